@@ -1,0 +1,77 @@
+cmake_minimum_required(VERSION 3.25)
+project(tandem VERSION 0.1.0 LANGUAGES C CXX)
+
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  message(FATAL_ERROR "tandem runs on Linux only.")
+endif()
+
+option(TANDEM_TESTS "Build the unit tests" OFF)
+option(TANDEM_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
+find_package(absl REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(lmdb REQUIRED IMPORTED_TARGET lmdb)
+pkg_check_modules(libgit2 REQUIRED IMPORTED_TARGET libgit2)
+pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
+find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
+
+add_subdirectory(third_party)
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+                    $<$<BOOL:${TANDEM_WERROR}>:-Werror>)
+
+# Every layer is compiled with the same flags, so that they can share precompiled headers.
+add_library(tandem_common INTERFACE)
+target_include_directories(tandem_common INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(tandem_common INTERFACE
+  absl::statusor absl::flat_hash_map absl::flat_hash_set absl::cleanup fmt::fmt Threads::Threads)
+
+set(TANDEM_COMMON_HEADERS
+  <algorithm> <atomic> <chrono> <condition_variable> <filesystem> <functional> <map> <memory>
+  <mutex> <optional> <span> <string> <thread> <variant> <vector>
+  <absl/container/flat_hash_map.h> <absl/container/flat_hash_set.h> <absl/status/statusor.h>
+  <fmt/core.h>)
+
+# A layer is one library made of every source file in its folder.
+function(tandem_layer name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "EXCEPT;HEADERS_OF" "USES;HEADERS")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${folder}/*.cc)
+  if(arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX ${arg_EXCEPT})
+  endif()
+  if(NOT sources)
+    return()
+  endif()
+  add_library(tandem_${name} STATIC ${sources})
+  target_link_libraries(tandem_${name} PUBLIC tandem_common ${arg_USES})
+  if(arg_HEADERS_OF)
+    target_precompile_headers(tandem_${name} REUSE_FROM tandem_${arg_HEADERS_OF})
+  else()
+    target_precompile_headers(tandem_${name} PRIVATE ${TANDEM_COMMON_HEADERS} ${arg_HEADERS})
+  endif()
+endfunction()
+
+tandem_layer(base protocol/base USES PkgConfig::xxhash)
+tandem_layer(index index USES tandem_base tree_sitter PkgConfig::lmdb PkgConfig::libgit2
+             HEADERS_OF base)
+tandem_layer(editing editing USES tandem_index HEADERS_OF base)
+
+if(TANDEM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

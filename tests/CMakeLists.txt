@@ -1,0 +1,33 @@
+# One GoogleTest program for each folder of unit tests. Test code is not optimised: it compiles
+# several times faster that way, and the libraries under test are the optimised ones.
+find_package(GTest REQUIRED)
+
+set(CMAKE_CXX_FLAGS_RELEASE "-O0 -DNDEBUG")
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cc)
+add_library(test_support STATIC ${support})
+target_link_libraries(test_support PUBLIC tandem_base GTest::gmock GTest::gtest_main)
+target_precompile_headers(test_support PRIVATE ${TANDEM_COMMON_HEADERS} <gmock/gmock.h>)
+
+add_custom_target(unit_tests)
+
+function(unit_tests folder layer)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  if(NOT sources)
+    return()
+  endif()
+  string(REPLACE "/" "_" name ${folder}_test)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE tandem_${layer} test_support)
+  target_precompile_headers(${name} REUSE_FROM test_support)
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+  add_dependencies(unit_tests ${name})
+endfunction()
+
+unit_tests(base base)
+unit_tests(index/files index)
+unit_tests(index/syntax index)
+unit_tests(index/store index)
+unit_tests(index/model index)
+unit_tests(editing editing)
