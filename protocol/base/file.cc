@@ -1,0 +1,108 @@
+#include "protocol/base/file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <ctime>
+
+#include "protocol/base/path.h"
+
+namespace tandem {
+namespace {
+
+int64_t Nanoseconds(const timespec& time) {
+  // Unsigned, so that a date beyond the year 2262 wraps instead of overflowing.
+  return static_cast<int64_t>(static_cast<uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec);
+}
+
+Status NotRegular(mode_t mode, std::string_view path) {
+  if (S_ISDIR(mode)) return Error(ErrorCode::kInvalidInput, "{} is a folder, not a file", path);
+  const char* kind = S_ISFIFO(mode) ? "FIFO" : S_ISSOCK(mode) ? "socket" : "device";
+  return Error(ErrorCode::kUnsupportedFormat, "{} is a {}, not a regular file", path, kind);
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  if (valid()) close(fd_);
+}
+
+FileStamp StampOf(const struct stat& info) {
+  return {static_cast<uint64_t>(info.st_size), info.st_ino, Nanoseconds(info.st_mtim),
+          Nanoseconds(info.st_ctim)};
+}
+
+int64_t NowNs() {
+  timespec now{};
+  clock_gettime(CLOCK_REALTIME, &now);
+  return Nanoseconds(now);
+}
+
+StatusOr<OpenFile> OpenRegularFile(const std::string& path, std::string_view shown_as) {
+  if (shown_as.empty()) shown_as = path;
+  Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+  if (!file.valid() && errno == ENXIO) return NotRegular(S_IFSOCK, shown_as);
+  struct stat info {};
+  if (!file.valid() || fstat(file.get(), &info) != 0) return ErrnoError(errno, "read", shown_as);
+  if (!S_ISREG(info.st_mode)) return NotRegular(info.st_mode, shown_as);
+  return OpenFile{std::move(file), StampOf(info)};
+}
+
+StatusOr<std::string> ReadAt(int fd, uint64_t offset, size_t size, std::string_view shown_as) {
+  std::string bytes(size, '\0');
+  size_t filled = 0;
+  while (filled < size) {
+    const ssize_t count = pread(fd, bytes.data() + filled, size - filled, offset + filled);
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) return ErrnoError(errno, "read", shown_as);
+    if (count > 0) filled += count;
+  }
+  bytes.resize(filled);
+  return bytes;
+}
+
+StatusOr<FileBytes> ReadFile(const std::string& path, uint64_t max_bytes,
+                             std::string_view shown_as) {
+  if (shown_as.empty()) shown_as = path;
+  ASSIGN_OR_RETURN(const OpenFile file, OpenRegularFile(path, shown_as));
+  if (file.stamp.size > max_bytes) {
+    return Error(ErrorCode::kLimitExceeded, "{} is {}, over the limit of {}", shown_as,
+                 FormatSize(file.stamp.size), FormatSize(max_bytes));
+  }
+  ASSIGN_OR_RETURN(std::string bytes, ReadAt(file.descriptor.get(), 0, file.stamp.size, shown_as));
+  return FileBytes{std::move(bytes), file.stamp};
+}
+
+Status WriteAll(int fd, std::string_view bytes, std::string_view shown_as) {
+  while (!bytes.empty()) {
+    const ssize_t count = write(fd, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) return ErrnoError(errno, "write", shown_as);
+    if (count > 0) bytes.remove_prefix(count);
+  }
+  return OkStatus();
+}
+
+Status CreatePrivateFolder(const std::string& path) {
+  if (mkdir(path.c_str(), 0700) == 0 || errno == EEXIST) return OkStatus();
+  const std::string parent(ParentOf(path));
+  if (errno != ENOENT || parent.empty()) return ErrnoError(errno, "create", path);
+  RETURN_IF_ERROR(CreatePrivateFolder(parent));
+  if (mkdir(path.c_str(), 0700) == 0 || errno == EEXIST) return OkStatus();
+  return ErrnoError(errno, "create", path);
+}
+
+std::string FormatSize(uint64_t bytes) {
+  constexpr std::array kUnits = {"B", "KiB", "MiB", "GiB", "TiB"};
+  size_t unit = 0;
+  while (unit + 1 < kUnits.size() && bytes >> (10 * (unit + 1)) != 0) ++unit;
+  const uint64_t scale = uint64_t{1} << (10 * unit);
+  if (bytes % scale == 0) return fmt::format("{} {}", bytes / scale, kUnits[unit]);
+  // Rounded up, so that a size just over a limit does not read as the limit itself.
+  const uint64_t tenths = (bytes * 10 + scale - 1) / scale;
+  return fmt::format("{}.{} {}", tenths / 10, tenths % 10, kUnits[unit]);
+}
+
+}  // namespace tandem

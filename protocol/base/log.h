@@ -1,0 +1,37 @@
+// The daemon's log. Any thread may write; until OpenLog is called, lines are dropped.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "protocol/base/status.h"
+
+namespace tandem {
+
+enum class LogLevel { kDebug, kInfo, kWarning, kError };
+
+struct LogOptions {
+  LogLevel level = LogLevel::kInfo;
+  // Past this size the file becomes `<path>.1`, replacing the one before it.
+  uint64_t max_bytes = uint64_t{4} << 20;
+};
+
+Status OpenLog(const std::string& path, LogOptions options);
+
+bool IsLogged(LogLevel level);
+
+// Writes one line. Control characters in `message` are escaped.
+void WriteLog(LogLevel level, std::string_view message);
+
+template <class... Args>
+void Log(LogLevel level, fmt::format_string<Args...> format, Args&&... args) {
+  if (IsLogged(level)) WriteLog(level, fmt::vformat(format, fmt::make_format_args(args...)));
+}
+
+// "2026-01-31T09:30:00.000Z".
+std::string FormatTime(int64_t unix_ms);
+
+}  // namespace tandem

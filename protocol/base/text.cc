@@ -1,0 +1,63 @@
+#include "protocol/base/text.h"
+
+#include <algorithm>
+
+#include "protocol/base/utf8.h"
+
+namespace tandem {
+
+LineIndex::LineIndex(std::string_view text) : text_(text), starts_{0} {
+  if (text.find('\r') == std::string_view::npos) {
+    for (size_t at = 0; (at = text.find('\n', at)) != std::string_view::npos;) {
+      starts_.push_back(++at);
+    }
+    return;
+  }
+  for (size_t at = 0; at < text.size(); ++at) {
+    const bool lone_return = text[at] == '\r' && !text.substr(at + 1).starts_with('\n');
+    if (text[at] == '\n' || lone_return) starts_.push_back(at + 1);
+  }
+}
+
+uint32_t LineIndex::line_count() const {
+  return starts_.size() - (starts_.back() == text_.size() ? 1 : 0);
+}
+
+uint32_t LineIndex::LineOf(uint32_t offset) const {
+  return std::upper_bound(starts_.begin(), starts_.end(), offset) - starts_.begin() - 1;
+}
+
+uint32_t LineIndex::LineStart(uint32_t line) const {
+  return line < starts_.size() ? starts_[line] : text_.size();
+}
+
+ByteRange LineIndex::LineRange(uint32_t line) const {
+  ByteRange range{LineStart(line), static_cast<uint32_t>(text_.size())};
+  if (line < starts_.size() - 1) range.end = starts_[line + 1];
+  if (range.In(text_).ends_with('\n')) --range.end;
+  if (range.In(text_).ends_with('\r')) --range.end;
+  return range;
+}
+
+Position LineIndex::PositionOf(uint32_t offset) const {
+  offset = std::min<size_t>(offset, text_.size());
+  const uint32_t line = LineOf(offset);
+  const ByteRange before{starts_[line], offset};
+  return {line, before.size(), static_cast<uint32_t>(Utf16Length(before.In(text_)))};
+}
+
+uint32_t LineIndex::OffsetOf(uint32_t line, uint32_t column, ColumnUnit unit) const {
+  const ByteRange range = LineRange(line);
+  const std::string_view text = range.In(text_);
+  if (unit == ColumnUnit::kUtf8) return range.begin + CharacterStart(text, column);
+  size_t at = 0;
+  for (size_t units = 0; at < text.size();) {
+    const size_t size = DecodeCharacter(text.substr(at)).size;
+    units += size == 4 ? 2 : 1;
+    if (units > column) break;
+    at += size;
+  }
+  return range.begin + at;
+}
+
+}  // namespace tandem
