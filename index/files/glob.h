@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string_view>
+
+namespace tandem {
+
+// Matches a whole path as git's wildmatch does: `*`, `?` and `[...]` stop at `/`, and `**`
+// between slashes crosses them. Takes polynomial time whatever the pattern.
+bool MatchesGlob(std::string_view pattern, std::string_view path);
+
+}  // namespace tandem

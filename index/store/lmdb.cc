@@ -1,0 +1,310 @@
+#include "index/store/lmdb.h"
+
+#include <absl/cleanup/cleanup.h>
+#include <fcntl.h>
+#include <lmdb.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+
+#include "protocol/base/file.h"
+#include "protocol/base/hash.h"
+#include "protocol/base/path.h"
+
+namespace tandem::lmdb {
+namespace {
+
+using Checksum = uint32_t;
+
+constexpr size_t kMaxTables = 32;
+constexpr unsigned kMaxReaders = 1024;
+constexpr size_t kLeastMapBytes = size_t{1} << 20;
+// Damage can send LMDB round in circles.
+constexpr rlim_t kVerifyCpuSeconds = 120;
+// LMDB keeps its list of free pages in a table of this number.
+constexpr MDB_dbi kFreePages = 0;
+
+MDB_val ToValue(std::string_view bytes) { return {bytes.size(), const_cast<char*>(bytes.data())}; }
+
+std::string_view ToView(const MDB_val& value) {
+  return {static_cast<const char*>(value.mv_data), value.mv_size};
+}
+
+Checksum ChecksumOf(std::string_view key, std::string_view value) {
+  return static_cast<Checksum>(StableHash(value, StableHash(key)));
+}
+
+bool MeansDamage(int code) {
+  return code == MDB_CORRUPTED || code == MDB_PAGE_NOTFOUND || code == MDB_INVALID ||
+         code == MDB_VERSION_MISMATCH || code == MDB_INCOMPATIBLE || code == MDB_PANIC;
+}
+
+Status ToStatus(int code, const std::string& folder) {
+  if (code == MDB_SUCCESS) return OkStatus();
+  if (MeansDamage(code)) return Error(ErrorCode::kIo, "the database in {} is damaged", folder);
+  return Error(ErrorCode::kIo, "the database in {} failed: {}", folder, mdb_strerror(code));
+}
+
+// Visits the raw entries of one of LMDB's own tables.
+int WalkRaw(MDB_txn* transaction, MDB_dbi table,
+            const std::function<int(std::string_view, std::string_view)>& visit) {
+  MDB_cursor* cursor = nullptr;
+  int code = mdb_cursor_open(transaction, table, &cursor);
+  MDB_val key;
+  MDB_val value;
+  while (code == MDB_SUCCESS) {
+    code = mdb_cursor_get(cursor, &key, &value, MDB_NEXT);
+    if (code == MDB_NOTFOUND) return MDB_SUCCESS;
+    if (code == MDB_SUCCESS) code = visit(ToView(key), ToView(value));
+  }
+  return code;
+}
+
+// An entry is a count followed by that many page numbers.
+bool IsFreePageList(std::string_view entry, size_t last_page) {
+  std::vector<size_t> numbers(entry.size() / sizeof(size_t));
+  if (numbers.empty()) return false;
+  std::memcpy(numbers.data(), entry.data(), numbers.size() * sizeof(size_t));
+  if (numbers[0] >= numbers.size()) return false;
+  for (size_t i = 1; i <= numbers[0]; ++i) {
+    if (numbers[i] < 2 || numbers[i] > last_page) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Transaction::Transaction(std::shared_ptr<Environment> environment, bool writes)
+    : environment_(std::move(environment)) {
+  {
+    const std::lock_guard lock(environment_->mutex_);
+    ++environment_->open_transactions_;
+  }
+  Check(mdb_txn_begin(environment_->handle_, nullptr, writes ? 0 : MDB_RDONLY, &handle_));
+}
+
+Transaction::~Transaction() {
+  if (handle_ != nullptr) mdb_txn_abort(handle_);
+  const std::lock_guard lock(environment_->mutex_);
+  if (--environment_->open_transactions_ == 0) environment_->idle_.notify_all();
+}
+
+bool Transaction::Check(int code) {
+  if (code != MDB_SUCCESS && code != MDB_NOTFOUND && error_ == 0) error_ = code;
+  return code == MDB_SUCCESS;
+}
+
+std::optional<std::string_view> Transaction::Verified(std::string_view key,
+                                                      std::string_view stored) {
+  Checksum checksum = 0;
+  if (stored.size() >= sizeof checksum) {
+    const std::string_view value = stored.substr(0, stored.size() - sizeof checksum);
+    std::memcpy(&checksum, stored.data() + value.size(), sizeof checksum);
+    if (checksum == ChecksumOf(key, value)) return value;
+  }
+  ReportDamage();
+  return std::nullopt;
+}
+
+std::optional<std::string_view> Transaction::Get(Table table, std::string_view key) {
+  MDB_val wanted = ToValue(key);
+  MDB_val stored;
+  if (error_ != 0 || key.empty() || key.size() > kMaxKeyBytes ||
+      !Check(mdb_get(handle_, environment_->tables_[table], &wanted, &stored))) {
+    return std::nullopt;
+  }
+  return Verified(key, ToView(stored));
+}
+
+void Transaction::Walk(Table table, std::string_view from, bool backward, const Visitor& visit) {
+  MDB_cursor* cursor = nullptr;
+  if (error_ != 0 || !Check(mdb_cursor_open(handle_, environment_->tables_[table], &cursor)))
+    return;
+  const absl::Cleanup close = [&] { mdb_cursor_close(cursor); };
+  const MDB_cursor_op step = backward ? MDB_PREV : MDB_NEXT;
+  MDB_val key = ToValue(from);
+  MDB_val stored;
+  for (MDB_cursor_op move = from.empty() ? step : MDB_SET_RANGE;
+       error_ == 0 && Check(mdb_cursor_get(cursor, &key, &stored, move)); move = step) {
+    const std::optional<std::string_view> value = Verified(ToView(key), ToView(stored));
+    if (!value || !visit(ToView(key), *value)) return;
+  }
+}
+
+void Transaction::Scan(Table table, std::string_view prefix, const Visitor& visit,
+                       std::string_view from) {
+  Walk(table, std::max(prefix, from), false, [&](std::string_view key, std::string_view value) {
+    return key.starts_with(prefix) && visit(key, value);
+  });
+}
+
+void Transaction::ScanBackward(Table table, const Visitor& visit) { Walk(table, {}, true, visit); }
+
+uint64_t Transaction::Count(Table table) {
+  MDB_stat stat{};
+  if (error_ == 0) Check(mdb_stat(handle_, environment_->tables_[table], &stat));
+  return stat.ms_entries;
+}
+
+void Transaction::Store(Table table, std::string_view key, std::string_view value, unsigned flags) {
+  const Checksum checksum = ChecksumOf(key, value);
+  MDB_val stored_key = ToValue(key);
+  MDB_val room{value.size() + sizeof checksum, nullptr};
+  if (error_ != 0 || !Check(mdb_put(handle_, environment_->tables_[table], &stored_key, &room,
+                                    flags | MDB_RESERVE))) {
+    return;
+  }
+  char* out = static_cast<char*>(room.mv_data);
+  std::memcpy(std::copy(value.begin(), value.end(), out), &checksum, sizeof checksum);
+}
+
+void Transaction::Put(Table table, std::string_view key, std::string_view value) {
+  Store(table, key, value, 0);
+}
+
+void Transaction::Append(Table table, std::string_view key, std::string_view value) {
+  Store(table, key, value, MDB_APPEND);
+}
+
+void Transaction::Delete(Table table, std::string_view key) {
+  MDB_val doomed = ToValue(key);
+  if (error_ == 0) Check(mdb_del(handle_, environment_->tables_[table], &doomed, nullptr));
+}
+
+void Transaction::ReportDamage() { Check(MDB_CORRUPTED); }
+
+bool Transaction::damaged() const { return MeansDamage(error_); }
+
+Status Transaction::status() const { return ToStatus(error_, environment_->folder_); }
+
+std::string Environment::DataFile(const std::string& folder) {
+  return JoinPath(folder, "data.mdb");
+}
+
+int Environment::OpenHandle(size_t tables, unsigned flags, size_t map_bytes) {
+  int code = mdb_env_create(&handle_);
+  if (code == MDB_SUCCESS) code = mdb_env_set_maxdbs(handle_, tables);
+  if (code == MDB_SUCCESS) code = mdb_env_set_maxreaders(handle_, kMaxReaders);
+  if (code == MDB_SUCCESS) code = mdb_env_set_mapsize(handle_, map_bytes);
+  if (code == MDB_SUCCESS) code = mdb_env_open(handle_, folder_.c_str(), flags | MDB_NOTLS, 0600);
+  if (code != MDB_SUCCESS && handle_ != nullptr) mdb_env_close(std::exchange(handle_, nullptr));
+  return code;
+}
+
+StatusOr<std::shared_ptr<Environment>> Environment::Open(const std::string& folder,
+                                                         Options options) {
+  RETURN_IF_ERROR(CreatePrivateFolder(folder));
+  std::shared_ptr<Environment> environment(new Environment(folder));
+  // Under a cap on address space, leave most of it to the heap.
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) {
+    while (options.map_bytes > kLeastMapBytes && options.map_bytes > limit.rlim_cur / 16) {
+      options.map_bytes /= 2;
+    }
+  }
+  const unsigned flags = options.durable ? 0 : MDB_NOSYNC;
+  RETURN_IF_ERROR(
+      ToStatus(environment->OpenHandle(options.tables.size(), flags, options.map_bytes), folder));
+
+  // LMDB leaves this one descriptor open across exec.
+  if (int fd = -1; mdb_env_get_fd(environment->handle_, &fd) == MDB_SUCCESS) {
+    fcntl(fd, F_SETFD, FD_CLOEXEC);
+  }
+  mdb_reader_check(environment->handle_, nullptr);
+  environment->tables_.resize(options.tables.size());
+  RETURN_IF_ERROR(environment->Write([&](Transaction& transaction) {
+    for (size_t i = 0; i < options.tables.size() && transaction.error_ == 0; ++i) {
+      transaction.Check(mdb_dbi_open(transaction.handle_, options.tables[i].c_str(), MDB_CREATE,
+                                     &environment->tables_[i]));
+    }
+    return OkStatus();
+  }));
+  return environment;
+}
+
+Environment::~Environment() {
+  if (handle_ != nullptr) mdb_env_close(handle_);
+}
+
+std::unique_ptr<Transaction> Environment::Read() {
+  return std::unique_ptr<Transaction>(new Transaction(shared_from_this(), false));
+}
+
+Status Environment::Write(const std::function<Status(Transaction&)>& change) {
+  for (;;) {
+    {
+      Transaction transaction(shared_from_this(), true);
+      Status outcome = transaction.error_ == 0 ? change(transaction) : OkStatus();
+      if (outcome.ok() && transaction.error_ == 0) {
+        transaction.Check(mdb_txn_commit(std::exchange(transaction.handle_, nullptr)));
+      }
+      if (transaction.error_ == 0) return outcome;
+      if (transaction.error_ != MDB_MAP_FULL) return transaction.status();
+    }
+    RETURN_IF_ERROR(ToStatus(Grow(), folder_));
+  }
+}
+
+int Environment::Grow() {
+  std::unique_lock lock(mutex_);
+  idle_.wait(lock, [&] { return open_transactions_ == 0; });
+  MDB_envinfo info{};
+  mdb_env_info(handle_, &info);
+  return mdb_env_set_mapsize(handle_, info.me_mapsize * 2);
+}
+
+Status Environment::Sync() { return ToStatus(mdb_env_sync(handle_, 1), folder_); }
+
+int Environment::CheckEverything() {
+  if (const int code = OpenHandle(kMaxTables, MDB_RDONLY | MDB_NOLOCK, kLeastMapBytes)) return code;
+  MDB_envinfo info{};
+  mdb_env_info(handle_, &info);
+  Transaction transaction(shared_from_this(), false);
+  MDB_dbi names = 0;
+  if (transaction.error_ != 0) return transaction.error_;
+  transaction.Check(mdb_dbi_open(transaction.handle_, nullptr, 0, &names));
+  transaction.Check(WalkRaw(transaction.handle_, kFreePages, [&](auto, std::string_view entry) {
+    return IsFreePageList(entry, info.me_last_pgno) ? MDB_SUCCESS : MDB_CORRUPTED;
+  }));
+  transaction.Check(WalkRaw(transaction.handle_, names, [&](std::string_view name, auto) {
+    return mdb_dbi_open(transaction.handle_, std::string(name).c_str(), 0, &tables_.emplace_back());
+  }));
+  for (Table table = 0; table < tables_.size(); ++table) {
+    uint64_t seen = 0;
+    // Looking each key up again checks the branch pages, which a scan only skims.
+    transaction.Scan(table, {}, [&](std::string_view key, std::string_view) {
+      ++seen;
+      return transaction.Get(table, key).has_value();
+    });
+    if (seen != transaction.Count(table)) transaction.ReportDamage();
+  }
+  return transaction.error_;
+}
+
+Status Environment::Verify(const std::string& folder) {
+  struct stat info {};
+  if (stat(DataFile(folder).c_str(), &info) != 0 || info.st_size == 0) return OkStatus();
+  RETURN_IF_ERROR(OpenRegularFile(DataFile(folder)).status());
+  const pid_t child = fork();
+  if (child < 0) return ErrnoError(errno, "check", folder);
+  if (child == 0) {
+    // The child must not keep the parent's locks, or outlive it, or leave a core file.
+    close_range(STDERR_FILENO, ~0U, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_DUMPABLE, 0);
+    const rlimit cpu{kVerifyCpuSeconds, kVerifyCpuSeconds};
+    setrlimit(RLIMIT_CPU, &cpu);
+    _exit(std::shared_ptr<Environment>(new Environment(folder))->CheckEverything() == 0 ? 0 : 1);
+  }
+  int outcome = 0;
+  while (waitpid(child, &outcome, 0) < 0) {
+    if (errno != EINTR) return ErrnoError(errno, "check", folder);
+  }
+  return ToStatus(outcome == 0 ? MDB_SUCCESS : MDB_CORRUPTED, folder);
+}
+
+}  // namespace tandem::lmdb

@@ -1,0 +1,128 @@
+// LMDB with ownership, checksums and a map that grows. The index and the journal each open one.
+//
+// Every value is stored with a checksum of its key and itself. A failure inside a transaction,
+// be it LMDB's or a bad checksum, makes later reads find nothing and later writes do nothing;
+// status() then tells why. So code that reads or writes checks once, at the end.
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/base/status.h"
+
+struct MDB_env;
+struct MDB_txn;
+struct MDB_cursor;
+
+namespace tandem::lmdb {
+
+inline constexpr size_t kMaxKeyBytes = 511;
+
+// An index into Options::tables.
+using Table = size_t;
+
+class Environment;
+
+// Views that it returns last until it ends or, if it writes, until its next write.
+// It may move between threads, but only one may use it at a time.
+class Transaction {
+ public:
+  Transaction(const Transaction&) = delete;
+  Transaction& operator=(const Transaction&) = delete;
+  ~Transaction();
+
+  std::optional<std::string_view> Get(Table table, std::string_view key);
+
+  // Returns whether to go on.
+  using Visitor = std::function<bool(std::string_view key, std::string_view value)>;
+  // Visits, in order, the keys that start with `prefix` and are not less than `from`.
+  void Scan(Table table, std::string_view prefix, const Visitor& visit, std::string_view from = {});
+  // Visits every key, the greatest first.
+  void ScanBackward(Table table, const Visitor& visit);
+
+  uint64_t Count(Table table);
+
+  void Put(Table table, std::string_view key, std::string_view value);
+  // Faster, and fills pages whole. `key` must be greater than every key in the table.
+  void Append(Table table, std::string_view key, std::string_view value);
+  // A missing key is no failure.
+  void Delete(Table table, std::string_view key);
+
+  // Records that a value could not be decoded.
+  void ReportDamage();
+  bool damaged() const;
+  Status status() const;
+
+ private:
+  friend class Environment;
+  Transaction(std::shared_ptr<Environment> environment, bool writes);
+
+  bool Check(int code);
+  void Store(Table table, std::string_view key, std::string_view value, unsigned flags);
+  void Walk(Table table, std::string_view from, bool backward, const Visitor& visit);
+  std::optional<std::string_view> Verified(std::string_view key, std::string_view stored);
+
+  std::shared_ptr<Environment> environment_;
+  MDB_txn* handle_ = nullptr;
+  int error_ = 0;
+};
+
+struct Options {
+  std::vector<std::string> tables;
+  // Whether a commit survives a power cut. Either way it survives the death of the process.
+  bool durable = true;
+  // Address space, not disk. Doubled when full, which has to wait for a moment without readers.
+  size_t map_bytes = size_t{8} << 30;
+};
+
+class Environment : public std::enable_shared_from_this<Environment> {
+ public:
+  // Opens or creates the environment in `folder`, which one process uses at a time.
+  static StatusOr<std::shared_ptr<Environment>> Open(const std::string& folder, Options options);
+
+  // Checks every page and checksum of a closed environment. LMDB trusts its file and can crash
+  // on a damaged one, so this runs in a child process. A folder without a database passes.
+  static Status Verify(const std::string& folder);
+
+  // The one file that holds an environment's data.
+  static std::string DataFile(const std::string& folder);
+
+  Environment(const Environment&) = delete;
+  Environment& operator=(const Environment&) = delete;
+  ~Environment();
+
+  // A consistent view, which never blocks a writer. Keep it short: it pins the pages it sees.
+  std::unique_ptr<Transaction> Read();
+
+  // Runs `change` and commits it, unless it fails. If the map is full, grows it and runs `change`
+  // again from the start, so the calling thread must hold no other transaction.
+  Status Write(const std::function<Status(Transaction&)>& change);
+
+  // Flushes the commits of an environment that is not durable.
+  Status Sync();
+
+ private:
+  friend class Transaction;
+  explicit Environment(std::string folder) : folder_(std::move(folder)) {}
+
+  int OpenHandle(size_t tables, unsigned flags, size_t map_bytes);
+  int CheckEverything();
+  int Grow();
+
+  const std::string folder_;
+  MDB_env* handle_ = nullptr;
+  std::vector<unsigned> tables_;
+
+  std::mutex mutex_;
+  std::condition_variable idle_;
+  size_t open_transactions_ = 0;
+};
+
+}  // namespace tandem::lmdb
