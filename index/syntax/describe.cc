@@ -1,0 +1,230 @@
+#include "index/syntax/describe.h"
+
+#include <algorithm>
+
+#include "index/syntax/language_unit.h"
+#include "protocol/base/strings.h"
+
+namespace tandem {
+namespace {
+
+using syntax::ParameterStyle;
+using syntax::Token;
+using syntax::Tokens;
+
+constexpr size_t kMaxLine = 400;
+// How much is read to make that line. Comments and indentation may take most of it.
+constexpr size_t kMaxSource = 16 * 1024;
+
+Tokens TokensOf(Language language, ByteRange range, std::string_view text) {
+  if (language == Language::kNone) return {};
+  syntax::LexicalRules rules = syntax::UnitOf(language).lexical_rules;
+  rules.jsx = false;
+  // A macro's signature is itself a directive.
+  rules.directives &= !range.In(text).starts_with('#');
+  return Tokenize(rules, range.In(text).substr(0, kMaxSource));
+}
+
+// The tokens from `first` up to `end`, as they would be written had they fitted on one line.
+std::string OneLine(const Tokens& tokens, size_t first, size_t end) {
+  std::string line;
+  for (size_t i = first; i < end && line.size() <= kMaxLine; ++i) {
+    const Token& token = tokens[i];
+    if (token.kind == ',' && tokens[i + 1].starts_line && tokens.IsAny(i + 1, ")]>")) continue;
+    const bool hugs = (token.starts_line || token.after_omission) &&
+                      (tokens.IsAny(i - 1, "([<") || tokens.IsAny(i, ")]>,"));
+    if (i > first && token.begin > tokens[i - 1].end && !hugs) line += ' ';
+    const std::string_view spelling = token.range().In(tokens.text);
+    if (spelling.find_first_of("\r\n") == std::string_view::npos) {
+      line += spelling;
+    } else {
+      line += CollapseSpace(spelling);
+    }
+  }
+  return Abbreviate(line, kMaxLine);
+}
+
+void AppendOwner(std::string_view owner, std::string& path) {
+  int depth = 0;
+  bool starts_name = true;
+  for (const char c : owner) {
+    if (c == '<' || c == '[') ++depth;
+    const bool in_name = depth == 0 && (IsWordByte(c) || c == '$');
+    if (in_name && starts_name && !path.empty()) path += '.';
+    if (in_name) path += c;
+    starts_name = !in_name;
+    if (c == '>' || c == ']') --depth;
+  }
+}
+
+std::string_view WithoutQuotes(std::string_view literal) {
+  literal.remove_prefix(std::min(literal.find_first_of("\"'"), literal.size()));
+  const size_t quotes = literal.starts_with(R"(""")") || literal.starts_with("'''") ? 3 : 1;
+  return literal.size() < 2 * quotes ? "" : literal.substr(quotes, literal.size() - 2 * quotes);
+}
+
+// The lines of a comment or docstring, without its markers.
+std::vector<std::string_view> DocLines(std::string_view doc) {
+  const auto strip = [](std::string_view& line, std::string_view marks) {
+    line.remove_prefix(std::min(line.find_first_not_of(marks), line.size()));
+  };
+  const bool is_block = doc.starts_with("/*");
+  const bool is_lines = doc.starts_with("//") || doc.starts_with('#');
+  if (is_block) {
+    doc.remove_prefix(2);
+    if (doc.ends_with('/')) doc.remove_suffix(1);
+    while (doc.ends_with('*')) doc.remove_suffix(1);
+    strip(doc, "*!");
+  } else if (!is_lines) {
+    doc = WithoutQuotes(doc);
+  }
+  std::vector<std::string_view> lines = Split(doc, '\n');
+  for (std::string_view& line : lines) {
+    if (is_lines || (is_block && Trim(line).starts_with('*'))) {
+      line = Trim(line);
+      strip(line, is_block ? "*" : (line.starts_with('#') ? "#:" : "/!"));
+    }
+    while (!line.empty() && IsSpace(line.back())) line.remove_suffix(1);
+  }
+  // The first line follows the opening marker, so its indentation says nothing.
+  if (!is_lines && !lines.empty()) lines[0] = Trim(lines[0]);
+  size_t margin = std::string_view::npos;
+  const std::span indented = std::span(lines).subspan(is_lines || lines.empty() ? 0 : 1);
+  for (const std::string_view line : indented) {
+    margin = std::min(margin, line.find_first_not_of(" \t"));
+  }
+  for (std::string_view& line : indented) line.remove_prefix(std::min(margin, line.size()));
+  return lines;
+}
+
+// The first token of `kind` that is not inside brackets, or `end`.
+size_t FindOutermost(const Tokens& tokens, size_t first, size_t end, char kind) {
+  int brackets = 0;
+  int angles = 0;
+  for (size_t i = first; i < end; ++i) {
+    if (brackets == 0 && angles == 0 && tokens.Is(i, kind)) return i;
+    brackets += (tokens[i].opens() ? 1 : 0) - (tokens[i].closes() ? 1 : 0);
+    if (brackets > 0) continue;
+    // A comparison or a shift in a default value has a space or a number before it.
+    if (tokens.Is(i, '<') && tokens.IsAny(i - 1, "wS") && tokens[i - 1].end == tokens[i].begin) {
+      ++angles;
+    }
+    if (tokens.Is(i, '>') && angles > 0) --angles;
+  }
+  return end;
+}
+
+Parameter ReadTypeThenName(const Tokens& tokens, size_t first, size_t end) {
+  size_t name = FindOutermost(tokens, first, end, '(');
+  if (name < end && tokens.IsAny(name + 1, "*&")) {
+    while (name < end && !tokens.IsWord(name) && !tokens.Is(name, ')')) ++name;
+  } else {
+    name = FindOutermost(tokens, first, end, '[') - 1;
+  }
+  const bool is_named =
+      name > first && name < end && tokens.IsWord(name) && !tokens.Is(name - 1, Token::kScope) &&
+      !syntax::IsOneOf(tokens.Word(name), {"int", "long", "short", "char", "double", "const"}) &&
+      !syntax::IsOneOf(tokens.Word(name - 1), {"struct", "union", "enum"}) &&
+      !(name == first + 1 && tokens.Word(first) == "const");
+  if (!is_named) return {.type = OneLine(tokens, first, end)};
+  return {std::string(tokens.Word(name)),
+          OneLine(tokens, first, name) + OneLine(tokens, name + 1, end)};
+}
+
+Parameter ReadNameThenType(const Tokens& tokens, size_t first, size_t end) {
+  const bool is_named = tokens.IsWord(first) && tokens[first + 1].begin > tokens[first].end &&
+                        first + 1 < end && tokens.Word(first) != "chan";
+  if (!is_named) return {.type = OneLine(tokens, first, end)};
+  return {std::string(tokens.Word(first)), OneLine(tokens, first + 1, end)};
+}
+
+Parameter ReadNameColonType(const Tokens& tokens, size_t first, size_t end) {
+  const size_t colon = FindOutermost(tokens, first, end, ':');
+  size_t name_end = colon;
+  if (tokens.Is(name_end - 1, '?')) --name_end;
+  // Modifiers and decorators come before the name; `&mut self` is kept whole.
+  if (tokens.IsWord(name_end - 1) && tokens.IsAny(first, "w@")) first = name_end - 1;
+  return {OneLine(tokens, first, name_end), OneLine(tokens, colon + 1, end)};
+}
+
+// In `(low, high int)`, what looked like the type of an unnamed parameter is a name.
+void ShareTypes(std::vector<Parameter>& parameters) {
+  for (size_t i = parameters.size(); i-- > 1;) {
+    if (parameters[i].name.empty() || !parameters[i - 1].name.empty()) continue;
+    parameters[i - 1] = {parameters[i - 1].type, parameters[i].type};
+  }
+}
+
+}  // namespace
+
+std::string ContainerOf(const Outline& outline, const Definition& definition,
+                        std::string_view text) {
+  std::vector<const Definition*> chain = {&definition};
+  while (chain.back()->parent != Definition::kNoParent) {
+    chain.push_back(&outline.definitions[chain.back()->parent]);
+  }
+  std::string path;
+  for (size_t i = chain.size(); i-- > 0;) {
+    AppendOwner(chain[i]->owner.In(text), path);
+    if (i == 0) break;
+    if (!path.empty()) path += '.';
+    path += chain[i]->name.In(text);
+  }
+  return path;
+}
+
+std::string QualifiedNameOf(const Outline& outline, const Definition& definition,
+                            std::string_view text) {
+  std::string name = ContainerOf(outline, definition, text);
+  if (!name.empty()) name += '.';
+  return name += definition.name.In(text);
+}
+
+std::string SignatureOf(Language language, const Definition& definition, std::string_view text) {
+  const Tokens tokens = TokensOf(language, definition.signature, text);
+  size_t end = tokens.size();
+  while (end > 0 && tokens.IsAny(end - 1, ";:,")) --end;
+  return OneLine(tokens, 0, end);
+}
+
+std::string DocOf(Language /*language*/, const Definition& definition, std::string_view text) {
+  std::string doc;
+  for (const std::string_view line : DocLines(definition.doc.In(text))) {
+    if (!doc.empty()) doc += '\n';
+    doc += line;
+  }
+  while (doc.ends_with('\n')) doc.pop_back();
+  return doc;
+}
+
+std::vector<Parameter> ParametersOf(Language language, const Definition& definition,
+                                    std::string_view text) {
+  const Tokens tokens = TokensOf(language, definition.parameters, text);
+  if (tokens.size() == 0) return {};
+  const ParameterStyle style = syntax::UnitOf(language).parameter_style;
+  const size_t list_end = tokens.size() - (tokens.Is(tokens.size() - 1, ')') ? 1 : 0);
+  std::vector<Parameter> parameters;
+  for (size_t first = tokens.Is(0, '(') ? 1 : 0, comma = 0; first < list_end; first = comma + 1) {
+    comma = FindOutermost(tokens, first, list_end, ',');
+    const size_t end = FindOutermost(tokens, first, comma, '=');
+    const bool is_marker =
+        end == first + 1 && (tokens.IsAny(first, "*/") || tokens.Word(first) == "void");
+    if (end == first || is_marker) continue;
+    if (style == ParameterStyle::kNameColonType || definition.kind == SymbolKind::kMacro) {
+      parameters.push_back(ReadNameColonType(tokens, first, end));
+    } else if (style == ParameterStyle::kNameThenType) {
+      parameters.push_back(ReadNameThenType(tokens, first, end));
+    } else {
+      parameters.push_back(ReadTypeThenName(tokens, first, end));
+    }
+  }
+  if (style == ParameterStyle::kNameThenType) ShareTypes(parameters);
+  return parameters;
+}
+
+std::string TypeOf(Language language, const Definition& definition, std::string_view text) {
+  const Tokens tokens = TokensOf(language, definition.type, text);
+  return OneLine(tokens, 0, tokens.size());
+}
+
+}  // namespace tandem

@@ -1,0 +1,27 @@
+// One lexer for every language, some fifty times faster than a parse. It knows only what it takes
+// to tell code from comments and strings. It accepts any bytes and runs in linear time.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "index/syntax/tokens.h"
+
+namespace tandem::syntax {
+
+// Whose rules apply to quoted text.
+enum class Quoting : uint8_t { kC, kGo, kPython, kRust, kScript };
+
+struct LexicalRules {
+  Quoting quoting = Quoting::kC;
+  bool hash_comments = false;  // In place of `//` and `/* */`.
+  bool nested_comments = false;
+  bool directives = false;  // A line that starts with `#` is the preprocessor's.
+  bool hash_names = false;  // `#name` is one word.
+  bool jsx = false;
+};
+
+// Brackets are left unpaired: see brackets.h.
+Tokens Tokenize(const LexicalRules& rules, std::string_view text);
+
+}  // namespace tandem::syntax

@@ -1,0 +1,160 @@
+#include "index/syntax/outline_builder.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "protocol/base/strings.h"
+
+namespace tandem::syntax {
+namespace {
+
+// Bounds the work of whoever follows parents, and the length of a qualified name.
+constexpr uint16_t kMaxDepth = 256;
+constexpr uint32_t kShortValue = 60;
+constexpr size_t kTasksPerCheck = 256;
+
+}  // namespace
+
+Scope::Place PlaceInside(SymbolKind kind, Scope::Place outside) {
+  switch (kind) {
+    case SymbolKind::kNamespace:
+      return outside;
+    case SymbolKind::kFunction:
+    case SymbolKind::kMethod:
+    case SymbolKind::kMacro:
+      return Scope::Place::kLocal;
+    default:
+      return Scope::Place::kType;
+  }
+}
+
+bool OutlineBuilder::Walk(Node root, Visitor visitor, const Cancellation& stop) {
+  Visit(root, {});
+  for (size_t done = 0; !tasks_.empty(); ++done) {
+    if (done % kTasksPerCheck == 0 && stop.ShouldStop()) return false;
+    const Task task = tasks_.back();
+    tasks_.pop_back();
+    const auto waiting = std::ssize(tasks_);
+    visitor(task.node, task.scope, *this);
+    std::reverse(tasks_.begin() + waiting, tasks_.end());
+  }
+  return true;
+}
+
+void OutlineBuilder::Visit(Node node, const Scope& scope) {
+  if (node) tasks_.push_back({node, scope});
+}
+
+void OutlineBuilder::VisitChildren(Node node, Scope scope) {
+  scope.wrapper = {};
+  for (const Node child : node.Children()) tasks_.push_back({child, scope});
+}
+
+Scope OutlineBuilder::Add(Definition definition, const Scope& scope) {
+  Scope inside = {.parent = scope.parent, .place = PlaceInside(definition.kind, scope.place)};
+  const uint16_t depth = scope.parent == Definition::kNoParent ? 0 : depths_[scope.parent] + 1;
+  if (definition.name.empty() || depth >= kMaxDepth) return inside;
+  definition.parent = scope.parent;
+  definition.exported &= scope.in_module();
+  definition.extent = Trim(definition.extent);
+  definition.signature = Trim(definition.signature);
+  if (definition.doc.empty()) definition.doc = CommentAbove(definition.extent.begin);
+  inside.parent = static_cast<int32_t>(outline_.definitions.size());
+  outline_.definitions.push_back(definition);
+  depths_.push_back(depth);
+  return inside;
+}
+
+void OutlineBuilder::Add(Import import) {
+  if (import.source.empty()) return;
+  import.extent = Trim(import.extent);
+  outline_.imports.push_back(import);
+}
+
+ByteRange OutlineBuilder::UpTo(ByteRange whole, Node body) {
+  return {whole.begin, body ? std::max(whole.begin, body.begin()) : whole.end};
+}
+
+ByteRange OutlineBuilder::WithShortValue(ByteRange whole, ByteRange value) const {
+  if (value.empty()) return whole;
+  value = Trim(value);
+  const bool is_short =
+      value.size() <= kShortValue && value.In(tokens_.text).find('\n') == std::string_view::npos;
+  ByteRange signature =
+      Trim({whole.begin, std::max(whole.begin, is_short ? value.end : value.begin)});
+  if (signature.In(tokens_.text).ends_with('=')) --signature.end;
+  return signature;
+}
+
+// Without the white space and comments at its end.
+ByteRange OutlineBuilder::Trim(ByteRange range) const {
+  const std::string_view text = tokens_.text;
+  while (true) {
+    while (range.end > range.begin && IsSpace(text[range.end - 1])) --range.end;
+    const auto comment = std::ranges::lower_bound(tokens_.comments, range.end, {}, &ByteRange::end);
+    if (comment == tokens_.comments.end() || comment->begin >= range.end ||
+        comment->begin < range.begin) {
+      return range;
+    }
+    range.end = comment->begin;
+  }
+}
+
+// Nothing unless only indentation lies between the two.
+std::optional<uint32_t> OutlineBuilder::StartOfLineBefore(uint32_t offset) const {
+  const std::string_view text = tokens_.text;
+  while (offset > 0 && (text[offset - 1] == ' ' || text[offset - 1] == '\t')) --offset;
+  if (offset > 0 && text[offset - 1] != '\n' && text[offset - 1] != '\r') return std::nullopt;
+  return offset;
+}
+
+ByteRange OutlineBuilder::CommentAbove(uint32_t offset) const {
+  const std::string_view text = tokens_.text;
+  auto comment = std::ranges::upper_bound(tokens_.comments, offset, {}, &ByteRange::end);
+  ByteRange doc;
+  for (std::optional<uint32_t> line = StartOfLineBefore(offset);
+       line && comment != tokens_.comments.begin();) {
+    --comment;
+    uint32_t above = *line;
+    if (above > 0 && text[above - 1] == '\n') --above;
+    if (above > 0 && text[above - 1] == '\r') --above;
+    while (above > comment->end && (text[above - 1] == ' ' || text[above - 1] == '\t')) --above;
+    const bool is_block = comment->In(text).starts_with("/*");
+    line = StartOfLineBefore(comment->begin);
+    if (above != comment->end || !line || (is_block && !doc.empty())) break;
+    doc = {comment->begin, doc.empty() ? comment->end : doc.end};
+    if (is_block) break;
+  }
+  return doc;
+}
+
+Outline OutlineBuilder::Finish() && {
+  std::ranges::stable_sort(outline_.imports, {}, [](const Import& i) { return i.extent.begin; });
+  std::vector<Definition>& found = outline_.definitions;
+  const auto key = [&](uint32_t i) {
+    return std::tuple(found[i].extent.begin, depths_[i], found[i].name.begin);
+  };
+  std::vector<uint32_t> order(found.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (std::ranges::is_sorted(order, {}, key)) return std::move(outline_);
+
+  std::ranges::stable_sort(order, {}, key);
+  std::vector<int32_t> new_index(found.size(), Definition::kNoParent);
+  std::vector<Definition> sorted;
+  sorted.reserve(found.size());
+  for (const uint32_t i : order) {
+    Definition& definition = sorted.emplace_back(found[i]);
+    if (definition.parent != Definition::kNoParent)
+      definition.parent = new_index[definition.parent];
+    new_index[i] = static_cast<int32_t>(sorted.size() - 1);
+  }
+  found = std::move(sorted);
+  return std::move(outline_);
+}
+
+ByteRange Unquoted(ByteRange literal) {
+  return literal.size() >= 2 ? ByteRange{literal.begin + 1, literal.end - 1} : ByteRange{};
+}
+
+}  // namespace tandem::syntax

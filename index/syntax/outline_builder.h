@@ -1,0 +1,92 @@
+// Collects an outline while a language's visitor goes over a tree.
+//
+// A visitor never recurses: it handles one node and asks for others to be visited later. So no
+// tree is too deep, the deadline is checked throughout, and what nobody asks for is never walked.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "index/syntax/node.h"
+#include "index/syntax/outline.h"
+#include "index/syntax/tokens.h"
+
+namespace tandem::syntax {
+
+// What a node's surroundings say about it.
+struct Scope {
+  enum class Place : uint8_t { kModule, kType, kLocal };
+
+  int32_t parent = Definition::kNoParent;
+  Place place = Place::kModule;
+  // What is defined here has these unless it says otherwise.
+  Visibility visibility = Visibility::kPublic;
+  bool exported = false;
+  // The extent of what wraps the node: its decorators, `export` or `template <...>`.
+  ByteRange wrapper;
+
+  bool in_module() const { return place == Place::kModule; }
+  bool in_type() const { return place == Place::kType; }
+  bool is_local() const { return place == Place::kLocal; }
+
+  Scope Local() const { return {.parent = parent, .place = Place::kLocal}; }
+  Scope WrappedIn(ByteRange extent) const {
+    Scope wrapped = *this;
+    if (wrapper.empty()) wrapped.wrapper = extent;
+    return wrapped;
+  }
+  ByteRange ExtentOf(Node node) const { return wrapper.empty() ? node.range() : wrapper; }
+};
+
+Scope::Place PlaceInside(SymbolKind kind, Scope::Place outside);
+
+class OutlineBuilder {
+ public:
+  using Visitor = void (*)(Node node, const Scope& scope, OutlineBuilder& out);
+
+  explicit OutlineBuilder(const Tokens& tokens) : tokens_(tokens) {}
+
+  // False if `stop` ended the walk.
+  bool Walk(Node root, Visitor visitor, const Cancellation& stop);
+
+  void Visit(Node node, const Scope& scope);
+  // The children are not in the node's wrapper.
+  void VisitChildren(Node node, Scope scope);
+
+  // Returns the scope inside the definition. Sets its parent, trims its ranges and, unless it has
+  // a doc, looks for a comment above it. A definition without a name is left out.
+  Scope Add(Definition definition, const Scope& scope);
+  void Add(Import import);
+
+  // The signature of something with a body: `whole`, up to `body` if that is there.
+  static ByteRange UpTo(ByteRange whole, Node body);
+  // The signature of a variable or an alias, which shows `value` only if that is short.
+  ByteRange WithShortValue(ByteRange whole, ByteRange value) const;
+  // The comments that end on the line above `offset`, if nothing else is before it on its line.
+  ByteRange CommentAbove(uint32_t offset) const;
+
+  // In the order in which they were added.
+  std::vector<Definition>& definitions() { return outline_.definitions; }
+
+  Outline Finish() &&;
+
+ private:
+  struct Task {
+    Node node;
+    Scope scope;
+  };
+
+  ByteRange Trim(ByteRange range) const;
+  std::optional<uint32_t> StartOfLineBefore(uint32_t offset) const;
+
+  const Tokens& tokens_;
+  Outline outline_;
+  std::vector<uint16_t> depths_;  // Of each definition.
+  std::vector<Task> tasks_;
+};
+
+// A string literal's range without its quotes.
+ByteRange Unquoted(ByteRange literal);
+
+}  // namespace tandem::syntax

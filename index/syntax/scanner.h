@@ -1,0 +1,76 @@
+// The lexer's working state, shared by lexer.cc (code and comments) and quoted.cc (everything in
+// which words are not code).
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "index/syntax/lexer.h"
+#include "protocol/base/strings.h"
+
+namespace tandem::syntax {
+
+inline bool IsNameByte(char c) {
+  static constexpr auto kTable = [] {
+    std::array<bool, 256> table = {};
+    for (size_t i = 0; i < table.size(); ++i) {
+      table[i] = IsWordByte(static_cast<char>(i)) || i == '$';
+    }
+    return table;
+  }();
+  return kTable[static_cast<unsigned char>(c)];
+}
+
+constexpr bool IsLineBreak(char c) { return c == '\n' || c == '\r'; }
+
+class Scanner {
+ public:
+  Scanner(const LexicalRules& rules, std::string_view text);
+
+  Tokens Run() &&;
+
+ private:
+  // What ends a stretch of code.
+  enum class Until : uint8_t { kEndOfText, kBrace, kFormatField, kFormatFieldOrLine };
+
+  char At(size_t offset) const { return offset < text_.size() ? text_[offset] : '\0'; }
+  bool LooksAt(std::string_view what) const { return text_.substr(at_).starts_with(what); }
+  bool AtEnd() const { return at_ >= text_.size(); }
+  size_t ContinuationSize(size_t offset) const;
+  size_t LineEnd(size_t offset) const;
+  // Emits the token from `begin` up to the current place.
+  void Emit(char kind, size_t begin);
+  // Gives up a reading that ran aground and returns to `offset`, unless that has become too costly.
+  bool Retreat(size_t offset);
+
+  void ScanCode(Until until);
+  bool ScanComment();
+  void SkipBlockComment();
+  void ScanDirective();
+  void ScanWord();
+  void ScanNumber();
+  void ScanPunctuator();
+
+  // These start at a quote. `begin` is where the literal's prefix starts.
+  void ScanQuoted(size_t begin);
+  bool ScanPrefixedString(size_t begin);
+  void ScanString(size_t begin, std::string_view closer, bool escapes, bool multiline);
+  void ScanInterpolated(size_t begin, std::string_view closer);
+  void ScanInterpolation(size_t fragment_begin, Until until);
+  bool ExpectsOperand() const;
+  bool ScanRegex();
+  bool ScanJsx();
+  bool ScanJsxElement();
+  bool ScanJsxTag();
+
+  const LexicalRules& rules_;
+  std::string_view text_;
+  Tokens tokens_;
+  size_t at_ = 0;
+  size_t retreat_budget_;
+  int nesting_ = 0;
+  bool starts_line_ = true;
+  bool after_omission_ = false;
+};
+
+}  // namespace tandem::syntax

@@ -1,0 +1,128 @@
+// Turns the marks of tree-sitter's error recovery into messages.
+#include <absl/cleanup/cleanup.h>
+
+#include <algorithm>
+
+#include "index/syntax/brackets.h"
+#include "index/syntax/language_unit.h"
+#include "index/syntax/syntax_tree.h"
+#include "protocol/base/strings.h"
+
+namespace tandem {
+namespace {
+
+using syntax::Token;
+using syntax::Tokens;
+
+constexpr size_t kMaxErrors = 20;
+constexpr size_t kMaxQuoted = 40;
+
+SyntaxError Unexpected(ByteRange range, std::string_view text) {
+  const std::string_view spelling = range.In(text);
+  return {
+      range,
+      fmt::format("unexpected \"{}\"",
+                  EscapeControls(Abbreviate(spelling.substr(0, spelling.find('\n')), kMaxQuoted)))};
+}
+
+// Unpaired brackets and quotes. Recovery reports these far from their cause, and more than once.
+std::vector<SyntaxError> PairingErrors(const Tokens& written) {
+  Tokens mended = written;
+  PairBrackets(mended);
+  std::vector<SyntaxError> errors;
+  size_t next = 0;
+  const auto report_strays_before = [&](uint32_t offset) {
+    for (; next < written.size() && written[next].begin < offset; ++next) {
+      errors.push_back(Unexpected(written[next].range(), written.text));
+    }
+  };
+  for (const Token& token : mended.code) {
+    if (token.mended && token.closes()) {
+      errors.push_back(
+          {mended[token.partner].range(), fmt::format(R"(missing "{}" to close this "{}")",
+                                                      token.kind, mended[token.partner].kind)});
+      continue;
+    }
+    report_strays_before(token.begin);
+    ++next;
+    // An open string hides the brackets after it.
+    if (token.mended) return {{token.range(), "unterminated string"}};
+  }
+  report_strays_before(written.text.size());
+  std::ranges::sort(errors, {}, &SyntaxError::range);
+  return errors;
+}
+
+SyntaxError Describe(TSNode node, const Tokens& tokens) {
+  const uint32_t size = tokens.text.size();
+  const ByteRange range = {std::min(ts_node_start_byte(node), size),
+                           std::min(ts_node_end_byte(node), size)};
+  if (ts_node_is_missing(node)) {
+    std::string type = ts_node_type(node);
+    if (!ts_node_is_named(node))
+      return {range, fmt::format("missing \"{}\"", EscapeControls(type))};
+    std::ranges::replace(type, '_', ' ');
+    return {range, fmt::format("missing {}", Trim(type))};
+  }
+  const auto first = std::ranges::lower_bound(tokens.code, range.begin, {}, &Token::begin);
+  const auto end = std::ranges::lower_bound(tokens.code, range.end, {}, &Token::begin);
+  if (first == end) return {range, "invalid syntax"};
+  const auto line_end = std::find_if(first + 1, end, [](const Token& t) { return t.starts_line; });
+  const ByteRange line = {first->begin, std::prev(line_end)->end};
+  // Of a longer stretch, recovery does not tell which part is at fault.
+  constexpr int kFewTokens = 3;
+  return end - first <= kFewTokens ? Unexpected(line, tokens.text)
+                                   : SyntaxError{line, "invalid syntax"};
+}
+
+// The innermost nodes that recovery marked, in order.
+std::vector<TSNode> FindMarks(TSNode root) {
+  TSTreeCursor cursor = ts_tree_cursor_new(root);
+  const absl::Cleanup delete_cursor = [&] { ts_tree_cursor_delete(&cursor); };
+  std::vector<TSNode> marks;
+  std::vector<size_t> marks_on_entry;
+  while (marks.size() < 4 * kMaxErrors) {
+    const TSNode node = ts_tree_cursor_current_node(&cursor);
+    if (ts_node_has_error(node)) {
+      if (ts_tree_cursor_goto_first_child(&cursor)) {
+        marks_on_entry.push_back(marks.size());
+        continue;
+      }
+      marks.push_back(node);
+    }
+    while (!ts_tree_cursor_goto_next_sibling(&cursor)) {
+      if (!ts_tree_cursor_goto_parent(&cursor)) return marks;
+      const TSNode parent = ts_tree_cursor_current_node(&cursor);
+      if (marks_on_entry.back() == marks.size()) marks.push_back(parent);
+      marks_on_entry.pop_back();
+    }
+  }
+  return marks;
+}
+
+}  // namespace
+
+std::vector<SyntaxError> SyntaxTree::Errors(std::string_view text) const {
+  if (!tree_ || !ts_node_has_error(ts_tree_root_node(tree_))) return {};
+  const Tokens tokens = Tokenize(syntax::UnitOf(language_).lexical_rules, text);
+  // The branches of a conditional need not pair their brackets.
+  std::vector<SyntaxError> errors;
+  const bool has_branches = std::ranges::any_of(tokens.directives, [&](ByteRange directive) {
+    return Trim(directive.In(text).substr(1)).starts_with("el");
+  });
+  if (!has_branches) errors = PairingErrors(tokens);
+  if (errors.empty()) {
+    const LineIndex lines(text);
+    for (const TSNode mark : FindMarks(ts_tree_root_node(tree_))) {
+      SyntaxError error = Describe(mark, tokens);
+      if (errors.empty() ||
+          lines.LineOf(error.range.begin) > lines.LineOf(errors.back().range.end)) {
+        errors.push_back(std::move(error));
+      }
+    }
+  }
+  errors.resize(std::min(errors.size(), kMaxErrors));
+  return errors;
+}
+
+}  // namespace tandem

@@ -1,0 +1,178 @@
+#include "index/syntax/syntax_tree.h"
+
+#include <absl/cleanup/cleanup.h>
+
+#include <algorithm>
+
+#include "index/syntax/language_unit.h"
+#include "index/syntax/scanner.h"
+#include "protocol/base/strings.h"
+
+namespace tandem {
+namespace {
+
+using syntax::IsNameByte;
+using syntax::LexicalRules;
+using syntax::Token;
+using syntax::Tokens;
+
+constexpr size_t kBytesPerNode = 120;
+
+// Where `name` stands in `text` and is not part of a longer word, in code or not.
+std::vector<uint32_t> FindWhole(std::string_view text, std::string_view name) {
+  std::vector<uint32_t> found;
+  if (name.empty()) return found;
+  for (size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
+    const size_t end = at + name.size();
+    if (at > 0 && IsNameByte(name.front()) && IsNameByte(text[at - 1])) continue;
+    if (end < text.size() && IsNameByte(name.back()) && IsNameByte(text[end])) continue;
+    found.push_back(at);
+  }
+  return found;
+}
+
+// Whether a token that is code starts at `place`, and does not outlast it.
+bool StartsInCode(const Tokens& tokens, ByteRange place) {
+  const auto token = std::ranges::lower_bound(tokens.code, place.begin, {}, &Token::begin);
+  return token != tokens.code.end() && token->begin == place.begin && token->end <= place.end &&
+         token->kind != Token::kString && token->kind != Token::kFragment;
+}
+
+// Reads the text of directives, which neither the lexer nor the grammar takes apart.
+class DirectiveReader {
+ public:
+  DirectiveReader(Language language, std::string_view text)
+      : rules_(syntax::UnitOf(language).lexical_rules), text_(text) {
+    rules_.directives = false;
+  }
+
+  bool IsCode(ByteRange directive, ByteRange place) {
+    if (directive != directive_) tokens_ = Tokenize(rules_, directive.In(text_));
+    directive_ = directive;
+    place = {place.begin - directive.begin, place.end - directive.begin};
+    if (directive.In(text_).starts_with('#')) {
+      const bool names_file = tokens_.Word(1).starts_with("include") && tokens_.Is(2, '<');
+      if (names_file || place.begin < tokens_[1].end) return false;
+    }
+    return StartsInCode(tokens_, place);
+  }
+
+ private:
+  LexicalRules rules_;
+  std::string_view text_;
+  ByteRange directive_;
+  Tokens tokens_;
+};
+
+ByteRange RangeOf(TSNode node) { return {ts_node_start_byte(node), ts_node_end_byte(node)}; }
+
+bool IsMacroBody(TSNode leaf) { return std::string_view(ts_node_type(leaf)) == "preproc_arg"; }
+
+// Grammars agree well enough on what they call the leaves that hold text.
+bool IsCodeLeaf(TSNode leaf) {
+  if (ts_node_child_count(leaf) > 0) return false;
+  if (!ts_node_is_named(leaf)) return true;
+  const std::string_view type = ts_node_type(leaf);
+  return std::ranges::none_of(
+      std::array{"string", "comment", "regex", "char", "text", "escape", "format", "conversion"},
+      [&](const char* part) { return type.find(part) != std::string_view::npos; });
+}
+
+// Moves to the smallest node that holds `offset`, which must not be before the last one sought.
+// All moves together take one walk of the tree at most.
+TSNode AdvanceTo(TSTreeCursor& cursor, uint32_t offset) {
+  TSNode node = ts_tree_cursor_current_node(&cursor);
+  while (true) {
+    if (ts_node_end_byte(node) <= offset) {
+      while (!ts_tree_cursor_goto_next_sibling(&cursor)) {
+        if (!ts_tree_cursor_goto_parent(&cursor)) return ts_tree_cursor_current_node(&cursor);
+        node = ts_tree_cursor_current_node(&cursor);
+        if (ts_node_end_byte(node) > offset) return node;
+      }
+    } else if (ts_node_start_byte(node) > offset || !ts_tree_cursor_goto_first_child(&cursor)) {
+      return node;
+    }
+    node = ts_tree_cursor_current_node(&cursor);
+  }
+}
+
+}  // namespace
+
+StatusOr<std::shared_ptr<const SyntaxTree>> SyntaxTree::Parse(Language language,
+                                                              std::string_view text,
+                                                              const Cancellation& stop) {
+  syntax::Tree tree;
+  if (language != Language::kNone) {
+    ASSIGN_OR_RETURN(tree, syntax::GrammarOf(language).Parse(syntax::Excerpt(text).text(), stop));
+  }
+  return std::shared_ptr<const SyntaxTree>(new SyntaxTree(language, tree.release()));
+}
+
+SyntaxTree::~SyntaxTree() { ts_tree_delete(tree_); }
+
+size_t SyntaxTree::memory_bytes() const {
+  const size_t nodes = tree_ ? ts_node_descendant_count(ts_tree_root_node(tree_)) : 0;
+  return sizeof(*this) + nodes * kBytesPerNode;
+}
+
+std::vector<uint32_t> SyntaxTree::FindName(std::string_view text, std::string_view name) const {
+  if (!tree_) return {};
+  TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree_));
+  const absl::Cleanup delete_cursor = [&] { ts_tree_cursor_delete(&cursor); };
+  DirectiveReader directives(language_, text);
+  std::vector<uint32_t> found;
+  for (const uint32_t offset : FindWhole(text, name)) {
+    const ByteRange place = {offset, static_cast<uint32_t>(offset + name.size())};
+    const TSNode node = AdvanceTo(cursor, offset);
+    const ByteRange range = RangeOf(node);
+    if (!range.Contains(offset)) continue;
+    if (IsMacroBody(node) ? directives.IsCode(range, place)
+                          : range.begin == offset && range.end <= place.end && IsCodeLeaf(node)) {
+      found.push_back(offset);
+    }
+  }
+  return found;
+}
+
+std::optional<ByteRange> SyntaxTree::NameAt(std::string_view text, uint32_t offset) const {
+  if (!tree_ || offset > text.size()) return std::nullopt;
+  ByteRange word = {offset, offset};
+  while (word.begin > 0 && IsNameByte(text[word.begin - 1])) --word.begin;
+  if (word.empty() && text.substr(offset).starts_with('#')) word = {offset + 1, offset + 1};
+  while (word.end < text.size() && IsNameByte(text[word.end])) ++word.end;
+  if (word.empty() || IsDigit(text[word.begin])) return std::nullopt;
+
+  const TSNode node =
+      ts_node_descendant_for_byte_range(ts_tree_root_node(tree_), word.begin, word.end);
+  if (IsMacroBody(node)) {
+    if (DirectiveReader(language_, text).IsCode(RangeOf(node), word)) return word;
+  } else if (ts_node_is_named(node) && IsCodeLeaf(node) && !ts_node_is_error(node)) {
+    return RangeOf(node);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::vector<uint32_t>> FindNameLexically(Language language, std::string_view text,
+                                                       std::string_view name) {
+  if (language == Language::kNone) return std::nullopt;
+  std::vector<uint32_t> found = FindWhole(text, name);
+  if (found.empty()) return found;
+  const Tokens tokens = Tokenize(syntax::UnitOf(language).lexical_rules, text);
+  if (!tokens.exact) return std::nullopt;
+  DirectiveReader directives(language, text);
+  std::erase_if(found, [&](uint32_t offset) {
+    const ByteRange place = {offset, static_cast<uint32_t>(offset + name.size())};
+    const auto directive = std::ranges::upper_bound(tokens.directives, offset, {}, &ByteRange::end);
+    const bool in_directive = directive != tokens.directives.end() && directive->Contains(offset);
+    return in_directive ? !directives.IsCode(*directive, place) : !StartsInCode(tokens, place);
+  });
+  return found;
+}
+
+bool SyntaxErrorsAreTrusted(Language language, std::string_view text) {
+  if (language == Language::kNone) return false;
+  const syntax::LanguageUnit& unit = syntax::UnitOf(language);
+  return unit.can_judge && unit.can_judge(Tokenize(unit.lexical_rules, text));
+}
+
+}  // namespace tandem
