@@ -12,30 +12,21 @@
 #include <string_view>
 #include <vector>
 
-#include "protocol/base/file.h"
+#include "index/files/listing.h"
+#include "index/files/watcher.h"
 #include "protocol/base/path.h"
 
 namespace tandem {
-
-struct FoundFile {
-  std::string path;
-  FileStamp stamp;
-  // Links are listed, as git lists them, but never followed.
-  bool symlink = false;
-};
-
-// The whole truth about one path: `files` are all the workspace's files at or under `scope`,
-// sorted by path. Any other file that was known there is gone or ignored now.
-struct Listing {
-  std::string scope;
-  std::vector<FoundFile> files;
-};
 
 struct TrackerOptions {
   // Where git's per-user settings and ignore file are looked for.
   std::string home;
   // List folders again rather than watch them, as on a network file system.
   bool poll = false;
+  // Git's machine-wide settings; empty for none.
+  std::string system_git_config = "/etc/gitconfig";
+  // Used instead of the system's watcher, if set.
+  std::shared_ptr<Watcher> watcher;
 };
 
 struct TrackerState {
@@ -59,7 +50,7 @@ class Tracker {
   // Has the next Drain() list `path` again, though no event named it.
   void Suspect(std::string_view path);
 
-  // Readable when Drain() has news; negative if nothing is watched.
+  // Readable when Drain() may have news, except of polled folders; negative if there is no watcher.
   int descriptor() const;
 
   TrackerState state() const;
@@ -69,6 +60,11 @@ class Tracker {
 
   // Whether an .aiignore file hides `path` from agents, as of the last Drain().
   bool IsHiddenFromAgents(std::string_view path);
+
+ private:
+  class Impl;
+
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace tandem
