@@ -184,7 +184,12 @@ std::string SignatureOf(Language language, const Definition& definition, std::st
   const Tokens tokens = TokensOf(language, definition.signature, text);
   size_t end = tokens.size();
   while (end > 0 && tokens.IsAny(end - 1, ";:,")) --end;
-  return OneLine(tokens, 0, end);
+  std::string signature = OneLine(tokens, 0, end);
+  // In C a name may follow the body of its type.
+  if (end > 0 && definition.name.begin >= definition.signature.end) {
+    signature += fmt::format(" {{…}} {}", definition.name.In(text));
+  }
+  return signature;
 }
 
 std::string DocOf(Language /*language*/, const Definition& definition, std::string_view text) {

@@ -4,15 +4,18 @@
 #include <string>
 
 #include "index/syntax/language_unit.h"
+#include "index/syntax/languages/c_words.h"
 
 namespace tandem {
 namespace syntax {
 
-extern const LanguageUnit kPythonUnit, kGoUnit;
+extern const LanguageUnit kCUnit, kCppUnit, kPythonUnit, kTypeScriptUnit, kTsxUnit, kJavaScriptUnit,
+    kGoUnit, kRustUnit;
 
 namespace {
 
-constexpr std::array kUnits = {&kPythonUnit, &kGoUnit};
+constexpr std::array kUnits = {&kCUnit,   &kCppUnit,        &kPythonUnit, &kTypeScriptUnit,
+                               &kTsxUnit, &kJavaScriptUnit, &kGoUnit,     &kRustUnit};
 
 size_t IndexOf(Language language) {
   return std::ranges::find(kUnits, language, &LanguageUnit::language) - kUnits.begin();
@@ -57,8 +60,8 @@ Language LanguageOfPath(std::string_view path) {
   return Language::kNone;
 }
 
-Language LanguageOf(std::string_view path, std::string_view /*text*/) {
-  return LanguageOfPath(path);
+Language LanguageOf(std::string_view path, std::string_view text) {
+  return path.ends_with(".h") && syntax::IsCppHeader(text) ? Language::kCpp : LanguageOfPath(path);
 }
 
 }  // namespace tandem

@@ -132,6 +132,10 @@ ByteRange OutlineBuilder::CommentAbove(uint32_t offset) const {
 Outline OutlineBuilder::Finish() && {
   std::ranges::stable_sort(outline_.imports, {}, [](const Import& i) { return i.extent.begin; });
   std::vector<Definition>& found = outline_.definitions;
+  for (Definition& definition : exported_names_.empty() ? std::span<Definition>() : found) {
+    definition.exported |= definition.parent == Definition::kNoParent && definition.owner.empty() &&
+                           exported_names_.contains(definition.name.In(tokens_.text));
+  }
   const auto key = [&](uint32_t i) {
     return std::tuple(found[i].extent.begin, depths_[i], found[i].name.begin);
   };

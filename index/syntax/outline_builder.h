@@ -6,6 +6,8 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
+#include <string_view>
 #include <vector>
 
 #include "index/syntax/node.h"
@@ -59,6 +61,9 @@ class OutlineBuilder {
   Scope Add(Definition definition, const Scope& scope);
   void Add(Import import);
 
+  // For a name that is exported apart from its definition, before or after it.
+  void ExportByName(std::string_view name) { exported_names_.insert(name); }
+
   // The signature of something with a body: `whole`, up to `body` if that is there.
   static ByteRange UpTo(ByteRange whole, Node body);
   // The signature of a variable or an alias, which shows `value` only if that is short.
@@ -66,8 +71,14 @@ class OutlineBuilder {
   // The comments that end on the line above `offset`, if nothing else is before it on its line.
   ByteRange CommentAbove(uint32_t offset) const;
 
+  // Of the definition that `scope` is inside.
+  std::optional<SymbolKind> KindOf(const Scope& scope) const {
+    if (scope.parent == Definition::kNoParent) return std::nullopt;
+    return outline_.definitions[scope.parent].kind;
+  }
+  const Tokens& tokens() const { return tokens_; }
   // In the order in which they were added.
-  std::vector<Definition>& definitions() { return outline_.definitions; }
+  const std::vector<Definition>& definitions() const { return outline_.definitions; }
 
   Outline Finish() &&;
 
@@ -84,6 +95,7 @@ class OutlineBuilder {
   Outline outline_;
   std::vector<uint16_t> depths_;  // Of each definition.
   std::vector<Task> tasks_;
+  std::set<std::string_view> exported_names_;
 };
 
 // A string literal's range without its quotes.

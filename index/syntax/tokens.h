@@ -71,6 +71,11 @@ struct Tokens {
                      : std::string_view();
   }
 
+  // The first token that starts at `offset` or later.
+  size_t IndexAt(uint32_t offset) const {
+    return std::ranges::lower_bound(code, offset, {}, &Token::begin) - code.begin();
+  }
+
   // The index after token `i`, or after the whole group that it opens.
   size_t Skip(size_t i) const { return ((*this)[i].opens() ? code[i].partner : i) + 1; }
 

@@ -1,0 +1,292 @@
+#include "index/syntax/language_unit.h"
+
+extern "C" const TSLanguage* tree_sitter_rust();
+
+namespace tandem::syntax {
+namespace {
+
+bool StartsItem(const Tokens& tokens, size_t i) {
+  const std::string_view word = tokens.Word(i);
+  return !word.empty() && !tokens.IsAny(i - 1, ".") &&
+         IsOneOf(word, {"fn", "struct", "enum", "union", "impl", "trait", "mod", "use", "type",
+                        "extern", "macro_rules"});
+}
+
+// Lays bare the items inside the few macros that are known to pass them on as written.
+bool UnwrapMacro(size_t name, size_t group, Abridgement& out) {
+  const Tokens& tokens = out.tokens();
+  const std::string_view macro = tokens.Word(name);
+  const bool is_known =
+      macro.starts_with("cfg_") || IsOneOf(macro, {"lazy_static", "thread_local", "pin_project"});
+  size_t first = name;
+  while (tokens.Is(first - 1, Token::kScope) && tokens.IsWord(first - 2)) first -= 2;
+  if (!is_known || !tokens[first].starts_line || group != name + 2) return false;
+  const size_t close = tokens[group].partner;
+  if (macro == "cfg_if") {
+    for (size_t i = group + 1; i < close; i = tokens.Skip(i)) {
+      if (!tokens.Is(i, '{')) continue;
+      out.Drop(first, i + 1);
+      first = tokens[i].partner;
+    }
+  } else {
+    out.Drop(first, group + 1);
+    if (!tokens.IsAny(close - 1, ";}")) out.Insert(close, ";");
+    first = close;
+  }
+  out.Drop(first, close + 1);
+  return true;
+}
+
+// Goes over the heading of the function whose name is at `i`, and returns where that ends.
+size_t AbridgeHeading(size_t i, bool skims, Abridgement& out) {
+  const Tokens& tokens = out.tokens();
+  bool has_parameters = false;
+  for (; i < tokens.size() && !tokens.Is(i, ';'); i = tokens.Skip(i)) {
+    if (tokens.Is(i, '{') && !tokens.IsAny(tokens.Skip(i), ">,")) break;
+    if (tokens[i].closes() || tokens.Is(i, '#') ||
+        (tokens[i].starts_line && (tokens.Word(i) == "pub" || StartsItem(tokens, i)))) {
+      out.Insert(i, has_parameters ? ";" : "();");  // It is still being typed.
+      break;
+    }
+    has_parameters |= tokens.Is(i, '(');
+    if (skims && tokens.Is(i, '(')) out.Hollow(i);
+  }
+  return i;
+}
+
+void Abridge(Abridgement& out, ParseDepth depth) {
+  const Tokens& tokens = out.tokens();
+  const bool skims = depth == ParseDepth::kSkimmed;
+  const TokenMarks items(tokens, StartsItem);
+  size_t body_end = 0;
+  // Returns the last token that needs no further look.
+  const auto skim_group = [&](size_t opener) -> size_t {
+    if (!skims || items.AnyIn(opener, tokens[opener].partner)) return opener;
+    out.Hollow(opener);
+    return tokens[opener].partner;
+  };
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    const std::string_view word = tokens.Word(i);
+    if (word == "fn" && tokens.IsWord(i + 1)) {
+      i = AbridgeHeading(i + 1, skims, out);
+      if (tokens.Is(i, '{')) body_end = std::max<size_t>(body_end, tokens[i].partner);
+      i = tokens.Is(i, '{') ? skim_group(i) : i - 1;
+    } else if (word == "ref" && tokens.Word(i - 1) == "static") {
+      out.Drop(i, i + 1);
+    } else if (!word.empty() && tokens.Is(i + 1, '!') && tokens[i].end == tokens[i + 1].begin) {
+      const size_t group = word == "macro_rules" ? i + 3 : i + 2;
+      if (!tokens[group].opens() || (i >= body_end && UnwrapMacro(i, group, out))) continue;
+      if (skims) out.Hollow(group);
+      i = tokens[group].partner;
+    } else if (tokens.Is(i, '[') && tokens.Is(i - 1, '#')) {
+      if (skims) out.Drop(tokens.IsWord(i + 1) ? i + 2 : tokens[i].partner, tokens[i].partner);
+      i = tokens[i].partner;
+    } else if (tokens.Is(i, '[') && i >= body_end &&
+               tokens.Is(tokens.Is(i - 1, '&') ? i - 2 : i - 1, '=')) {
+      if (!skims || items.AnyIn(i, tokens[i].partner)) continue;
+      out.Replace(i + 1, tokens[i].partner, "x");
+      i = tokens[i].partner;
+    }
+  }
+}
+
+// Attributes are siblings of the item that they stand before.
+void VisitItems(Node list, Scope scope, OutlineBuilder& out) {
+  ByteRange attributes;
+  for (const Node item : list.Children()) {
+    if (item.Is("attribute_item")) {
+      attributes = {attributes.empty() ? item.begin() : attributes.begin, item.end()};
+      continue;
+    }
+    scope.wrapper = attributes.empty() ? ByteRange() : ByteRange{attributes.begin, item.end()};
+    attributes = {};
+    out.Visit(item, scope);
+  }
+}
+
+Definition Item(SymbolKind kind, Node node, const Scope& scope, const OutlineBuilder& out) {
+  const bool is_public = static_cast<bool>(node.ChildOfType("visibility_modifier"));
+  const bool inherits = scope.in_type() && scope.visibility == Visibility::kPublic;
+  const Node name = node["name"];
+  return {.kind = kind,
+          .visibility = is_public || inherits ? Visibility::kPublic : Visibility::kPrivate,
+          .exported = is_public,
+          .name = name.text() == "_" ? ByteRange() : name.range(),
+          .extent = scope.ExtentOf(node),
+          .signature = node.range(),
+          .doc = out.CommentAbove(node.begin())};
+}
+
+void AddContainer(Definition definition, Node node, Visibility members, const Scope& scope,
+                  OutlineBuilder& out) {
+  const Node body = node["body"];
+  const bool is_tuple = body.Is("ordered_field_declaration_list");
+  if (!is_tuple) definition.signature = OutlineBuilder::UpTo(definition.signature, body);
+  Scope inside = out.Add(definition, scope);
+  inside.visibility = members;
+  if (!is_tuple) VisitItems(body, inside, out);
+}
+
+// `Bag` in `&mut store::Bag<T>`. A type without a name, such as a tuple, stands for itself.
+Node NameOfType(Node type) {
+  while (true) {
+    if (type.Is("generic_type") || type.Is("reference_type") || type.Is("pointer_type")) {
+      type = type["type"];
+    } else if (type.Is("dynamic_type")) {
+      type = type["trait"];
+    } else {
+      return type.Is("scoped_type_identifier") ? type["name"] : type;
+    }
+  }
+}
+
+void AddImpl(Node node, const Scope& scope, OutlineBuilder& out) {
+  Definition impl = Item(SymbolKind::kImpl, node, scope, out);
+  impl.name = NameOfType(node["type"]).range();
+  impl.visibility = Visibility::kPublic;
+  AddContainer(impl, node, node["trait"] ? Visibility::kPublic : Visibility::kPrivate, scope, out);
+}
+
+void AddFunction(Node node, const Scope& scope, OutlineBuilder& out) {
+  Definition function =
+      Item(scope.in_type() ? SymbolKind::kMethod : SymbolKind::kFunction, node, scope, out);
+  const Node body = node["body"];
+  function.declaration_only = !body && !scope.in_type();
+  function.signature = OutlineBuilder::UpTo(function.signature, body);
+  function.parameters = node["parameters"].range();
+  function.type = node["return_type"].range();
+  VisitItems(body, out.Add(function, scope), out);
+}
+
+void AddValue(SymbolKind kind, Node node, const Scope& scope, OutlineBuilder& out) {
+  const Node value = node["value"];
+  Definition definition = Item(kind, node, scope, out);
+  definition.declaration_only = node.Is("static_item") && !value;
+  definition.signature = out.WithShortValue(definition.signature, value.range());
+  definition.type = node["type"].range();
+  const bool is_local_variable = scope.is_local() && kind != SymbolKind::kType;
+  out.Visit(value, (is_local_variable ? scope : out.Add(definition, scope)).Local());
+}
+
+void AddMacro(Node node, const Scope& scope, OutlineBuilder& out) {
+  Definition macro = Item(SymbolKind::kMacro, node, scope, out);
+  const std::string_view attributes =
+      ByteRange{macro.extent.begin, node.begin()}.In(out.tokens().text);
+  macro.exported = attributes.find("#[macro_export") != std::string_view::npos;
+  if (macro.exported) macro.visibility = Visibility::kPublic;
+  macro.signature.end = macro.name.end;
+  out.Add(macro, scope);
+}
+
+// A source is one stretch of text, so under nested braces it is the path before the outermost.
+void AddUses(Node node, const Scope& scope, OutlineBuilder& out) {
+  struct Branch {
+    Node tree;
+    Node source;
+    Node nearest_path;
+  };
+  const ByteRange extent = scope.ExtentOf(node);
+  const bool reexported = static_cast<bool>(node.ChildOfType("visibility_modifier"));
+  std::vector<Branch> branches = {{.tree = node["argument"]}};
+  while (!branches.empty()) {
+    auto [tree, source, nearest_path] = branches.back();
+    branches.pop_back();
+    if (tree.Is("scoped_use_list")) {
+      branches.push_back({tree["list"], source ? source : tree["path"], tree["path"]});
+      continue;
+    }
+    if (tree.Is("use_list")) {
+      const std::vector<Node> children = tree.Children();
+      for (size_t i = children.size(); i-- > 0;) {
+        branches.push_back({children[i], source, nearest_path});
+      }
+      continue;
+    }
+    const ByteRange alias = tree["alias"].range();
+    if (tree.Is("use_as_clause")) tree = tree["path"];
+    if (tree.Is("self") && nearest_path) tree = nearest_path;
+    ByteRange name = tree.range();
+    if (tree == source) {
+      name = {};
+    } else if (tree.Is("use_wildcard") || tree.Is("scoped_identifier")) {
+      const bool is_wildcard = tree.Is("use_wildcard");
+      name = is_wildcard ? ByteRange{name.end - 1, name.end} : tree["name"].range();
+      if (!source) source = is_wildcard ? tree.FirstChild() : tree["path"];
+    }
+    out.Add(Import{.extent = extent,
+                   .source = source ? source.range() : name,
+                   .name = source ? name : ByteRange(),
+                   .alias = alias,
+                   .reexported = reexported});
+  }
+}
+
+void Visit(Node node, const Scope& scope, OutlineBuilder& out) {
+  const auto add_container = [&](SymbolKind kind, Visibility members) {
+    AddContainer(Item(kind, node, scope, out), node, members, scope, out);
+  };
+  switch (node.type()) {
+    case Id("function_item"):
+    case Id("function_signature_item"):
+      return AddFunction(node, scope, out);
+    case Id("struct_item"):
+      return add_container(SymbolKind::kStruct, Visibility::kPrivate);
+    case Id("union_item"):
+      return add_container(SymbolKind::kUnion, Visibility::kPrivate);
+    case Id("enum_item"):
+      return add_container(SymbolKind::kEnum, Visibility::kPublic);
+    case Id("enum_variant"):
+      return add_container(SymbolKind::kEnumMember, Visibility::kPublic);
+    case Id("trait_item"):
+      return add_container(SymbolKind::kTrait, Visibility::kPublic);
+    case Id("mod_item"):
+      return add_container(SymbolKind::kNamespace, Visibility::kPrivate);
+    case Id("impl_item"):
+      return AddImpl(node, scope, out);
+    case Id("field_declaration"):
+      return AddValue(SymbolKind::kProperty, node, scope, out);
+    case Id("const_item"):
+      return AddValue(SymbolKind::kConstant, node, scope, out);
+    case Id("static_item"):
+      return AddValue(SymbolKind::kVariable, node, scope, out);
+    case Id("type_item"):
+    case Id("associated_type"):
+      return AddValue(SymbolKind::kType, node, scope, out);
+    case Id("macro_definition"):
+      return AddMacro(node, scope, out);
+    case Id("use_declaration"):
+      return AddUses(node, scope, out);
+    case Id("extern_crate_declaration"):
+      return out.Add(
+          Import{.extent = scope.ExtentOf(node),
+                 .source = node["name"].range(),
+                 .alias = node["alias"].range(),
+                 .reexported = static_cast<bool>(node.ChildOfType("visibility_modifier"))});
+    case Id("macro_invocation"):
+      return;
+    default:
+      return VisitItems(node, scope, out);
+  }
+}
+
+bool CanJudge(const Tokens& /*tokens*/) { return true; }
+
+constexpr Introducer kIntroducers[] = {
+    {"fn", SymbolKind::kFunction}, {"struct", SymbolKind::kStruct}, {"enum", SymbolKind::kEnum},
+    {"trait", SymbolKind::kTrait}, {"mod", SymbolKind::kNamespace}, {"macro", SymbolKind::kMacro}};
+
+}  // namespace
+
+extern constexpr LanguageUnit kRustUnit = {
+    .language = Language::kRust,
+    .name = "rust",
+    .extensions = ".rs ",
+    .grammar = tree_sitter_rust,
+    .lexical_rules = {.quoting = Quoting::kRust, .nested_comments = true},
+    .abridge = Abridge,
+    .visit = Visit,
+    .introducers = kIntroducers,
+    .can_judge = CanJudge,
+};
+
+}  // namespace tandem::syntax

@@ -1,0 +1,132 @@
+// Nothing but a parser can tell what a brace opens in these languages, so this errs on the side of
+// keeping: a group goes only if no token in it could be part of a definition or an import.
+#include <absl/container/flat_hash_set.h>
+
+#include "index/syntax/languages/script.h"
+
+namespace tandem::syntax::script {
+namespace {
+
+// How far to look for the body after a heading.
+constexpr int kMaxHeading = 200;
+
+bool StartsFunctionValue(const Tokens& tokens, size_t i) {
+  for (int parentheses = 0; parentheses < kMaxHeading; ++parentheses, ++i) {
+    if (IsOneOf(tokens.Word(i), {"function", "async"}) || tokens.Is(i, '<')) return true;
+    if (tokens.IsWord(i)) return tokens.Is(i + 1, Token::kFatArrow);
+    if (!tokens.Is(i, '(')) return false;
+    if (tokens.IsAny(tokens.Skip(i), "F:")) return true;
+  }
+  return true;
+}
+
+bool MayDefineOrImport(const Tokens& tokens, size_t i) {
+  const std::string_view word = tokens.Word(i);
+  switch (tokens[i].kind) {
+    case '=':
+    case ':':
+      return StartsFunctionValue(tokens, i + 1);
+    case '(':  // A method.
+      return tokens.IsAny(tokens.Skip(i), "{:") && tokens.IsAny(i - 1, "wsn]>") &&
+             (tokens.IsAny(i - 2, ",{") ||
+              !IsOneOf(tokens.Word(i - 1), {"if", "for", "while", "switch", "catch", "function"}));
+    case Token::kWord:
+      if (word == "function") return tokens.IsWord(tokens.Is(i + 1, '*') ? i + 2 : i + 1);
+      if (IsOneOf(word, {"interface", "enum", "namespace", "type"})) return tokens.IsWord(i + 1);
+      return IsOneOf(word, {"class", "require", "import", "exports", "prototype"}) ||
+             IsFunctionWrapper(word);
+    default:
+      return false;
+  }
+}
+
+bool EndsType(const Tokens& tokens, size_t i) {
+  return tokens.IsAny(i, "wsnf>)]}") &&
+         !IsOneOf(tokens.Word(i), {"extends", "is", "keyof", "readonly", "implements"});
+}
+
+// The brace that opens a body, after a heading that goes on at `i`; or 0.
+size_t FindBody(const Tokens& tokens, size_t i, bool spans_lines) {
+  for (int angles = 0, steps = 0; steps < kMaxHeading; i = tokens.Skip(i), ++steps) {
+    const bool may_end = angles == 0 && EndsType(tokens, i - 1);
+    if (may_end && tokens.Is(i, '{')) return i;
+    if (tokens[i].closes() || tokens.Is(i, ';') ||
+        (may_end && !spans_lines && (tokens[i].starts_line || tokens.IsAny(i, ",=F")))) {
+      break;
+    }
+    angles += (tokens.Is(i, '<') ? 1 : 0) - (tokens.Is(i, '>') ? 1 : 0);
+  }
+  return 0;
+}
+
+// Whether what is inside the parentheses matters even when it defines nothing itself.
+bool KeepsContents(const Tokens& tokens, size_t opener) {
+  if (tokens.Is(tokens.Skip(opener), Token::kFatArrow)) return false;
+  if (tokens.IsAny(opener - 1, "=:(")) return true;
+  // The arguments of a call that is given type arguments, as wrappers often are.
+  if (tokens.Is(opener - 1, '>')) return !tokens.IsAny(tokens.Skip(opener), ":{");
+  const std::string_view before = tokens.Word(opener - 1);
+  return IsOneOf(before, {"for", "await", "constructor", "require", "import", "default"}) ||
+         IsFunctionWrapper(before);
+}
+
+bool IsTable(const Tokens& tokens, size_t opener) {
+  return tokens.Is(opener - 1, '=') && tokens.IsWord(opener - 2) &&
+         IsOneOf(tokens.Word(opener - 3), {"const", "let", "var"});
+}
+
+void Skim(Abridgement& out) {
+  const Tokens& tokens = out.tokens();
+  const TokenMarks marks(tokens, MayDefineOrImport);
+  absl::flat_hash_set<size_t> class_bodies;
+  absl::flat_hash_set<size_t> function_bodies;
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens.Word(i) == "class") class_bodies.insert(FindBody(tokens, i + 1, true));
+    if (!tokens[i].opens()) continue;
+    const size_t close = tokens[i].partner;
+    if (tokens.Is(i, '(') && tokens.Is(close + 1, ':')) {
+      function_bodies.insert(FindBody(tokens, close + 2, false));
+    }
+    if (marks.AnyIn(i + 1, close)) continue;
+    if (tokens.Is(i, '(')) {
+      if (KeepsContents(tokens, i)) continue;
+      out.Replace(i + 1, close, "_");  // Passes for a parameter, a value or a type.
+    } else {
+      const bool is_code = tokens.Is(i, '{') && !class_bodies.contains(i) &&
+                           (tokens.IsAny(i - 1, ")F") || function_bodies.contains(i) ||
+                            IsOneOf(tokens.Word(i - 1), {"else", "try", "finally", "do"}));
+      if (!is_code && !IsTable(tokens, i)) continue;
+      out.Hollow(i);
+    }
+    i = close;
+  }
+}
+
+// The grammars take a heading without a body for the start of whatever follows it.
+void CompleteHeadings(Abridgement& out) {
+  const Tokens& tokens = out.tokens();
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    if (!tokens[i].mended || !tokens.Is(i, ')') || !tokens[i + 1].starts_line) continue;
+    const size_t opener = tokens[i].partner;
+    out.Hollow(opener);
+    if (tokens.Is(opener - 1, '=') || tokens.Word(opener - 1) == "async") {
+      out.Insert(i + 1, "=>{};");
+    } else if (tokens.IsAny(opener - 1, "w>") && !tokens.IsAny(opener - 2, ".=")) {
+      out.Insert(i + 1, "{}");
+    }
+  }
+}
+
+}  // namespace
+
+bool IsFunctionWrapper(std::string_view name) {
+  return IsOneOf(
+      name, {"memo", "forwardRef", "useCallback", "observer", "debounce", "throttle", "memoize"});
+}
+
+void Abridge(Abridgement& out, ParseDepth depth) {
+  CompleteHeadings(out);
+  if (depth == ParseDepth::kSkimmed) Skim(out);
+}
+
+}  // namespace tandem::syntax::script
