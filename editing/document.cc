@@ -1,0 +1,87 @@
+#include "editing/document.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "editing/diff.h"
+
+namespace tandem::editing {
+namespace {
+
+bool HasReturn(std::string_view text) { return text.find('\r') != text.npos; }
+
+std::string WithPlainEndings(std::string_view text, std::vector<uint32_t>* shortened = nullptr) {
+  std::string plain;
+  plain.reserve(text.size());
+  for (size_t at = 0; (at = text.find('\r')) != text.npos;) {
+    plain += text.substr(0, at);
+    const bool pair = text.substr(at).starts_with("\r\n");
+    if (pair && shortened != nullptr) shortened->push_back(plain.size());
+    plain += '\n';
+    text.remove_prefix(at + (pair ? 2 : 1));
+  }
+  plain += text;
+  return plain;
+}
+
+// The old line that a new line repeats, or else the nearest of those that it replaces.
+uint32_t OldLineOf(uint32_t line, const std::vector<Hunk>& hunks) {
+  const auto next =
+      std::ranges::upper_bound(hunks, line, {}, [](const Hunk& hunk) { return hunk.after.begin; });
+  if (next == hunks.begin()) return line;
+  const auto& [before, after] = *std::prev(next);
+  if (line >= after.end) return before.end + (line - after.end);
+  return before.begin + std::min(line - after.begin, std::max(before.size(), 1U) - 1);
+}
+
+}  // namespace
+
+Document::Document(std::string_view text) : text_(text), lines_(text) {
+  if (HasReturn(text)) plain_ = WithPlainEndings(text, &shortened_);
+}
+
+uint32_t Document::OffsetInText(size_t plain_offset) const {
+  return plain_offset + (std::ranges::lower_bound(shortened_, plain_offset) - shortened_.begin());
+}
+
+std::vector<ByteRange> Document::Find(std::string_view search, size_t limit) const {
+  const bool literal = plain_.empty() || HasReturn(search);
+  const std::string_view text = literal ? text_ : plain_;
+  const auto offset = [&](size_t at) -> uint32_t { return literal ? at : OffsetInText(at); };
+  std::vector<ByteRange> found;
+  for (size_t at = 0; found.size() < limit && at < text.size(); ++at) {
+    // string_view::find takes quadratic time on repetitive text; memmem does not.
+    const void* hit = memmem(text.data() + at, text.size() - at, search.data(), search.size());
+    if (hit == nullptr) break;
+    at = static_cast<const char*>(hit) - text.data();
+    found.push_back({offset(at), offset(at + search.size())});
+  }
+  return found;
+}
+
+// A last line that has no ending goes by the one before it.
+std::string_view Document::EndingOf(uint32_t line) const {
+  line = std::min(line, lines_.LineOf(text_.size()) - 1);
+  return ByteRange{lines_.LineRange(line).end, lines_.LineStart(line + 1)}.In(text_);
+}
+
+StatusOr<std::string> Document::WithLocalEndings(std::string_view replacement,
+                                                 ByteRange range) const {
+  if (plain_.empty()) return std::string(replacement);
+  ASSIGN_OR_RETURN(const std::vector<Hunk> hunks,
+                   DiffLines(WithPlainEndings(range.In(text_)), WithPlainEndings(replacement)));
+  const uint32_t first = lines_.LineOf(range.begin);
+  const uint32_t last = lines_.LineOf(range.empty() ? range.begin : range.end - 1);
+  const LineIndex new_lines(replacement);
+  std::string local;
+  for (uint32_t line = 0; line < new_lines.line_count(); ++line) {
+    const ByteRange content = new_lines.LineRange(line);
+    const std::string_view given =
+        ByteRange{content.end, new_lines.LineStart(line + 1)}.In(replacement);
+    local += content.In(replacement);
+    local += given == "\n" ? EndingOf(std::min(first + OldLineOf(line, hunks), last)) : given;
+  }
+  return local;
+}
+
+}  // namespace tandem::editing

@@ -1,0 +1,155 @@
+#include "editing/journal/database.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "editing/journal/format.h"
+#include "protocol/base/path.h"
+
+namespace tandem::editing {
+namespace {
+
+// Up to this size verifying takes milliseconds, and also finds decay that leaves no stamp.
+constexpr uint64_t kAlwaysVerifiedBytes = uint64_t{8} << 20;
+constexpr uint64_t kMaxSealBytes = 128;
+
+// All zeros if there is no file.
+FileStamp DataStamp(const std::string& folder) {
+  struct stat info {};
+  if (stat(lmdb::Environment::DataFile(folder).c_str(), &info) != 0) return {};
+  return StampOf(info);
+}
+
+std::string SealFor(const FileStamp& stamp) {
+  return fmt::format("{} {} {} {}\n", stamp.size, stamp.inode, stamp.modified_ns, stamp.changed_ns);
+}
+
+}  // namespace
+
+StatusOr<std::unique_ptr<Database>> Database::Open(const std::string& folder) {
+  std::unique_ptr<Database> database(new Database(folder));
+  Status status = database->Lock();
+  if (status.ok()) status = database->Load();
+  if (status.ok()) return database;
+  if (CodeOf(status) == ErrorCode::kJournalUnavailable) return status;
+  return Error(ErrorCode::kJournalUnavailable,
+               "cannot open the journal: {}; remove the cause and restart the daemon",
+               MessageOf(status));
+}
+
+Database::~Database() {
+  environment_.reset();
+  if (seal_.valid() && !damaged_ && CheckUntouched().ok()) {
+    // Without a seal the next start is merely slower.
+    WriteAll(seal_.get(), SealFor(DataStamp(folder_)), "seal").IgnoreError();
+  }
+  // Closing would not release it while a child that has yet to exec shares the descriptor.
+  if (lock_.valid()) flock(lock_.get(), LOCK_UN);
+}
+
+// A second process would take the first one's commit in progress for a crash, and roll it back.
+Status Database::Lock() {
+  RETURN_IF_ERROR(CreatePrivateFolder(folder_));
+  lock_ = Descriptor(open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (lock_.valid() && flock(lock_.get(), LOCK_EX | LOCK_NB) == 0) return OkStatus();
+  if (errno != EWOULDBLOCK) return ErrnoError(errno, "lock", folder_);
+  return Error(ErrorCode::kJournalUnavailable,
+               "the journal in {} is in use by another process; let it finish, or stop it",
+               folder_);
+}
+
+Status Database::Load() {
+  const std::string seal_path = JoinPath(folder_, "seal");
+  const StatusOr<FileBytes> seal = ReadFile(seal_path, kMaxSealBytes);
+  const bool used_before = seal.ok() || CodeOf(seal.status()) != ErrorCode::kPathNotFound;
+  const FileStamp stamp = DataStamp(folder_);
+  if (used_before && stamp.size == 0) return Damaged();
+  verified_ = stamp.size <= kAlwaysVerifiedBytes || !seal.ok() || seal->bytes != SealFor(stamp);
+  if (verified_) {
+    const Status sound = lmdb::Environment::Verify(folder_);
+    if (!sound.ok()) return CodeOf(sound) == ErrorCode::kIo ? Damaged() : sound;
+  }
+  if (used_before && truncate(seal_path.c_str(), 0) != 0) {
+    return ErrnoError(errno, "write", seal_path);
+  }
+  ASSIGN_OR_RETURN(environment_, lmdb::Environment::Open(folder_, JournalTables()));
+  RETURN_IF_ERROR(Write([&](lmdb::Transaction& all) { return CheckVersion(all, used_before); }));
+  seal_ = Descriptor(open(seal_path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  if (!seal_.valid()) return ErrnoError(errno, "write", seal_path);
+  // LMDB syncs its file, but not the file's name.
+  if (!used_before && fsync(lock_.get()) != 0) return ErrnoError(errno, "sync", folder_);
+  return OkStatus();
+}
+
+Status Database::CheckVersion(lmdb::Transaction& transaction, bool used_before) const {
+  const uint64_t version = GetNumber(transaction, kMeta, kVersionKey);
+  if (version > kFormatVersion) {
+    return Error(ErrorCode::kJournalUnavailable,
+                 "the journal in {} has format {}, from a newer tandem, and this one reads up to "
+                 "format {}; upgrade tandem",
+                 folder_, version, kFormatVersion);
+  }
+  if (version != 0) return OkStatus();
+  if (used_before || transaction.Count(kRecords) != 0) return Damaged();
+  PutNumber(transaction, kMeta, kVersionKey, kFormatVersion);
+  return OkStatus();
+}
+
+Status Database::Damaged() const {
+  return Error(ErrorCode::kJournalUnavailable,
+               "the journal in {} is damaged; stop the daemon, then restore that folder from a "
+               "backup, or move it aside to start with an empty history",
+               folder_);
+}
+
+Status Database::CheckUntouched() {
+  const std::lock_guard lock(mutex_);
+  if (!stamp_) return OkStatus();
+  FileStamp found = DataStamp(folder_);
+  // A backup that links to the file moves this, and does no harm.
+  found.changed_ns = stamp_->changed_ns;
+  if (found == *stamp_) return OkStatus();
+  return Error(ErrorCode::kJournalUnavailable,
+               "another program has changed the journal in {}; restart the daemon to check it",
+               folder_);
+}
+
+void Database::RememberStamp() {
+  // The clock of file times ticks coarsely. Set back, the time differs from any later write's.
+  const timespec times[] = {{0, UTIME_OMIT}, {NowNs() / 1'000'000'000 - 2, 0}};
+  utimensat(AT_FDCWD, lmdb::Environment::DataFile(folder_).c_str(), times, 0);
+  const std::lock_guard lock(mutex_);
+  stamp_ = DataStamp(folder_);
+}
+
+Status Database::Run(const Body& body, lmdb::Transaction& transaction) {
+  Status status = body(transaction);
+  if (transaction.damaged()) damaged_ = true;
+  return transaction.status().ok() ? status : transaction.status();
+}
+
+Status Database::Read(const Body& body) {
+  RETURN_IF_ERROR(CheckUntouched());
+  const std::unique_ptr<lmdb::Transaction> transaction = environment_->Read();
+  const Status status = Run(body, *transaction);
+  return transaction->damaged() ? Damaged() : status;
+}
+
+Status Database::Write(const Body& body) {
+  if (damaged_) return Damaged();
+  RETURN_IF_ERROR(CheckUntouched());
+  {
+    const std::lock_guard lock(mutex_);
+    stamp_.reset();
+  }
+  const Status status =
+      environment_->Write([&](lmdb::Transaction& transaction) { return Run(body, transaction); });
+  RememberStamp();
+  return !status.ok() && damaged_ ? Damaged() : status;
+}
+
+}  // namespace tandem::editing

@@ -1,0 +1,88 @@
+#include "editing/undo.h"
+
+#include "editing/diff.h"
+#include "editing/merge.h"
+
+namespace tandem::editing {
+namespace {
+
+StatusOr<Record> NextStep(const Journal& journal, const UndoRequest& request) {
+  std::optional<Record> step;
+  RETURN_IF_ERROR(journal.Visit([&](Record& record) {
+    if (record.state == State::kPrepared || record.state == State::kRolledBack) return true;
+    if (request.client && record.by.client != *request.client) return true;
+    if (request.redo && record.lineage.kind == Kind::kEdit) return false;
+    if (record.reverted_by != 0 || (record.lineage.kind == Kind::kUndo) != request.redo)
+      return true;
+    step = std::move(record);
+    return false;
+  }));
+  if (step) return *std::move(step);
+  return Error(ErrorCode::kTransactionNotFound,
+               "{} nothing to {}; to name a transaction, take its number from `history`",
+               request.client ? "this client has" : "there is", request.redo ? "redo" : "undo");
+}
+
+// The end of the chain that `number` is in. Its images are the nearest to the present.
+StatusOr<Record> NamedStep(const Journal& journal, uint64_t number, bool redo) {
+  ASSIGN_OR_RETURN(Record step, journal.Find(number));
+  const State state = step.state;
+  if (state == State::kPrepared || state == State::kRolledBack) {
+    return Error(ErrorCode::kConflict, "transaction {} {}, so there is nothing to {}", number,
+                 state == State::kPrepared ? "is unfinished" : "was rolled back",
+                 redo ? "redo" : "undo");
+  }
+  while (step.reverted_by != 0) {
+    ASSIGN_OR_RETURN(step, journal.Find(step.reverted_by));
+  }
+  if (redo && step.lineage.kind != Kind::kUndo) {
+    return Error(ErrorCode::kConflict, "transaction {} is in effect, so there is nothing to redo",
+                 step.lineage.kind == Kind::kEdit ? step.number : step.lineage.edit);
+  }
+  if (!redo && state == State::kUndone) {
+    return Error(ErrorCode::kConflict,
+                 "transaction {} is already undone, by transaction {}; undo that to bring it back",
+                 number, step.number);
+  }
+  return step;
+}
+
+StatusOr<Image> Reverted(FileChange& past, const Image& current) {
+  if (current == past.after || current == past.before) return std::move(past.before);
+  if (!current) return Error(ErrorCode::kConflict, "it has been deleted since");
+  if (!past.after) return Error(ErrorCode::kConflict, "another file has taken its place since");
+  if (!past.before) return Error(ErrorCode::kConflict, "it has changed since it was created");
+  ASSIGN_OR_RETURN(std::string merged, Merge(*past.after, *past.before, *current));
+  return Image(std::move(merged));
+}
+
+}  // namespace
+
+StatusOr<ChangeSet> PlanUndo(const Journal& journal, const UndoRequest& request,
+                             const FileReader& read) {
+  ASSIGN_OR_RETURN(const Record step, request.transaction
+                                          ? NamedStep(journal, *request.transaction, request.redo)
+                                          : NextStep(journal, request));
+  const Lineage lineage{step.lineage.kind == Kind::kUndo ? Kind::kRedo : Kind::kUndo,
+                        step.lineage.kind == Kind::kEdit ? step.number : step.lineage.edit,
+                        step.number};
+  ChangeSet changes{.lineage = lineage, .spare_folders = step.created_folders};
+  ASSIGN_OR_RETURN(std::vector<FileChange> files, journal.FilesOf(step.number));
+  for (FileChange& past : files) {
+    ASSIGN_OR_RETURN(Image current, read(past.path));
+    StatusOr<Image> wanted = Reverted(past, current);
+    if (!wanted.ok()) {
+      return Error(CodeOf(wanted.status()),
+                   "cannot {} transaction {} in {}: {}; undo the later change first, or make an "
+                   "edit from the diff that `history` shows",
+                   NameOf(lineage.kind), lineage.edit, past.path, MessageOf(wanted.status()));
+    }
+    if (*wanted == current) continue;
+    ASSIGN_OR_RETURN(const LineCounts lines, CountLines(current, *wanted));
+    changes.files.push_back(
+        {past.path, std::move(current), *std::move(wanted), lines, past.permissions});
+  }
+  return changes;
+}
+
+}  // namespace tandem::editing
