@@ -25,6 +25,11 @@ struct GitProbe {
   std::shared_ptr<Repository> repository;
 };
 
+struct Inode {
+  uint64_t number = 0;
+  bool has_other_names = false;
+};
+
 struct Folder {
   Rules rules;
   Inputs inputs;
@@ -33,11 +38,12 @@ struct Folder {
   // Of the bytes that went into `rules`; 0 for none.
   std::array<uint64_t, kIgnoreFiles.size()> ignore_file_hashes{};
   // Of its files in the workspace, by name.
-  absl::flat_hash_map<std::string, uint64_t> inodes;
+  absl::flat_hash_map<std::string, Inode> inodes;
 };
 
 // The entries that bear on a folder's rules and may be in it.
 struct Markers {
+  static Markers IgnoreFiles() { return {.ignore_files = ~0ULL}; }
   static Markers All() { return {.git = true, .ignore_files = ~0ULL}; }
   void Note(std::string_view name);
 

@@ -164,7 +164,10 @@ bool GitConfig::Holds(std::string_view condition, std::string_view file) {
   const bool any_case = TakePrefix(condition, "gitdir/i:");
   if (!any_case && !TakePrefix(condition, "gitdir:")) return false;
   const bool beside_file = TakePrefix(condition, "./");
-  std::string pattern = Expand(condition, beside_file ? ParentOf(file) : "**");
+  const std::string real_home = RealPath(home_).value_or(home_);
+  std::string pattern = TakePrefix(condition, "~/")
+                            ? JoinPath(real_home, condition)
+                            : Expand(condition, beside_file ? ParentOf(file) : "**");
   if (!under.empty()) pattern = JoinPath(pattern, under);
   return MatchesGlob(pattern, git_dir_, any_case ? LetterCase::kIgnored : LetterCase::kExact);
 }

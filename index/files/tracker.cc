@@ -3,17 +3,28 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <climits>
 #include <utility>
 
 #include "index/files/crawler.h"
 #include "index/files/folder_map.h"
 #include "index/files/subpath.h"
 #include "index/files/watch_table.h"
+#include "protocol/base/strings.h"
 
 namespace tandem {
 namespace {
 
 constexpr size_t kMaxProblems = 20;
+
+// An index can name any path, such as "../secret" or the "folder/" of a sparse checkout.
+bool IsWorkspacePath(std::string_view path) {
+  const auto is_name = [](std::string_view part) {
+    return !part.empty() && part != "." && part != ".." && part.size() <= NAME_MAX;
+  };
+  const std::vector<std::string_view> parts = Split(path, '/');
+  return path.empty() || std::all_of(parts.begin(), parts.end(), is_name);
+}
 
 StatusOr<std::shared_ptr<Watcher>> ChooseWatcher(TrackerOptions& options) {
   if (options.poll) return Error(ErrorCode::kUnavailable, "the settings ask for polling");
@@ -46,7 +57,9 @@ class Tracker::Impl {
     return crawler_.List(std::exchange(stale_, {}));
   }
 
-  void Suspect(std::string_view path) { stale_.emplace(path); }
+  void Suspect(std::string_view path) {
+    if (IsWorkspacePath(path)) stale_.emplace(path);
+  }
 
   int descriptor() const { return watches_.descriptor(); }
 
@@ -148,7 +161,7 @@ class Tracker::Impl {
     const GitIndex before = std::exchange(repository->index, std::move(fresh->repository->index));
     for (const GitIndex::Entry& entry : repository->index.Difference(before)) {
       const std::string absolute = JoinPath(repository->top, entry.path);
-      if (!IsWithin(absolute, root_.path())) continue;
+      if (!IsWithin(absolute, root_.path()) || !IsWorkspacePath(entry.path)) continue;
       const std::optional<std::string_view> scope = ScopeOfIndexChange(
           *repository, path, RelativeTo(root_.path(), absolute), entry.submodule);
       if (!scope) continue;

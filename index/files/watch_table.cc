@@ -4,7 +4,7 @@ namespace tandem {
 namespace {
 
 // No entry can have this name.
-constexpr std::string_view kEveryEntry = "/";
+constexpr const char* kEveryEntry = "/";
 
 }  // namespace
 
@@ -35,16 +35,17 @@ std::optional<std::vector<Alarm>> WatchTable::TakeAlarms() {
   const WatchEvents found = (*watcher_)->Read();
   if (found.overflowed) return std::nullopt;
   for (const WatchEvent& event : found.events) {
-    for (auto it = subscribers_.lower_bound({event.watch, ""});
-         event.name.empty() && it != subscribers_.end() && it->first.first == event.watch; ++it) {
-      alarms.push_back({it->second});
+    if (event.name.empty()) {
+      auto it = subscribers_.lower_bound({event.watch, ""});
+      for (; it != subscribers_.end() && it->first.first == event.watch; ++it) {
+        alarms.push_back({it->second});
+      }
+      continue;
     }
-    if (event.name.empty()) continue;
     for (auto [it, end] = subscribers_.equal_range({event.watch, event.name}); it != end; ++it) {
       alarms.push_back({it->second});
     }
-    for (auto [it, end] = subscribers_.equal_range(Key(event.watch, kEveryEntry)); it != end;
-         ++it) {
+    for (auto [it, end] = subscribers_.equal_range({event.watch, kEveryEntry}); it != end; ++it) {
       alarms.push_back({it->second, event.name, event.is_folder});
     }
   }

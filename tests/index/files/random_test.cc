@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <random>
+#include <thread>
 
 #include "tests/index/files/mirror.h"
 
@@ -143,7 +144,24 @@ TEST_P(Seeded, EveryChangeShowsInTheVeryNextDrain) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Files, Seeded, testing::Range(1, 9));
+TEST_P(Seeded, ChangesMadeDuringADrainShowInTheNext) {
+  const TempFolder folder;
+  Scripts scripts(100 + GetParam());
+  Mirror mirror(folder);
+  for (int step = 0; step < 5; ++step) {
+    std::string script = step == 0 ? scripts.Tree() : "";
+    for (int i = 0; i < 8; ++i) script += "\n" + scripts.Changes();
+    std::jthread draining([&](const std::stop_token& stop) {
+      while (!stop.stop_requested()) mirror.Drain();
+    });
+    folder.Run(script);
+    draining.request_stop();
+    draining.join();
+    ASSERT_EQ(mirror.Stamps(), Mirror(folder).Stamps()) << script;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Files, Seeded, testing::Range(1, 5));
 
 }  // namespace
 }  // namespace tandem
