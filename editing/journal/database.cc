@@ -5,9 +5,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 
 #include "editing/journal/format.h"
+#include "editing/journal/pages.h"
 #include "protocol/base/path.h"
 
 namespace tandem::editing {
@@ -69,10 +71,7 @@ Status Database::Load() {
   const FileStamp stamp = DataStamp(folder_);
   if (used_before && stamp.size == 0) return Damaged();
   verified_ = stamp.size <= kAlwaysVerifiedBytes || !seal.ok() || seal->bytes != SealFor(stamp);
-  if (verified_) {
-    const Status sound = lmdb::Environment::Verify(folder_);
-    if (!sound.ok()) return CodeOf(sound) == ErrorCode::kIo ? Damaged() : sound;
-  }
+  if (verified_ && stamp.size != 0) RETURN_IF_ERROR(Verify(used_before));
   if (used_before && truncate(seal_path.c_str(), 0) != 0) {
     return ErrnoError(errno, "write", seal_path);
   }
@@ -83,6 +82,18 @@ Status Database::Load() {
   // LMDB syncs its file, but not the file's name.
   if (!used_before && fsync(lock_.get()) != 0) return ErrnoError(errno, "sync", folder_);
   return OkStatus();
+}
+
+Status Database::Verify(bool used_before) const {
+  ASSIGN_OR_RETURN(const OpenFile file, OpenRegularFile(lmdb::Environment::DataFile(folder_)));
+  const std::optional<std::vector<std::string>> tables = CheckPages(file);
+  if (!tables) return Damaged();
+  // Opening would put an empty table in the place of a lost one.
+  for (const std::string& name : JournalTables().tables) {
+    if (used_before && std::ranges::count(*tables, name) == 0) return Damaged();
+  }
+  const Status values = lmdb::Environment::Verify(folder_);
+  return CodeOf(values) == ErrorCode::kIo ? Damaged() : values;
 }
 
 Status Database::CheckVersion(lmdb::Transaction& transaction, bool used_before) const {

@@ -41,6 +41,7 @@ class Database {
 
   Status Lock();
   Status Load();
+  Status Verify(bool used_before) const;
   Status CheckVersion(lmdb::Transaction& transaction, bool used_before) const;
   Status CheckUntouched();
   void RememberStamp();
