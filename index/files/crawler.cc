@@ -26,7 +26,8 @@ void Gather(Visit& top, std::vector<FoundFile>& files) {
     auto& [visit, file, subfolder] = stack.back();
     const bool last = subfolder == visit->subfolders.size();
     const size_t end = last ? visit->files.size() : visit->subfolders[subfolder].files_before;
-    while (file < end) files.push_back(std::move(visit->files[file++]));
+    for (size_t i = file; i < end; ++i) files.push_back(std::move(visit->files[i]));
+    file = end;
     if (last) {
       stack.pop_back();
     } else {
