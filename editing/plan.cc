@@ -87,7 +87,8 @@ StatusOr<FileChange> PlanFile(const std::string& path, std::vector<Step>& steps,
     RETURN_IF_ERROR(Blame(step, Place(step, document, decoded->encoding, before->has_value())));
   }
   std::ranges::sort(steps, {}, [](const Step& step) {
-    return std::tuple(step.match.range, step.section->start_line, step.index);
+    const ByteRange range = step.match.range;
+    return std::tuple(range.begin, range.end, step.section->start_line, step.index);
   });
   if (!decoded->text.empty()) RETURN_IF_ERROR(CheckDisjoint(steps));
 

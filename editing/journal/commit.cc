@@ -124,9 +124,8 @@ Status Committer::Write(const Record& record) {
       RETURN_IF_ERROR(Switch(record.files[i], i));
     }
   }
-  for (auto folder = record.spare_folders.rbegin(); folder != record.spare_folders.rend();
-       ++folder) {
-    RETURN_IF_ERROR(tree_.disk.RemoveFolder(tree_.Absolute(*folder)));
+  for (size_t i = record.spare_folders.size(); i-- > 0;) {
+    RETURN_IF_ERROR(tree_.disk.RemoveFolder(tree_.Absolute(record.spare_folders[i])));
   }
   return SyncFolders(tree_, record);
 }

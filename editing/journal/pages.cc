@@ -163,7 +163,7 @@ class Checker {
       if (!leaf) {
         return CheckPage(uint64_t{node.flags} << 32 | node.size, height - 1, node_flags, visit);
       }
-      const std::string_view rest = std::string_view(page).substr(offset + sizeof node);
+      const std::string_view rest = std::string_view{page}.substr(offset + sizeof node);
       const std::string_view key = rest.substr(0, node.key_size);
       if (node.flags != kOverflowNode) {
         return node.flags == node_flags &&

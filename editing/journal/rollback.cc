@@ -31,9 +31,8 @@ class Rollback {
       const FileRecord& file = record_.files[i];
       if (touched[i] && file.target == Target::kDisk) status.Update(Revert(file, files[i]));
     }
-    const std::vector<std::string>& created = record_.created_folders;
-    for (auto folder = created.rbegin(); folder != created.rend(); ++folder) {
-      const std::string path = tree_.Absolute(*folder);
+    for (size_t i = record_.created_folders.size(); i-- > 0;) {
+      const std::string path = tree_.Absolute(record_.created_folders[i]);
       if (RealPath(path).value_or("") == path) status.Update(disk.RemoveFolder(path));
     }
     status.Update(SyncFolders(tree_, record_));
@@ -57,7 +56,7 @@ class Rollback {
       }
       if (!rescue_folder_.empty()) RETURN_IF_ERROR(SaveCopy(file, *found->image));
     }
-    const Status restored = Restore(file, images);
+    Status restored = Restore(file, images);
     if (!restored.ok() && HoldsSomethingElse(restored)) {
       report_.left.push_back(file.path);  // Its folder is gone.
       return OkStatus();

@@ -77,7 +77,7 @@ StatusOr<std::unique_ptr<Store>> Store::Open(const std::string& folder, Disk& di
 }
 
 Status Store::Write(const Database::Body& body) {
-  const Status status = disk_.WriteJournal([&] { return database_->Write(body); });
+  Status status = disk_.WriteJournal([&] { return database_->Write(body); });
   if (status.ok() || CodeOf(status) == ErrorCode::kJournalUnavailable) return status;
   return WithContext(status, "cannot write the journal, whose disk may be full");
 }
@@ -145,8 +145,8 @@ StatusOr<std::vector<Record>> Store::Unfinished() const {
   RETURN_IF_ERROR(database_->Read([&](Transaction& transaction) {
     transaction.ScanBackward(kUnfinished, [&](std::string_view key, std::string_view) {
       StatusOr<Record> record = Load(transaction, ByteReader(key).Fixed<uint64_t>());
-      if (record.ok()) records.push_back(*std::move(record));
       if (!record.ok()) transaction.ReportDamage();
+      if (record.ok()) records.push_back(*std::move(record));
       return true;
     });
     return OkStatus();

@@ -36,8 +36,9 @@ class Generator {
         }
         if (Below(3) == 0) sections.push_back({path, "", Word(), line});
         if (Below(3) == 0) continue;
-        sections.push_back({path, OneOf({first, second, first + "\n" + second, first + "\n"}),
-                            OneOf({std::string(), Word(), Word() + "\n" + second + "\n"})});
+        sections.push_back(
+            {path, OneOf({first, second, fmt::format("{}\n{}", first, second), first + "\n"}),
+             OneOf({std::string(), Word(), Word() + "\n" + second + "\n"})});
       }
       text += OneOf({"", "end"});
       const auto encoding = OneOf<Encoding>({{Charset::kUtf8},

@@ -23,8 +23,8 @@ struct Scene {
     for (const char* name : {"plain", "src/script", "linked", "doomed", "spare/last"}) {
       work.Write(name, fmt::format("old {}", name));
     }
-    std::filesystem::permissions(work.PathOf("src/script"), std::filesystem::perms(0750));
-    std::filesystem::permissions(work.PathOf("doomed"), std::filesystem::perms(0600));
+    std::filesystem::permissions(work.PathOf("src/script"), std::filesystem::perms{0750});
+    std::filesystem::permissions(work.PathOf("doomed"), std::filesystem::perms{0600});
     std::filesystem::create_hard_link(work.PathOf("linked"), work.PathOf("twin"));
     changes = {.files = {work.ChangeTo("plain", "new"), work.ChangeTo("src/script", "new"),
                          work.ChangeTo("linked", "new and longer"), work.ChangeTo("doomed", {}),
