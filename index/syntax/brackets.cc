@@ -75,10 +75,8 @@ class Mender {
     while (!open_.empty() && unclosed_[open_.back().pair] > 0 && Ends(open_.back(), i, indent)) {
       SupplyCloser();
     }
-    const bool continues =
-        tokens_.IsAny(i, ":,") || (continues_ && tokens_.Is(i - 1, ',') && indent > indent_);
+    const bool continues = i > 0 && indent > indent_ && !tokens_.IsAny(i - 1, ";:{}([");
     if (!continues) indent_ = indent;
-    continues_ = continues;
     if (!tokens_.Is(i, '{')) {
       holds_flat_text_ = tokens_.Word(i) == "namespace" || tokens_.Word(i + 1) == "namespace" ||
                          (tokens_.Word(i) == "extern" && tokens_.Is(i + 1, Token::kString));
@@ -129,7 +127,7 @@ class Mender {
   std::array<int, 3> unclosed_ = {};  // Negative where there are strays.
   Token stray_;
   uint32_t indent_ = 0;  // Of the line on which the current statement starts.
-  bool continues_ = false;
+
   bool holds_flat_text_ = false;
 };
 

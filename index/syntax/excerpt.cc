@@ -55,7 +55,7 @@ void Excerpt::AppendToken(const Tokens& tokens, size_t i, bool follows_previous)
     AppendSeparator(tokens, i);
   }
   if (token.kind == Token::kString && (token.mended || token.range().size() > kLongString)) {
-    AppendStandIn(R"("")", token.range());
+    AppendStandIn(R"("_")", token.range());
   } else if (token.mended) {
     AppendStandIn({&token.kind, 1}, token.range());
   } else {

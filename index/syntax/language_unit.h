@@ -13,6 +13,7 @@
 #include "index/syntax/language.h"
 #include "index/syntax/lexer.h"
 #include "index/syntax/outline_builder.h"
+#include "index/syntax/syntax_tree.h"
 
 namespace tandem::syntax {
 
@@ -42,12 +43,15 @@ struct LanguageUnit {
   void (*abridge)(Abridgement& out, ParseDepth depth) = nullptr;
   OutlineBuilder::Visitor visit;
 
-  // For finding definitions too broken for the grammar.
+  // For finding definitions too broken for the grammar. Empty if `abridge` mends them all.
   std::span<const Introducer> introducers;
   // Set where a name's spelling decides its visibility.
   bool (*is_public_name)(std::string_view name) = nullptr;
-  // Whether the grammar can judge this text. Unset if it finds errors in much valid code.
-  bool (*can_judge)(const Tokens& tokens) = nullptr;
+  // Whether something starts at token `i` that is valid, but that the grammar is known to reject.
+  // Unset if the grammar finds errors in too much valid code for them to be listed.
+  bool (*is_misjudged)(const Tokens& tokens, size_t i) = nullptr;
+  // A better account of an error in the line that starts at token `first`.
+  std::optional<SyntaxError> (*explain_line)(const Tokens& tokens, size_t first) = nullptr;
 };
 
 // Neither takes kNone.

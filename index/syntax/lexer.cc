@@ -6,12 +6,16 @@
 
 namespace tandem::syntax {
 
-Scanner::Scanner(const LexicalRules& rules, std::string_view text)
-    : rules_(rules), text_(text), tokens_{.text = text}, retreat_budget_(8 * text.size()) {
+Scanner::Scanner(const LexicalRules& rules, std::string_view text, bool seeks_open_string)
+    : rules_(rules),
+      text_(text),
+      tokens_{.text = text},
+      retreat_budget_(8 * text.size()),
+      seeks_open_string_(seeks_open_string) {
   tokens_.code.reserve(text.size() / 6);
 }
 
-Tokens Scanner::Run() && {
+Tokens Scanner::Run() {
   if (LooksAt("#!") && At(2) != '[') {
     at_ = LineEnd(0);
     after_omission_ = true;
@@ -227,7 +231,10 @@ void Scanner::ScanPunctuator() {
 }
 
 Tokens Tokenize(const LexicalRules& rules, std::string_view text) {
-  return Scanner(rules, text).Run();
+  Scanner scanner(rules, text, /*seeks_open_string=*/false);
+  Tokens tokens = scanner.Run();
+  return scanner.has_open_string() ? Scanner(rules, text, /*seeks_open_string=*/true).Run()
+                                   : std::move(tokens);
 }
 
 }  // namespace tandem::syntax

@@ -33,7 +33,9 @@ bool Node::IsSignificant() const {
 
 ByteRange Node::range() const {
   if (!*this) return {};
-  return source_->excerpt.ToOriginal({ts_node_start_byte(node_), ts_node_end_byte(node_)});
+  const uint32_t offset = source_->offset;
+  return source_->excerpt.ToOriginal(
+      {offset + ts_node_start_byte(node_), offset + ts_node_end_byte(node_)});
 }
 
 Node Node::operator[](Label field) const {

@@ -15,6 +15,7 @@ namespace tandem::syntax {
 struct ParsedExcerpt {
   const Grammar& grammar;
   const Excerpt& excerpt;
+  uint32_t offset = 0;  // Where the part that was parsed starts.
 };
 
 class Node {

@@ -5,30 +5,55 @@
 #include "index/syntax/salvage.h"
 
 namespace tandem {
+namespace syntax {
+namespace {
 
-StatusOr<Outline> ExtractOutline(Language language, std::string_view text, const Cancellation& stop,
-                                 ParseDepth depth) {
-  using namespace syntax;
-  if (language == Language::kNone) return Outline();
-  const LanguageUnit& unit = UnitOf(language);
-
-  Tokens tokens = Tokenize(unit.lexical_rules, text);
-  OutlineBuilder builder(tokens);
-  if (unit.preprocess) unit.preprocess(tokens, builder);
+Excerpt MakeExcerpt(const LanguageUnit& unit, Tokens& tokens, ParseDepth depth) {
   const bool is_intact = PairBrackets(tokens) && tokens.exact;
-
   Abridgement abridgement(tokens);
   if (unit.abridge) unit.abridge(abridgement, depth);
   const bool as_written =
       depth == ParseDepth::kFull && is_intact && abridgement.empty() && !unit.preprocess;
-  const Excerpt excerpt = as_written ? Excerpt(text) : Excerpt(std::move(abridgement));
+  return as_written ? Excerpt(tokens.text) : Excerpt(std::move(abridgement));
+}
 
-  const ParsedExcerpt parsed = {GrammarOf(language), excerpt};
-  ASSIGN_OR_RETURN(const Tree tree, parsed.grammar.Parse(excerpt.text(), stop));
-  const TSNode root = ts_tree_root_node(tree.get());
-  if (!builder.Walk(Node(root, &parsed), unit.visit, stop)) return StoppedError(stop);
-  if (ts_node_has_error(root)) SalvageDefinitions(unit, tokens, builder);
+bool HasError(const Tree& tree) { return ts_node_has_error(ts_tree_root_node(tree.get())); }
+
+StatusOr<Outline> Extract(const LanguageUnit& unit, std::string_view text, const Cancellation& stop,
+                          ParseDepth depth) {
+  Tokens tokens = Tokenize(unit.lexical_rules, text);
+  OutlineBuilder builder(tokens);
+  if (unit.preprocess) unit.preprocess(tokens, builder);
+  const Excerpt excerpt = MakeExcerpt(unit, tokens, depth);
+  const Grammar& grammar = GrammarOf(unit.language);
+  const auto walk = [&](const Tree& tree, uint32_t offset) {
+    const ParsedExcerpt parsed = {grammar, excerpt, offset};
+    return builder.Walk(Node(ts_tree_root_node(tree.get()), &parsed), unit.visit, stop);
+  };
+
+  ASSIGN_OR_RETURN(Tree tree, grammar.Parse(excerpt.text(), stop));
+  if (!HasError(tree) || unit.introducers.empty()) {
+    if (!walk(tree, 0)) return StoppedError(stop);
+    return std::move(builder).Finish();
+  }
+  // Recovery from an error may swallow what follows, but not if that is parsed apart.
+  std::vector<ByteRange> broken;
+  for (const ByteRange part : SplitAtTopLevel(unit.lexical_rules, excerpt.text())) {
+    ASSIGN_OR_RETURN(tree, grammar.Parse(part.In(excerpt.text()), stop));
+    if (!walk(tree, part.begin)) return StoppedError(stop);
+    if (HasError(tree)) broken.push_back(excerpt.ToOriginal(part));
+  }
+  SalvageDefinitions(unit, broken, builder);
   return std::move(builder).Finish();
+}
+
+}  // namespace
+}  // namespace syntax
+
+StatusOr<Outline> ExtractOutline(Language language, std::string_view text, const Cancellation& stop,
+                                 ParseDepth depth) {
+  if (language == Language::kNone) return Outline();
+  return syntax::Extract(syntax::UnitOf(language), text, stop, depth);
 }
 
 }  // namespace tandem

@@ -55,6 +55,9 @@ Scope OutlineBuilder::Add(Definition definition, const Scope& scope) {
   Scope inside = {.parent = scope.parent, .place = PlaceInside(definition.kind, scope.place)};
   const uint16_t depth = scope.parent == Definition::kNoParent ? 0 : depths_[scope.parent] + 1;
   if (definition.name.empty() || depth >= kMaxDepth) return inside;
+  // Only a name that is an expression or a type can span lines.
+  const std::string_view name = definition.name.In(tokens_.text);
+  definition.name.end = definition.name.begin + std::min(name.size(), name.find_first_of("\r\n"));
   definition.parent = scope.parent;
   definition.exported &= scope.in_module();
   definition.extent = Trim(definition.extent);

@@ -75,15 +75,41 @@ bool Scanner::ScanPrefixedString(size_t begin) {
 }
 
 void Scanner::ScanString(size_t begin, std::string_view closer, bool escapes, bool multiline) {
-  while (!AtEnd() && (multiline || !IsLineBreak(text_[at_]))) {
+  while (!AtEnd() && (!IsLineBreak(text_[at_]) || (multiline && !EndsOpenString(begin)))) {
     if (text_[at_] == closer[0] && LooksAt(closer)) {
       at_ += closer.size();
       return Emit(Token::kString, begin);
     }
     at_ += escapes && text_[at_] == '\\' ? std::max<size_t>(ContinuationSize(at_), 2) : 1;
   }
+  if (multiline && AtEnd()) {
+    has_open_string_ = true;
+    Retreat(LineEnd(begin));
+  }
+  EmitOpenString(begin);
+}
+
+// Whether the next line lies further out than the string's first, and looks like code.
+bool Scanner::EndsOpenString(size_t begin) {
+  if (!seeks_open_string_) return false;
+  constexpr size_t kLookAround = 200;
+  const std::string_view before =
+      text_.substr(begin - std::min(begin, kLookAround), std::min(begin, kLookAround));
+  const size_t indent = before.substr(before.rfind('\n') + 1).find_first_not_of(" \t");
+  const size_t first_indent = std::min(indent, before.size() - (before.rfind('\n') + 1));
+  std::string_view line = text_.substr(at_ + 1, kLookAround);
+  const size_t next_indent = line.find_first_not_of(" \t");
+  if (next_indent >= first_indent) return false;
+  line.remove_prefix(next_indent);
+  seeks_open_string_ =
+      std::ranges::none_of(std::array{"}", "@", "#[", "def ", "async ", "class ", "fn ", "pub ",
+                                      "func ", "function ", "export "},
+                           [&](const char* start) { return line.starts_with(start); });
+  return !seeks_open_string_;
+}
+
+void Scanner::EmitOpenString(size_t begin) {
   tokens_.exact = false;
-  if (multiline) Retreat(LineEnd(begin));
   Emit(Token::kString, begin);
   tokens_.code.back().mended = true;
 }
@@ -93,7 +119,7 @@ void Scanner::ScanInterpolated(size_t begin, std::string_view closer) {
   const bool is_template = closer == "`";
   const bool multiline = is_template || closer.size() == 3;
   size_t fragment = begin;
-  while (!AtEnd() && (multiline || !IsLineBreak(text_[at_]))) {
+  while (!AtEnd() && (!IsLineBreak(text_[at_]) || (multiline && !EndsOpenString(begin)))) {
     const char c = text_[at_];
     if (c == closer[0] && LooksAt(closer)) {
       at_ += closer.size();
@@ -113,11 +139,11 @@ void Scanner::ScanInterpolated(size_t begin, std::string_view closer) {
       at_ += !is_template && c == '{' ? 2 : 1;
     }
   }
-  tokens_.exact = false;
-  if (!Retreat(begin)) return Emit(Token::kFragment, std::min(fragment, text_.size()));
-  at_ = LineEnd(begin);
-  Emit(Token::kString, begin);
-  tokens_.code.back().mended = true;
+  has_open_string_ |= multiline && AtEnd();
+  const size_t end = AtEnd() ? LineEnd(begin) : at_;
+  if (!Retreat(begin)) return EmitOpenString(std::min(fragment, text_.size()));
+  at_ = end;
+  EmitOpenString(begin);
 }
 
 // Ends the text before an interpolation and reads its code, up to the closing brace.

@@ -1,8 +1,9 @@
 #include "index/syntax/salvage.h"
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
+
+#include "index/syntax/brackets.h"
 
 namespace tandem::syntax {
 namespace {
@@ -10,13 +11,17 @@ namespace {
 // A text with more lost definitions than this is not source that someone is typing.
 constexpr int kMaxSalvaged = 200;
 
+bool IsModifier(const Tokens& tokens, size_t i) {
+  return IsOneOf(tokens.Word(i),
+                 {"export", "pub", "default", "declare", "abstract", "async", "unsafe"}) ||
+         (tokens.Word(i) == "const" && IsOneOf(tokens.Word(i + 1), {"enum", "fn", "unsafe"}));
+}
+
 std::optional<Definition> ReadHeading(const LanguageUnit& unit, const Tokens& tokens,
                                       size_t first) {
   Definition definition;
   size_t i = first;
-  while (IsOneOf(tokens.Word(i),
-                 {"export", "pub", "default", "declare", "abstract", "async", "unsafe", "const"}) &&
-         !tokens[i + 1].starts_line) {
+  while (IsModifier(tokens, i) && !tokens[i + 1].starts_line) {
     definition.exported |= IsOneOf(tokens.Word(i), {"export", "pub"});
     i = tokens.Is(i + 1, '(') ? tokens.Skip(i + 1) : i + 1;
   }
@@ -26,6 +31,9 @@ std::optional<Definition> ReadHeading(const LanguageUnit& unit, const Tokens& to
     return std::nullopt;
   }
   definition.kind = introducer->kind;
+  const bool is_variable =
+      definition.kind == SymbolKind::kVariable || definition.kind == SymbolKind::kConstant;
+  if (is_variable && tokens.IndentOf(first) > 0) return std::nullopt;
   definition.name = tokens[i + 1].range();
   if (unit.is_public_name) {
     definition.exported = unit.is_public_name(tokens.Word(i + 1));
@@ -60,15 +68,38 @@ Scope ScopeAround(const std::vector<Definition>& definitions, ByteRange extent) 
 
 }  // namespace
 
-void SalvageDefinitions(const LanguageUnit& unit, const Tokens& tokens, OutlineBuilder& out) {
-  if (unit.introducers.empty()) return;
+std::vector<ByteRange> SplitAtTopLevel(const LexicalRules& rules, std::string_view text) {
+  Tokens tokens = Tokenize(rules, text);
+  PairBrackets(tokens);
+  std::vector<ByteRange> parts = {{0, static_cast<uint32_t>(text.size())}};
+  bool is_decorated = false;
+  for (size_t i = 0; i < tokens.size(); i = tokens.Skip(i)) {
+    if (!tokens[i].starts_line || !tokens.IsAny(i, "w@#") || tokens.IndentOf(i) > 0) continue;
+    const bool continues =
+        is_decorated ||
+        (tokens.Is(i - 1, Token::kFragment) && text[tokens[i - 1].end - 1] == '{') ||
+        IsOneOf(tokens.Word(i),
+                {"else", "elif", "except", "catch", "finally", "where", "extends", "implements"});
+    is_decorated = !tokens.IsWord(i);
+    if (continues || i == 0) continue;
+    parts.push_back({tokens[i].begin, parts.back().end});
+    parts[parts.size() - 2].end = tokens[i].begin;
+  }
+  return parts;
+}
+
+void SalvageDefinitions(const LanguageUnit& unit, std::span<const ByteRange> broken,
+                        OutlineBuilder& out) {
+  const Tokens& tokens = out.tokens();
   std::vector<uint32_t> names;
   for (const Definition& definition : out.definitions()) names.push_back(definition.name.begin);
   std::ranges::sort(names);
 
   int salvaged = 0;
   for (size_t i = 0; i < tokens.size() && salvaged < kMaxSalvaged; ++i) {
-    if (!tokens[i].starts_line) continue;
+    while (!broken.empty() && broken.front().end <= tokens[i].begin) broken = broken.subspan(1);
+    if (broken.empty()) return;
+    if (!tokens[i].starts_line || tokens[i].begin < broken.front().begin) continue;
     // What a Rust macro is given need not define anything.
     if (tokens.Is(i + 1, '!')) {
       const size_t group = tokens.IsWord(i + 2) ? i + 3 : i + 2;

@@ -1,11 +1,20 @@
+// Getting the most out of a text that the grammar rejects.
 #pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
 
 #include "index/syntax/language_unit.h"
 
 namespace tandem::syntax {
 
-// Adds what the grammar lost to a syntax error: each line that starts like a definition (`def f`,
-// `pub fn f`) and yielded none. Such a definition extends as far as the lines indented under it.
-void SalvageDefinitions(const LanguageUnit& unit, const Tokens& tokens, OutlineBuilder& out);
+// Cuts `text`, whose brackets must pair, before each statement that starts at the margin.
+std::vector<ByteRange> SplitAtTopLevel(const LexicalRules& rules, std::string_view text);
+
+// Adds what the grammar lost in the `broken` parts: each line that starts like a definition
+// (`def f`, `pub fn f`) and yielded none. It extends as far as the lines indented under it.
+void SalvageDefinitions(const LanguageUnit& unit, std::span<const ByteRange> broken,
+                        OutlineBuilder& out);
 
 }  // namespace tandem::syntax

@@ -25,9 +25,13 @@ constexpr bool IsLineBreak(char c) { return c == '\n' || c == '\r'; }
 
 class Scanner {
  public:
-  Scanner(const LexicalRules& rules, std::string_view text);
+  // With `seeks_open_string`, the first string that runs into a definition is taken to lack its
+  // end.
+  Scanner(const LexicalRules& rules, std::string_view text, bool seeks_open_string);
 
-  Tokens Run() &&;
+  Tokens Run();
+  // Whether a string ran to the end of the text. The one that lacks its end may be an earlier one.
+  bool has_open_string() const { return has_open_string_; }
 
  private:
   // What ends a stretch of code.
@@ -56,6 +60,8 @@ class Scanner {
   bool ScanPrefixedString(size_t begin);
   void ScanString(size_t begin, std::string_view closer, bool escapes, bool multiline);
   void ScanInterpolated(size_t begin, std::string_view closer);
+  bool EndsOpenString(size_t begin);
+  void EmitOpenString(size_t begin);
   void ScanInterpolation(size_t fragment_begin, Until until);
   bool ExpectsOperand() const;
   bool ScanRegex();
@@ -69,6 +75,8 @@ class Scanner {
   size_t at_ = 0;
   size_t retreat_budget_;
   int nesting_ = 0;
+  bool seeks_open_string_;
+  bool has_open_string_ = false;
   bool starts_line_ = true;
   bool after_omission_ = false;
 };

@@ -53,26 +53,48 @@ std::vector<SyntaxError> PairingErrors(const Tokens& written) {
   return errors;
 }
 
-SyntaxError Describe(TSNode node, const Tokens& tokens) {
-  const uint32_t size = tokens.text.size();
-  const ByteRange range = {std::min(ts_node_start_byte(node), size),
-                           std::min(ts_node_end_byte(node), size)};
-  if (ts_node_is_missing(node)) {
-    std::string type = ts_node_type(node);
-    if (!ts_node_is_named(node))
-      return {range, fmt::format("missing \"{}\"", EscapeControls(type))};
-    std::ranges::replace(type, '_', ' ');
-    return {range, fmt::format("missing {}", Trim(type))};
+// An error node holds what recovery threw away: first what had been read without trouble, then
+// any tokens that it skipped, which were read in no state. Returns where the trouble started.
+uint32_t StartOfTrouble(TSNode error) {
+  TSTreeCursor cursor = ts_tree_cursor_new(error);
+  const absl::Cleanup delete_cursor = [&] { ts_tree_cursor_delete(&cursor); };
+  for (bool more = ts_tree_cursor_goto_first_child(&cursor); more;
+       more = ts_tree_cursor_goto_next_sibling(&cursor)) {
+    const TSNode child = ts_tree_cursor_current_node(&cursor);
+    if (ts_node_parse_state(child) == 0 && !ts_node_is_extra(child))
+      return ts_node_start_byte(child);
   }
-  const auto first = std::ranges::lower_bound(tokens.code, range.begin, {}, &Token::begin);
-  const auto end = std::ranges::lower_bound(tokens.code, range.end, {}, &Token::begin);
-  if (first == end) return {range, "invalid syntax"};
-  const auto line_end = std::find_if(first + 1, end, [](const Token& t) { return t.starts_line; });
-  const ByteRange line = {first->begin, std::prev(line_end)->end};
-  // Of a longer stretch, recovery does not tell which part is at fault.
-  constexpr int kFewTokens = 3;
-  return end - first <= kFewTokens ? Unexpected(line, tokens.text)
-                                   : SyntaxError{line, "invalid syntax"};
+  return ts_node_end_byte(error);
+}
+
+SyntaxError DescribeMissing(TSNode node, const Tokens& tokens) {
+  const uint32_t offset = tokens[tokens.IndexAt(ts_node_start_byte(node)) - 1].end;
+  std::string type = ts_node_type(node);
+  if (!ts_node_is_named(node))
+    return {{offset, offset}, fmt::format("missing \"{}\"", EscapeControls(type))};
+  std::ranges::replace(type, '_', ' ');
+  return {{offset, offset}, fmt::format("missing {}", Trim(type))};
+}
+
+SyntaxError Describe(TSNode node, const syntax::LanguageUnit& unit, const Tokens& tokens) {
+  if (ts_node_is_missing(node)) return DescribeMissing(node, tokens);
+  size_t first = tokens.IndexAt(ts_node_start_byte(node));
+  const size_t end = tokens.IndexAt(ts_node_end_byte(node));
+  if (first == end) return {tokens[std::min(first, tokens.size() - 1)].range(), "invalid syntax"};
+  // Of a longer stretch, only the line is certain.
+  constexpr size_t kFewTokens = 3;
+  const bool is_short = end - first <= kFewTokens;
+  size_t line = is_short ? first : std::max(first + 1, tokens.IndexAt(StartOfTrouble(node))) - 1;
+  while (!tokens[line].starts_line) --line;
+  if (unit.explain_line) {
+    if (std::optional<SyntaxError> error = unit.explain_line(tokens, line))
+      return *std::move(error);
+  }
+  first = std::max(first, line);
+  size_t last = first;
+  while (last + 1 < end && !tokens[last + 1].starts_line) ++last;
+  const ByteRange range = {tokens[first].begin, tokens[last].end};
+  return is_short ? Unexpected(range, tokens.text) : SyntaxError{range, "invalid syntax"};
 }
 
 // The innermost nodes that recovery marked, in order.
@@ -104,7 +126,8 @@ std::vector<TSNode> FindMarks(TSNode root) {
 
 std::vector<SyntaxError> SyntaxTree::Errors(std::string_view text) const {
   if (!tree_ || !ts_node_has_error(ts_tree_root_node(tree_))) return {};
-  const Tokens tokens = Tokenize(syntax::UnitOf(language_).lexical_rules, text);
+  const syntax::LanguageUnit& unit = syntax::UnitOf(language_);
+  Tokens tokens = Tokenize(unit.lexical_rules, text);
   // The branches of a conditional need not pair their brackets.
   std::vector<SyntaxError> errors;
   const bool has_branches = std::ranges::any_of(tokens.directives, [&](ByteRange directive) {
@@ -112,9 +135,10 @@ std::vector<SyntaxError> SyntaxTree::Errors(std::string_view text) const {
   });
   if (!has_branches) errors = PairingErrors(tokens);
   if (errors.empty()) {
+    PairBrackets(tokens);
     const LineIndex lines(text);
     for (const TSNode mark : FindMarks(ts_tree_root_node(tree_))) {
-      SyntaxError error = Describe(mark, tokens);
+      SyntaxError error = Describe(mark, unit, tokens);
       if (errors.empty() ||
           lines.LineOf(error.range.begin) > lines.LineOf(errors.back().range.end)) {
         errors.push_back(std::move(error));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "index/syntax/brackets.h"
 #include "index/syntax/language_unit.h"
 #include "index/syntax/scanner.h"
 #include "protocol/base/strings.h"
@@ -46,15 +47,18 @@ class DirectiveReader {
     rules_.directives = false;
   }
 
+  // `directive` may also be just the body of a macro.
   bool IsCode(ByteRange directive, ByteRange place) {
     if (directive != directive_) tokens_ = Tokenize(rules_, directive.In(text_));
     directive_ = directive;
     place = {place.begin - directive.begin, place.end - directive.begin};
-    if (directive.In(text_).starts_with('#')) {
-      const bool names_file = tokens_.Word(1).starts_with("include") && tokens_.Is(2, '<');
-      if (names_file || place.begin < tokens_[1].end) return false;
-    }
     return StartsInCode(tokens_, place);
+  }
+
+  // Neither the directive's keyword nor the name of an included file is code.
+  bool IsOperand(ByteRange directive, ByteRange place) {
+    return IsCode(directive, place) && place.begin - directive.begin >= tokens_[1].end &&
+           !(tokens_.Word(1).starts_with("include") && tokens_.Is(2, '<'));
   }
 
  private:
@@ -117,6 +121,10 @@ size_t SyntaxTree::memory_bytes() const {
 
 std::vector<uint32_t> SyntaxTree::FindName(std::string_view text, std::string_view name) const {
   if (!tree_) return {};
+  // While it recovers from an error, the parser may take the inside of a string for code.
+  if (ts_node_has_error(ts_tree_root_node(tree_))) {
+    if (auto found = FindNameLexically(language_, text, name)) return *std::move(found);
+  }
   TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree_));
   const absl::Cleanup delete_cursor = [&] { ts_tree_cursor_delete(&cursor); };
   DirectiveReader directives(language_, text);
@@ -164,7 +172,7 @@ std::optional<std::vector<uint32_t>> FindNameLexically(Language language, std::s
     const ByteRange place = {offset, static_cast<uint32_t>(offset + name.size())};
     const auto directive = std::ranges::upper_bound(tokens.directives, offset, {}, &ByteRange::end);
     const bool in_directive = directive != tokens.directives.end() && directive->Contains(offset);
-    return in_directive ? !directives.IsCode(*directive, place) : !StartsInCode(tokens, place);
+    return in_directive ? !directives.IsOperand(*directive, place) : !StartsInCode(tokens, place);
   });
   return found;
 }
@@ -172,7 +180,13 @@ std::optional<std::vector<uint32_t>> FindNameLexically(Language language, std::s
 bool SyntaxErrorsAreTrusted(Language language, std::string_view text) {
   if (language == Language::kNone) return false;
   const syntax::LanguageUnit& unit = syntax::UnitOf(language);
-  return unit.can_judge && unit.can_judge(Tokenize(unit.lexical_rules, text));
+  if (!unit.is_misjudged) return false;
+  Tokens tokens = Tokenize(unit.lexical_rules, text);
+  PairBrackets(tokens);
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    if (unit.is_misjudged(tokens, i)) return false;
+  }
+  return true;
 }
 
 }  // namespace tandem

@@ -79,9 +79,19 @@ struct Tokens {
   // The index after token `i`, or after the whole group that it opens.
   size_t Skip(size_t i) const { return ((*this)[i].opens() ? code[i].partner : i) + 1; }
 
+  // Whether the group that `opener` opens holds one of `kinds`, outside any inner group.
+  bool Holds(size_t opener, std::string_view kinds) const {
+    for (size_t i = opener + 1; i < (*this)[opener].partner; i = Skip(i)) {
+      if (IsAny(i, kinds)) return true;
+    }
+    return false;
+  }
+
+  std::string_view Spelling(size_t i) const { return (*this)[i].range().In(text); }
+
   // The width of the white space right before token `i`.
-  uint32_t IndentOf(size_t i) const {
-    const uint32_t begin = (*this)[i].begin;
+  uint32_t IndentOf(size_t i) const { return IndentAt((*this)[i].begin); }
+  uint32_t IndentAt(uint32_t begin) const {
     uint32_t start = begin;
     while (start > 0 && (text[start - 1] == ' ' || text[start - 1] == '\t')) --start;
     return begin - start;

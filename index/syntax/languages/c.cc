@@ -61,13 +61,7 @@ Declarator ReadDeclarator(Node node) {
       case Id("parenthesized_declarator"):
         result.is_nested = true;
         break;
-      case Id("qualified_identifier"):  // `Widget::*field`
-        if (const Node inner = node["name"]; inner.Is("pointer_type_declarator")) {
-          result.function = {};
-          node = inner;
-          break;
-        }
-        [[fallthrough]];
+
       default:
         result.name = Unqualify(node);
         return result;

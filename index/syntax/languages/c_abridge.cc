@@ -33,6 +33,7 @@ class Abridger {
     Kind kind;
     size_t close;
     std::string_view class_name;
+    bool is_typedef = false;
   };
 
   bool InBody() const { return !blocks_.empty() && blocks_.back().kind == Block::kBody; }
@@ -49,6 +50,15 @@ class Abridger {
     const WordClass word = words_.ClassOf(i);
     return tokens_[i - 1].mended || words_.FollowsBlankLine(i) || word == WordClass::kSpecifier ||
            (word == WordClass::kOpening && !tokens_.IsAny(i - 1, "S.A"));
+  }
+
+  // After a function's parameters, a line that is not indented further is no continuation.
+  bool LeavesFunction(size_t i) const {
+    return BreaksOff(i) ||
+           (tokens_[i].starts_line && tokens_.IsAny(i, "w~") && tokens_.IndentOf(i) <= indent_ &&
+            !IsMacroLike(tokens_.Word(i)) && !tokens_.IsAny(i - 1, ":,A") &&
+            !IsOneOf(tokens_.Word(i),
+                     {"const", "noexcept", "throw", "requires", "try", "override", "final"}));
   }
 
   size_t FindEnd(size_t i, std::string_view terminators) const {
@@ -81,7 +91,7 @@ class Abridger {
     const Block block = blocks_.back();
     blocks_.pop_back();
     size_t i = block.close + 1;
-    if (block.kind == Block::kClass && !InBody()) return Declarators(i);
+    if (block.kind == Block::kClass && !InBody()) return Declarators(i, block.is_typedef);
     if (block.kind == Block::kClass && skims_) out_.Insert(i, ";");
     while (block.kind == Block::kBody && tokens_.Word(i) == "catch") {
       i = Drop(i, tokens_.Skip(tokens_.Skip(i + 1)));
@@ -113,13 +123,17 @@ class Abridger {
     const bool is_called = tokens_.Is(i + 1, '(');
     const size_t end = is_called ? tokens_.Skip(i + 1) : i + 1;
     if (!is_called && !IsMacroLike(word)) return i;
-    const bool is_alone = tokens_[end].starts_line && !tokens_.IsAny(end, "{(*");
+    const bool is_alone = tokens_[end].starts_line && !tokens_.IsAny(end, "{(*:");
     const bool is_marker = word.find("BEGIN") != word.npos || word.find("_END") != word.npos ||
                            word.starts_with("Q_") || word.find("DIAGNOSTIC") != word.npos;
-    const bool is_decoration = words_.ClassOf(i) == WordClass::kLikelyAttribute;
-    return AtEnd(end) || words_.ClassOf(end) == WordClass::kOpening ||
-                   (is_alone && (words_.FollowsBlankLine(end) || is_marker ||
-                                 (tokens_[end].after_omission && !is_decoration)))
+    const bool is_decoration =
+        words_.ClassOf(i) == WordClass::kLikelyAttribute || word.starts_with("__");
+    const bool is_type = words_.IsIdentifier(end) && tokens_.Is(end + 1, '(') &&
+                         words_.ClassOf(end) == WordClass::kPlain && tokens_.Word(end) != word;
+    const bool stands_apart =
+        is_marker || words_.FollowsBlankLine(end) ||
+        (!is_decoration && !is_type && (is_called || tokens_[end].after_omission));
+    return AtEnd(end) || words_.ClassOf(end) == WordClass::kOpening || (is_alone && stands_apart)
                ? end
                : i;
   }
@@ -129,6 +143,7 @@ class Abridger {
   size_t Declaration(size_t first) {
     if (!tokens_.IsAny(first, "wS~[")) return Drop(first, tokens_.Skip(first));
     if (const size_t end = SkipMacroStatement(first); end > first) return Drop(first, end);
+    indent_ = tokens_[first].starts_line ? tokens_.IndentOf(first) : 0;
     const std::string_view word = tokens_.Word(first);
     if (const size_t colon = tokens_.IsWord(first + 1) ? first + 2 : first + 1;
         words_.is_cpp() && tokens_.Is(colon, ':') &&
@@ -137,6 +152,7 @@ class Abridger {
       if (!word.starts_with('p')) out_.Replace(first, colon, "public");
       return colon + 1;
     }
+    if (IsMacroLike(word) && tokens_.Is(first + 1, ':')) return Drop(first, first + 2);
     if (word == "extern" && tokens_.Is(first + 1, Token::kString) && tokens_.Is(first + 2, '{')) {
       return Enter(Block::kNamespace, first + 2);
     }
@@ -219,17 +235,18 @@ class Abridger {
     head.Abridge(out_);
     i = head.form() == Head::Form::kFunction ? FunctionTail(head.end()) : VariableTail(head.end());
     if (tokens_.Is(i, '{')) return Enter(Block::kBody, i);
-    return tokens_.Is(i, ',') ? Declarators(i) : Terminate(i);
+    return tokens_.Is(i, ',') ? Declarators(i, /*needs_name=*/true) : Terminate(i);
   }
 
   // From a comma, or from after the body of a class.
-  size_t Declarators(size_t i) {
+  size_t Declarators(size_t i, bool needs_name) {
     const bool lacks_semicolon = BreaksOff(i) || words_.ClassOf(i) == WordClass::kBuiltin ||
                                  words_.ClassOf(i) == WordClass::kClassKey;
     if (lacks_semicolon) return Terminate(i);
     do {
       const Head head(words_, tokens_.Is(i, ',') ? i + 1 : i, /*has_type=*/true, {});
-      if (head.form() == Head::Form::kNameless || head.form() == Head::Form::kClass) {
+      if (head.form() == Head::Form::kNameless || head.form() == Head::Form::kClass ||
+          (head.names_attribute() && !needs_name)) {
         return Terminate(Drop(i, FindEnd(i, ";")));
       }
       head.Abridge(out_);
@@ -241,6 +258,7 @@ class Abridger {
   size_t Class(const Head& head) {
     head.Abridge(out_);
     const size_t first = Enter(Block::kClass, head.end(), head.name());
+    blocks_.back().is_typedef = head.is_typedef();
     if (!head.is_enum()) return first;
     const size_t close = blocks_.back().close;
     for (size_t i = first; i < close;) {
@@ -286,10 +304,7 @@ class Abridger {
   // Stops at the body, at a comma or at the end.
   size_t FunctionTail(size_t first) {
     size_t i = SkipOldStyleParameters(first);
-    while (!tokens_.IsAny(i, "{;,=:") && !BreaksOff(i)) {
-      const WordClass word = words_.ClassOf(i);
-      if (tokens_[i].starts_line && (word == WordClass::kBuiltin || word == WordClass::kClassKey))
-        break;
+    while (!tokens_.IsAny(i, "{;,=:") && !LeavesFunction(i)) {
       if (tokens_.Is(i, Token::kArrow)) {
         out_.Drop(first, i);
         first = i = TrailingType(i + 1);
@@ -299,14 +314,18 @@ class Abridger {
     }
     out_.Drop(first, i);
     if (tokens_.Is(i, '=')) {
-      const bool is_defined = IsOneOf(tokens_.Word(i + 1), {"default", "delete"});
-      const size_t end = FindEnd(i, ",;");
-      return is_defined ? Drop(i + 2, end) : Drop(i, end);
+      size_t end = i + 1;
+      while (!tokens_.IsAny(end, ",;") && !LeavesFunction(end)) end = Next(end);
+      // A defaulted or deleted function is defined, and the grammar knows that only of members.
+      if (IsOneOf(tokens_.Word(i + 1), {"default", "delete"}) && tokens_.Is(end, ';')) {
+        out_.Replace(end, end + 1, "{}");
+      }
+      return Drop(i, end);
     }
     if (!tokens_.Is(i, ':')) return i;
     // The body is made to start at the colon, so that the signature ends there.
     size_t body = i + 1;
-    while (!AtEnd(body) && !tokens_.Is(body, ';') &&
+    while (!LeavesFunction(body) && !tokens_.Is(body, ';') &&
            !(tokens_.Is(body, '{') && tokens_.IsAny(body - 1, ")}."))) {
       body = tokens_.Skip(body);
     }
@@ -317,7 +336,7 @@ class Abridger {
 
   size_t TrailingType(size_t first) {
     size_t end = first;
-    while (!tokens_.IsAny(end, "{;,=") && !BreaksOff(end) &&
+    while (!tokens_.IsAny(end, "{;,=") && !LeavesFunction(end) &&
            !IsOneOf(tokens_.Word(end), {"override", "final", "requires"})) {
       end = Next(end);
     }
@@ -330,6 +349,7 @@ class Abridger {
   Words words_;
   bool skims_;
   std::vector<Block> blocks_;
+  uint32_t indent_ = 0;  // Of the current declaration.
 };
 
 }  // namespace

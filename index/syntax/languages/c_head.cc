@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "protocol/base/strings.h"
+
 namespace tandem::syntax::c {
 namespace {
 
@@ -9,7 +11,18 @@ namespace {
 constexpr size_t kMaxParts = 32;
 constexpr int kMaxSteps = 400;
 
-enum Rank { kNotName, kUnlikely, kMacroCall, kMacroWord, kPlainWord, kMacroFunction, kCertain };
+// How likely a part is to be the name. Of equals, the last is.
+enum Rank {
+  kNotName,
+  kUnlikely,       // `int MAX_API`
+  kMacroCall,      // `int OPEN(Path)`
+  kCapitals,       // `int LIMIT`
+  kAfterCapitals,  // `DWORD limit`
+  kReservedWord,   // `int __limit`
+  kPlainWord,      // `int limit`
+  kMacroFunction,  // `int __open(char* path)`
+  kCertain,        // `int open(Path)`
+};
 
 }  // namespace
 
@@ -18,6 +31,7 @@ Head::Head(const Words& words, size_t first, bool has_type, std::string_view cla
       tokens_(words.tokens()),
       class_name_(class_name),
       has_type_(has_type),
+      has_sure_type_(has_type),
       has_own_type_(!has_type) {
   size_t i = first;
   while (parts_.size() < kMaxParts && (i == first || !words.FollowsBlankLine(i)) && ReadPart(i)) {
@@ -28,7 +42,7 @@ Head::Head(const Words& words, size_t first, bool has_type, std::string_view cla
 }
 
 size_t Head::After(const Part& part) const {
-  return part.is_called ? tokens_.Skip(part.end) : part.end;
+  return part.call ? tokens_.Skip(part.call) : part.end;
 }
 
 size_t Head::SkipAttribute(size_t i) const {
@@ -46,13 +60,13 @@ bool Head::OpensNestedDeclarator(size_t i) const {
   if (j + 1 == after) return tokens_.Is(after, '(') && j > i + 1;
   if (!tokens_.IsAny(j, "*&^")) return false;
   return tokens_.Is(after, '(') || (tokens_.Is(after, '[') && !tokens_.Is(after + 1, '[')) ||
-         (j == i + 1 && tokens_.Is(j, '*') && !has_type_);
+         (tokens_.Is(i + 1, '*') && tokens_.IsWord(i + 2) && after == i + 4 && !has_type_);
 }
 
 // To the parameters of `operator()`, `operator<<` or `operator const char*`.
 size_t Head::SkipOperator(size_t keyword) const {
   size_t i = tokens_.Skip(keyword + 1);
-  while (i < tokens_.size() && !tokens_.IsAny(i, "(;{})]")) {
+  while (i < tokens_.size() && !tokens_.IsAny(i, "(;{})]") && SkipAttribute(i) == i) {
     i = tokens_.IsWord(i - 1) ? std::max(tokens_.Skip(i), words_.SkipAngles(i)) : tokens_.Skip(i);
   }
   return i;
@@ -83,8 +97,9 @@ Head::Part Head::ReadName(size_t first) const {
     owner = word;
     i = part.end + 1;
   }
-  part.is_called = tokens_.Is(part.end, '(') && !OpensNestedDeclarator(part.end);
-  part.needs_no_type &= part.is_called && words_.is_cpp();
+  const size_t call = tokens_.Is(part.end, '[') ? SkipAttribute(part.end) : part.end;
+  if (tokens_.Is(call, '(') && (!OpensNestedDeclarator(call))) part.call = call;
+  part.needs_no_type &= part.call != 0 && words_.is_cpp();
   return part;
 }
 
@@ -102,8 +117,8 @@ bool Head::ReadClass(size_t key) {
       return false;
     const Part part = ReadName(i);
     i = After(part);
-    if (part.is_called) {
-      if (part.spelling == WordClass::kPlain || words_.HoldsParameters(part.end)) return false;
+    if (part.call) {
+      if (part.spelling == WordClass::kPlain || words_.HoldsParameters(part.call)) return false;
     } else if (name.spelling == WordClass::kNone || part.spelling <= name.spelling) {
       name = part;
     }
@@ -163,13 +178,18 @@ bool Head::ReadPart(size_t& i) {
   }
   part.follows_type = has_type_;
   has_type_ |= part.kind == Part::kType || part.kind == Part::kIdentifier;
+  part.follows_sure_type = has_sure_type_;
+  has_sure_type_ |=
+      part.kind == Part::kType || part.kind == Part::kPointer ||
+      (part.kind == Part::kIdentifier &&
+       (part.spelling == WordClass::kPlain || std::ranges::any_of(tokens_.Word(i), IsLower)));
   parts_.push_back(part);
   i = After(part);
   const int rank = RankAsName(parts_.size() - 1);
   // What looks like a function may be a macro for a type: `EXPORT RESULT(int) open(void)`.
   const bool may_be_type =
       tokens_.IsAny(i, "*&") || (words_.ClassOf(i) == WordClass::kPlain && tokens_.Is(i + 1, '(') &&
-                                 tokens_.Word(i) != "noexcept");
+                                 !tokens_.Word(part.first).starts_with("__"));
   return rank < kMacroFunction || (rank == kMacroFunction && may_be_type);
 }
 
@@ -180,12 +200,19 @@ int Head::RankAsName(size_t index) const {
   if (part.needs_no_type) return kCertain;
   if (!part.follows_type) {
     // A test that a macro registers, or old C's function that returns an implicit `int`.
-    return part.is_called && tokens_.Is(After(part), '{') ? kCertain : kNotName;
+    return part.call && tokens_.Is(After(part), '{') ? kCertain : kNotName;
   }
-  if (part.spelling == WordClass::kPlain) return part.is_called ? kCertain : kPlainWord;
-  if (part.is_called && words_.HoldsParameters(part.end)) return kMacroFunction;
+  if (part.spelling == WordClass::kPlain) {
+    if (part.call) return kCertain;
+    return part.follows_sure_type ? kPlainWord : kAfterCapitals;
+  }
+  if (part.call && words_.HoldsParameters(part.call)) return kMacroFunction;
   if (part.spelling == WordClass::kLikelyAttribute) return kUnlikely;
-  return part.is_called ? kMacroCall : kMacroWord;
+  const bool is_reserved = std::ranges::any_of(tokens_.Word(part.first), IsLower);
+  if (!part.call) return is_reserved ? kReservedWord : kCapitals;
+  if (tokens_.Is(After(part), '{') || IsOneOf(tokens_.Word(After(part)), {"const", "noexcept"}))
+    return kMacroFunction;
+  return is_reserved ? kReservedWord : kMacroCall;
 }
 
 void Head::ChooseName() {
@@ -199,18 +226,21 @@ void Head::ChooseName() {
     best = rank;
     name = index;
   }
-  if (best == kNotName || (best == kUnlikely && !has_own_type_)) return;
+  if (best == kNotName) return;
   const Part& part = parts_[name];
-  // Two macros in a row, the second with arguments, are no declaration.
-  if (best <= kMacroCall && part.is_called && tokens_[part.first].starts_line && name > 0 &&
-      parts_[name - 1].spelling != WordClass::kPlain) {
+  // Nothing but macros, before a keyword or one to a line.
+  if (best <= kCapitals && !part.follows_sure_type &&
+      (words_.ClassOf(end_) == WordClass::kOpening ||
+       (part.call && tokens_[part.first].starts_line))) {
     return;
   }
   const bool has_arguments =
-      part.is_called && part.follows_type && !part.needs_no_type && words_.is_cpp() &&
-      (tokens_.IsAny(part.end + 1, "ns&-!{") || tokens_.IsAny(part.end + 2, "A") ||
-       IsOneOf(tokens_.Word(part.end + 1), {"true", "false", "nullptr", "new", "NULL"}));
-  const bool is_function = part.kind == Part::kNested ? tokens_.Is(part.end, '(') : part.is_called;
+      part.call && part.follows_type && !part.needs_no_type && words_.is_cpp() &&
+      (tokens_.IsAny(part.call + 1, "ns&-!{") ||
+       (tokens_.IsWord(part.call + 1) && tokens_.IsAny(part.call + 2, ".A") &&
+        tokens_.IsWord(part.call + 3)) ||
+       IsOneOf(tokens_.Word(part.call + 1), {"true", "false", "nullptr", "new", "NULL"}));
+  const bool is_function = part.kind == Part::kNested ? tokens_.Is(part.end, '(') : part.call != 0;
   form_ = is_function && !has_arguments ? Form::kFunction : Form::kVariable;
   end_ = has_arguments ? part.end : After(part);
   if (part.kind == Part::kNested) {
@@ -219,77 +249,9 @@ void Head::ChooseName() {
   parts_.resize(name + 1);
 }
 
-// The identifier that is the type, if the type is one.
-const Head::Part* Head::ChooseType() const {
-  if (!has_own_type_) return nullptr;
-  const Part* type = nullptr;
-  const bool may_lack_type = parts_.back().needs_no_type;
-  for (const Part& part : std::span(parts_).first(parts_.size() - 1)) {
-    if (part.kind == Part::kType) return nullptr;
-    if (part.kind == Part::kPointer) return type;
-    if (part.kind != Part::kIdentifier) continue;
-    // Of two macros, one with arguments or in capitals is less likely a type than `__u32` is.
-    const auto doubt = [&](const Part& p) {
-      return std::tuple(p.spelling, p.is_called, !tokens_.Word(p.first).starts_with("__"));
-    };
-    if (!type || doubt(part) <= doubt(*type)) type = &part;
-  }
-  return type && may_lack_type && type->spelling != WordClass::kPlain ? nullptr : type;
-}
-
-void Head::AbridgeName(const Part& part, Abridgement& out) const {
-  for (size_t i = part.first; i < part.end; ++i) {
-    if (words_.is_cpp() && tokens_.Word(i) == "operator") return out.Replace(i, part.end, "f");
-    if (tokens_.Word(i) == "template") out.Drop(i, i + 1);
-    if (const size_t end = words_.SkipAngles(i); end > i) {
-      out.Drop(i + 1, end - 1);
-      i = end - 1;
-    }
-  }
-}
-
-void Head::AbridgeNested(const Part& part, Abridgement& out) const {
-  for (size_t i = part.first; i < end_; ++i) {
-    if (tokens_.Is(i, '[') ||
-        (tokens_.Is(i, '(') && tokens_.IsAny(i - 1, "w)") && i > part.first)) {
-      out.Hollow(i);
-      i = tokens_[i].partner;
-    } else if (tokens_.IsWord(i) && tokens_.IsAny(i + 1, "w*&")) {
-      out.Drop(i, i + 1);
-    }
-  }
-}
-
-void Head::Abridge(Abridgement& out) const {
-  const Part* type = ChooseType();
-  const Part& name = parts_.back();
-  const bool is_typedef = std::ranges::any_of(
+bool Head::is_typedef() const {
+  return std::ranges::any_of(
       parts_, [&](const Part& part) { return tokens_.Word(part.first) == "typedef"; });
-  for (const Part& part : std::span(parts_).first(parts_.size() - 1)) {
-    const bool is_simple = part.end == part.first + 1 && !part.is_called;
-    if (&part == type || (part.kind == Part::kType && form_ != Form::kClass)) {
-      if (!is_simple) out.Replace(part.first, After(part), "T");
-    } else if (part.kind == Part::kPointer) {
-      if (!is_simple || tokens_.Is(part.first, '^')) out.Replace(part.first, part.end, "*");
-    } else if (part.kind != Part::kKeyword && part.kind != Part::kType) {
-      // A macro at the start belongs to the extent, so something harmless takes its place.
-      const bool starts_extent =
-          &part == &parts_.front() && has_own_type_ && !is_typedef && form_ != Form::kClass;
-      out.Replace(part.first, After(part), starts_extent ? "inline" : "");
-    }
-  }
-  if (form_ == Form::kClass) {
-    out.Drop(parts_[parts_.size() - 2].end, name.first);
-    out.Drop(name.end, end_);
-  } else if (name.kind == Part::kNested) {
-    return AbridgeNested(name, out);
-  } else if (!name.follows_type && !name.needs_no_type) {
-    // A macro's use is named by the whole of it, `TEST(Ring, Wraps)`, and so like nothing else.
-    const bool is_macro = name.spelling != WordClass::kPlain;
-    out.Replace(name.first, is_macro ? end_ : name.end, is_macro ? "int f()" : "int f");
-  }
-  AbridgeName(name, out);
-  if (form_ == Form::kFunction) out.Hollow(name.end);
 }
 
 }  // namespace tandem::syntax::c

@@ -32,6 +32,9 @@ class Head {
   // Of a class.
   std::string_view name() const { return class_name_; }
   bool is_enum() const { return is_enum_; }
+  bool is_typedef() const;
+  // `PACKED` in `struct {...} PACKED;`
+  bool names_attribute() const { return parts_.back().spelling == WordClass::kLikelyAttribute; }
 
   // Drops the macros, and empties parameter lists and template arguments, where more would hide.
   void Abridge(Abridgement& out) const;
@@ -43,9 +46,10 @@ class Head {
     size_t first;
     size_t end;
     WordClass spelling = WordClass::kPlain;
-    bool is_called = false;      // Parentheses follow, at `end`.
+    size_t call = 0;             // The parenthesis after an identifier, if there is one.
     bool needs_no_type = false;  // A constructor, a destructor or an operator.
     bool follows_type = false;
+    bool follows_sure_type = false;  // Not only capitals, which may be any macro.
   };
 
   Part ReadName(size_t first) const;
@@ -69,6 +73,7 @@ class Head {
   size_t end_ = 0;
   Form form_ = Form::kNameless;
   bool has_type_;
+  bool has_sure_type_;
   bool has_own_type_;
   bool is_enum_ = false;
 };

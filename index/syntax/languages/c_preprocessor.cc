@@ -76,7 +76,9 @@ class BranchFilter {
     }
   }
 
-  void If(bool is_never) { open_.push_back({kept_, depth_, is_live(), is_live() && !is_never}); }
+  void If(bool is_never) {
+    open_.push_back({kept_, depth_, is_live(), is_live() && !is_never, EndsMidway(kept_)});
+  }
 
   void Else(bool is_never) {
     if (open_.empty()) return;
@@ -107,16 +109,24 @@ class BranchFilter {
     int depth;
     bool is_reachable;
     bool is_live;
+    bool starts_midway;
     bool has_partial_branch = false;
   };
 
-  // Whether the branch that ends here leaves a bracket or a declaration unfinished.
+  // Whether the first `count` tokens end inside a declaration or a statement.
+  bool EndsMidway(size_t count) const {
+    if (count == 0 || tokens_.IsAny(count - 1, ";{},:")) return false;
+    size_t line = count - 1;
+    while (!tokens_[line].starts_line && count - line < kMaxMacroStatement) --line;
+    const bool is_call =
+        tokens_.IsWord(line) && tokens_.Is(line + 1, '(') && tokens_.Is(count - 1, ')');
+    return !IsMacroLike(tokens_.Word(line)) || (line + 1 < count && !is_call);
+  }
+
+  // Whether the branch that ends here holds only a part of something.
   bool IsPartial(const Conditional& conditional) const {
-    if (depth_ != conditional.depth) return true;
-    if (kept_ == conditional.first_token || tokens_.IsAny(kept_ - 1, ";{},:")) return false;
-    size_t line = kept_ - 1;
-    while (!tokens_[line].starts_line && kept_ - line < kMaxMacroStatement) --line;
-    return !IsMacroLike(tokens_.Word(line)) || (line + 1 < kept_ && !tokens_.Is(line + 1, '('));
+    return kept_ > conditional.first_token &&
+           (depth_ != conditional.depth || EndsMidway(kept_) || conditional.starts_midway);
   }
 
   Tokens& tokens_;

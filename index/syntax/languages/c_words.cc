@@ -47,7 +47,7 @@ Vocabulary MakeVocabulary(bool is_cpp) {
   add(WordClass::kClassKey, "class");
   add(WordClass::kAttribute, "typename");
   add(WordClass::kOpening, "namespace template using friend concept public protected private");
-  add(WordClass::kStatement, "catch throw new delete this");
+  add(WordClass::kStatement, "catch throw new delete this noexcept");
   return vocabulary;
 }
 
@@ -106,6 +106,9 @@ bool Words::HoldsParameters(size_t i) const {
 
 size_t Words::SkipAngles(size_t i) const {
   if (!is_cpp_ || !tokens_.Is(i, '<')) return i;
+  // `a < b` is a comparison, unless the whole list is spaced out that way.
+  const bool is_list_spaced =
+      tokens_[i].end < tokens_[i + 1].begin && tokens_[i - 1].end < tokens_[i].begin;
   int depth = 0;
   int steps = 0;
   for (size_t j = i; steps++ < kMaxTemplateArguments; j = tokens_.Skip(j)) {
@@ -114,7 +117,7 @@ size_t Words::SkipAngles(size_t i) const {
     const bool is_spaced = tokens_[j - 1].end < tokens_[j].begin &&
                            tokens_[j].end < tokens_[j + 1].begin && !tokens_[j].starts_line &&
                            !tokens_[j + 1].starts_line;
-    if (j == i || (tokens_.Is(j, '<') && tokens_.IsWord(j - 1) && !is_spaced &&
+    if (j == i || (tokens_.Is(j, '<') && tokens_.IsWord(j - 1) && (!is_spaced || is_list_spaced) &&
                    (!is_operator || tokens_.Is(j + 1, Token::kNumber)))) {
       ++depth;
     } else if (tokens_.Is(j, '>') && !(is_operator && tokens_.Is(j + 1, '=')) && --depth == 0) {

@@ -159,10 +159,34 @@ void Visit(Node node, const Scope& scope, OutlineBuilder& out) {
   }
 }
 
-bool CanJudge(const Tokens& /*tokens*/) { return true; }
+// The grammar wants a type first in any call of `new` or `make`.
+bool StartsWithValue(const Tokens& tokens, size_t call) {
+  for (size_t i = call + 1; i < tokens[call].partner && !tokens.Is(i, ','); i = tokens.Skip(i)) {
+    const std::string_view word = tokens.Word(i);
+    if (IsOneOf(word, {"func", "chan", "struct", "interface"})) return false;
+    if (tokens.IsAny(i, "ns+-/%&|!<>E{") || (!word.empty() && tokens.Is(i + 1, '('))) return true;
+  }
+  return false;
+}
+
+bool IsMisjudged(const Tokens& tokens, size_t i) {
+  const std::string_view word = tokens.Word(i);
+  if (word.empty() || !tokens.Is(i + 1, '(')) return tokens.Is(i, ':') && tokens.Is(i + 1, ';');
+  const size_t after = tokens.Skip(i + 1);
+  if (word == "const")
+    return after > i + 3 && !tokens[after - 1].starts_line && !tokens[after - 1].mended;
+  if (word == "func") {  // A method with type parameters.
+    return tokens[i].starts_line && tokens.IsWord(after) && tokens.Word(after) != "map" &&
+           tokens.Is(after + 1, '[');
+  }
+  return (word == "new" || word == "make") && !tokens.Is(i - 1, '.') &&
+         StartsWithValue(tokens, i + 1);
+}
 
 constexpr Introducer kIntroducers[] = {{"func", SymbolKind::kFunction},
-                                       {"type", SymbolKind::kType}};
+                                       {"type", SymbolKind::kType},
+                                       {"const", SymbolKind::kConstant},
+                                       {"var", SymbolKind::kVariable}};
 
 }  // namespace
 
@@ -177,7 +201,7 @@ extern constexpr LanguageUnit kGoUnit = {
     .visit = Visit,
     .introducers = kIntroducers,
     .is_public_name = IsCapitalised,
-    .can_judge = CanJudge,
+    .is_misjudged = IsMisjudged,
 };
 
 }  // namespace tandem::syntax

@@ -1,4 +1,5 @@
 #include "index/syntax/language_unit.h"
+#include "index/syntax/languages/python_tokens.h"
 #include "protocol/base/strings.h"
 
 extern "C" const TSLanguage* tree_sitter_python();
@@ -8,76 +9,6 @@ namespace {
 
 bool IsPublicName(std::string_view name) {
   return !name.starts_with('_') || (name.starts_with("__") && name.ends_with("__"));
-}
-
-bool DefinesOrImports(const Tokens& tokens, size_t i) {
-  return IsOneOf(tokens.Word(i), {"def", "class", "import"});
-}
-
-// The first token of the next logical line.
-size_t NextLine(const Tokens& tokens, size_t i) {
-  do {
-    i = tokens.Skip(i);
-  } while (!tokens[i].starts_line);
-  return i;
-}
-
-size_t FindInLine(const Tokens& tokens, size_t first, size_t end, char kind) {
-  while (first < end && !tokens.Is(first, kind)) first = tokens.Skip(first);
-  return first;
-}
-
-void HollowGroups(size_t first, size_t end, Abridgement& out) {
-  for (size_t i = first; i < end; i = out.tokens().Skip(i)) {
-    if (out.tokens().IsAny(i, "({")) out.Hollow(i);
-    if (out.tokens().Is(i, '[')) out.Replace(i + 1, out.tokens()[i].partner, "0");
-  }
-}
-
-// Shortens the body that starts at `first` to its docstring and a stand-in for the rest.
-void SkimBody(size_t first, size_t end, Abridgement& out) {
-  const Tokens& tokens = out.tokens();
-  if (first < end && tokens.IsAny(first, "sf")) first = NextLine(tokens, first);
-  out.Replace(first, end, "0");
-}
-
-void Abridge(Abridgement& out, ParseDepth depth) {
-  const Tokens& tokens = out.tokens();
-  const bool skims = depth == ParseDepth::kSkimmed;
-  const TokenMarks definitions(tokens, DefinesOrImports);
-  for (size_t line = 0, end = 0; line < tokens.size(); line = end) {
-    end = NextLine(tokens, line);
-    const size_t keyword = tokens.Word(line) == "async" ? line + 1 : line;
-    const bool is_function = tokens.Word(keyword) == "def";
-    if (is_function || tokens.Word(keyword) == "class") {
-      // A heading that is still being typed would take the next definition for its own.
-      if (!tokens.IsWord(keyword + 1) || keyword + 1 == end) {
-        out.Replace(line, end, "if 0:");
-      } else if (FindInLine(tokens, line, end, ':') == end) {
-        out.Insert(end, is_function && keyword + 2 == end ? "():" : ":");
-      }
-      if (skims) HollowGroups(line, FindInLine(tokens, line, end, ':'), out);
-    } else if (tokens.IsAny(end - 1, "=.@") && !tokens.Is(end - 2, '.')) {
-      out.Insert(end, "x");
-    } else if (skims) {
-      // Brackets before the last `=` may hold names that are assigned.
-      size_t value = tokens.Is(line, '@') ? line : end;
-      for (size_t i = line; i < end; i = tokens.Skip(i)) {
-        if (tokens.Is(i, '=')) value = i;
-      }
-      if (!definitions.AnyIn(line, end)) HollowGroups(value, end, out);
-    }
-    if (!skims || !is_function) continue;
-    size_t body_end = end;
-    const uint32_t indent = tokens.IndentOf(line);
-    while (body_end < tokens.size() && tokens.IndentOf(body_end) > indent &&
-           !definitions.AnyIn(end, body_end)) {
-      body_end = NextLine(tokens, body_end);
-    }
-    if (definitions.AnyIn(end, body_end)) continue;
-    SkimBody(end, body_end, out);
-    end = body_end;
-  }
 }
 
 Definition Named(SymbolKind kind, Node name, ByteRange extent) {
@@ -196,8 +127,6 @@ void Visit(Node node, const Scope& scope, OutlineBuilder& out) {
   }
 }
 
-bool CanJudge(const Tokens& /*tokens*/) { return true; }
-
 constexpr Introducer kIntroducers[] = {{"def", SymbolKind::kFunction},
                                        {"class", SymbolKind::kClass}};
 
@@ -209,11 +138,12 @@ extern constexpr LanguageUnit kPythonUnit = {
     .extensions = ".py .pyi .pyw ",
     .grammar = tree_sitter_python,
     .lexical_rules = {.quoting = Quoting::kPython, .hash_comments = true},
-    .abridge = Abridge,
+    .abridge = python::Abridge,
     .visit = Visit,
     .introducers = kIntroducers,
     .is_public_name = IsPublicName,
-    .can_judge = CanJudge,
+    .is_misjudged = python::IsMisjudged,
+    .explain_line = python::ExplainLine,
 };
 
 }  // namespace tandem::syntax

@@ -1,94 +1,10 @@
 #include "index/syntax/language_unit.h"
+#include "index/syntax/languages/rust_tokens.h"
 
 extern "C" const TSLanguage* tree_sitter_rust();
 
 namespace tandem::syntax {
 namespace {
-
-bool StartsItem(const Tokens& tokens, size_t i) {
-  const std::string_view word = tokens.Word(i);
-  return !word.empty() && !tokens.IsAny(i - 1, ".") &&
-         IsOneOf(word, {"fn", "struct", "enum", "union", "impl", "trait", "mod", "use", "type",
-                        "extern", "macro_rules"});
-}
-
-// Lays bare the items inside the few macros that are known to pass them on as written.
-bool UnwrapMacro(size_t name, size_t group, Abridgement& out) {
-  const Tokens& tokens = out.tokens();
-  const std::string_view macro = tokens.Word(name);
-  const bool is_known =
-      macro.starts_with("cfg_") || IsOneOf(macro, {"lazy_static", "thread_local", "pin_project"});
-  size_t first = name;
-  while (tokens.Is(first - 1, Token::kScope) && tokens.IsWord(first - 2)) first -= 2;
-  if (!is_known || !tokens[first].starts_line || group != name + 2) return false;
-  const size_t close = tokens[group].partner;
-  if (macro == "cfg_if") {
-    for (size_t i = group + 1; i < close; i = tokens.Skip(i)) {
-      if (!tokens.Is(i, '{')) continue;
-      out.Drop(first, i + 1);
-      first = tokens[i].partner;
-    }
-  } else {
-    out.Drop(first, group + 1);
-    if (!tokens.IsAny(close - 1, ";}")) out.Insert(close, ";");
-    first = close;
-  }
-  out.Drop(first, close + 1);
-  return true;
-}
-
-// Goes over the heading of the function whose name is at `i`, and returns where that ends.
-size_t AbridgeHeading(size_t i, bool skims, Abridgement& out) {
-  const Tokens& tokens = out.tokens();
-  bool has_parameters = false;
-  for (; i < tokens.size() && !tokens.Is(i, ';'); i = tokens.Skip(i)) {
-    if (tokens.Is(i, '{') && !tokens.IsAny(tokens.Skip(i), ">,")) break;
-    if (tokens[i].closes() || tokens.Is(i, '#') ||
-        (tokens[i].starts_line && (tokens.Word(i) == "pub" || StartsItem(tokens, i)))) {
-      out.Insert(i, has_parameters ? ";" : "();");  // It is still being typed.
-      break;
-    }
-    has_parameters |= tokens.Is(i, '(');
-    if (skims && tokens.Is(i, '(')) out.Hollow(i);
-  }
-  return i;
-}
-
-void Abridge(Abridgement& out, ParseDepth depth) {
-  const Tokens& tokens = out.tokens();
-  const bool skims = depth == ParseDepth::kSkimmed;
-  const TokenMarks items(tokens, StartsItem);
-  size_t body_end = 0;
-  // Returns the last token that needs no further look.
-  const auto skim_group = [&](size_t opener) -> size_t {
-    if (!skims || items.AnyIn(opener, tokens[opener].partner)) return opener;
-    out.Hollow(opener);
-    return tokens[opener].partner;
-  };
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    const std::string_view word = tokens.Word(i);
-    if (word == "fn" && tokens.IsWord(i + 1)) {
-      i = AbridgeHeading(i + 1, skims, out);
-      if (tokens.Is(i, '{')) body_end = std::max<size_t>(body_end, tokens[i].partner);
-      i = tokens.Is(i, '{') ? skim_group(i) : i - 1;
-    } else if (word == "ref" && tokens.Word(i - 1) == "static") {
-      out.Drop(i, i + 1);
-    } else if (!word.empty() && tokens.Is(i + 1, '!') && tokens[i].end == tokens[i + 1].begin) {
-      const size_t group = word == "macro_rules" ? i + 3 : i + 2;
-      if (!tokens[group].opens() || (i >= body_end && UnwrapMacro(i, group, out))) continue;
-      if (skims) out.Hollow(group);
-      i = tokens[group].partner;
-    } else if (tokens.Is(i, '[') && tokens.Is(i - 1, '#')) {
-      if (skims) out.Drop(tokens.IsWord(i + 1) ? i + 2 : tokens[i].partner, tokens[i].partner);
-      i = tokens[i].partner;
-    } else if (tokens.Is(i, '[') && i >= body_end &&
-               tokens.Is(tokens.Is(i - 1, '&') ? i - 2 : i - 1, '=')) {
-      if (!skims || items.AnyIn(i, tokens[i].partner)) continue;
-      out.Replace(i + 1, tokens[i].partner, "x");
-      i = tokens[i].partner;
-    }
-  }
-}
 
 // Attributes are siblings of the item that they stand before.
 void VisitItems(Node list, Scope scope, OutlineBuilder& out) {
@@ -172,7 +88,8 @@ void AddMacro(Node node, const Scope& scope, OutlineBuilder& out) {
   Definition macro = Item(SymbolKind::kMacro, node, scope, out);
   const std::string_view attributes =
       ByteRange{macro.extent.begin, node.begin()}.In(out.tokens().text);
-  macro.exported = attributes.find("#[macro_export") != std::string_view::npos;
+  macro.exported =
+      node.text().starts_with("pub") || attributes.find("#[macro_export") != std::string_view::npos;
   if (macro.exported) macro.visibility = Visibility::kPublic;
   macro.signature.end = macro.name.end;
   out.Add(macro, scope);
@@ -269,11 +186,11 @@ void Visit(Node node, const Scope& scope, OutlineBuilder& out) {
   }
 }
 
-bool CanJudge(const Tokens& /*tokens*/) { return true; }
-
-constexpr Introducer kIntroducers[] = {
-    {"fn", SymbolKind::kFunction}, {"struct", SymbolKind::kStruct}, {"enum", SymbolKind::kEnum},
-    {"trait", SymbolKind::kTrait}, {"mod", SymbolKind::kNamespace}, {"macro", SymbolKind::kMacro}};
+constexpr Introducer kIntroducers[] = {{"fn", SymbolKind::kFunction},
+                                       {"struct", SymbolKind::kStruct},
+                                       {"enum", SymbolKind::kEnum},
+                                       {"trait", SymbolKind::kTrait},
+                                       {"mod", SymbolKind::kNamespace}};
 
 }  // namespace
 
@@ -283,10 +200,10 @@ extern constexpr LanguageUnit kRustUnit = {
     .extensions = ".rs ",
     .grammar = tree_sitter_rust,
     .lexical_rules = {.quoting = Quoting::kRust, .nested_comments = true},
-    .abridge = Abridge,
+    .abridge = rust::Abridge,
     .visit = Visit,
     .introducers = kIntroducers,
-    .can_judge = CanJudge,
+    .is_misjudged = rust::IsMisjudged,
 };
 
 }  // namespace tandem::syntax

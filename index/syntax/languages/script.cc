@@ -9,235 +9,6 @@ namespace tandem::syntax {
 namespace script {
 namespace {
 
-bool IsFunction(Node value) {
-  return value.Is("arrow_function") || value.Is("function_expression") ||
-         value.Is("generator_function");
-}
-
-// The function that `value` is, perhaps inside wrappers: `memo(forwardRef(() => ...))`.
-Node FunctionIn(Node value) {
-  while (value.Is("call_expression")) {
-    const Node callee = value["function"];
-    const Node name = callee.Is("member_expression") ? callee["property"] : callee;
-    if (!IsFunctionWrapper(name.text())) break;
-    value = Unwrapped(value["arguments"].FirstChild());
-  }
-  return IsFunction(value) ? value : Node();
-}
-
-// `T` in `: T`.
-ByteRange Annotation(Node annotation) {
-  return annotation ? ByteRange{annotation.FirstChild().begin(), annotation.end()} : ByteRange();
-}
-
-ByteRange WithoutDecorators(ByteRange extent, const Tokens& tokens) {
-  if (tokens.text[extent.begin] != '@') return extent;
-  size_t i = tokens.IndexAt(extent.begin);
-  while (tokens.Is(i, '@')) {
-    for (i = tokens.Skip(i + 1); tokens.Is(i, '.');) i += 2;
-    if (tokens.Is(i, '(')) i = tokens.Skip(i);
-  }
-  return {std::clamp(tokens[i].begin, extent.begin, extent.end), extent.end};
-}
-
-Definition Named(SymbolKind kind, Node name, Node node, const Scope& scope,
-                 const OutlineBuilder& out) {
-  const std::string_view access =
-      scope.in_type() ? node.ChildOfType("accessibility_modifier").text() : "";
-  Definition definition = {.kind = kind,
-                           .exported = scope.exported,
-                           .name = name.Is("string") ? Unquoted(name.range()) : name.range(),
-                           .extent = scope.ExtentOf(node)};
-  if (access == "protected") definition.visibility = Visibility::kProtected;
-  if (access == "private" || name.Is("private_property_identifier")) {
-    definition.visibility = Visibility::kPrivate;
-  }
-  if (!definition.extent.empty()) {
-    definition.signature = WithoutDecorators(definition.extent, out.tokens());
-  }
-  return definition;
-}
-
-void VisitMembers(Node body, Scope scope, OutlineBuilder& out) {
-  // In TypeScript's grammar a method's decorators are its siblings.
-  ByteRange decorator;
-  for (const Node member : body.Children()) {
-    if (member.Is("decorator")) {
-      if (decorator.empty()) decorator = member.range();
-      continue;
-    }
-    scope.wrapper = decorator.empty() ? ByteRange() : ByteRange{decorator.begin, member.end()};
-    decorator = {};
-    out.Visit(member, scope);
-  }
-}
-
-// An object that a function returns or names has methods; one passed to a call has callbacks.
-void VisitResult(Node value, Scope scope, OutlineBuilder& out) {
-  scope = scope.Local();
-  if (Unwrapped(value).Is("object")) scope.place = Scope::Place::kType;
-  out.Visit(value, scope);
-}
-
-void AddFunction(Definition definition, Node function, const Scope& scope, OutlineBuilder& out) {
-  const Node body = function["body"];
-  const Node parameters = function["parameters"];
-  const bool is_member = scope.in_type() || !definition.owner.empty();
-  definition.kind = is_member ? SymbolKind::kMethod : SymbolKind::kFunction;
-  definition.signature = OutlineBuilder::UpTo(definition.signature, body);
-  definition.parameters = (parameters ? parameters : function["parameter"]).range();
-  definition.type = Annotation(function["return_type"]);
-  VisitResult(body, out.Add(definition, scope), out);
-  if (definition.name.In(out.tokens().text) != "constructor" || !body || !scope.in_type()) return;
-  const Scope type = {.parent = scope.parent, .place = Scope::Place::kType};
-  for (const Node parameter : parameters.Children()) {
-    if (!parameter.ChildOfType("accessibility_modifier") && !parameter.HasToken("readonly"))
-      continue;
-    Definition property = Named(SymbolKind::kProperty, parameter["pattern"], parameter, type, out);
-    property.type = Annotation(parameter["type"]);
-    out.Add(property, type);
-  }
-}
-
-void AddType(Definition definition, Node type, const Scope& scope, OutlineBuilder& out) {
-  const Node body = type["body"];
-  definition.signature = OutlineBuilder::UpTo(definition.signature, body);
-  const Scope inside = out.Add(definition, scope);
-  if (definition.kind != SymbolKind::kEnum) return VisitMembers(body, inside, out);
-  for (const Node member : body.Children()) {
-    const Node name = member.Is("enum_assignment") ? member["name"] : member;
-    out.Add(Named(SymbolKind::kEnumMember, name, member, inside, out), inside);
-  }
-}
-
-// Adds `definition` as a function or a class, if `value` is one.
-bool AddCallable(Definition definition, Node value, const Scope& scope, OutlineBuilder& out) {
-  if (const Node function = FunctionIn(value)) {
-    AddFunction(definition, function, scope, out);
-  } else if (value.Is("class")) {
-    definition.kind = SymbolKind::kClass;
-    AddType(definition, value, scope, out);
-  } else {
-    return false;
-  }
-  return true;
-}
-
-void AddValue(Definition definition, Node value, const Scope& scope, OutlineBuilder& out) {
-  if (AddCallable(definition, Unwrapped(value), scope, out)) return;
-  definition.signature = out.WithShortValue(definition.signature, value.range());
-  out.Visit(value, out.Add(definition, scope));
-}
-
-void AddPattern(Definition definition, Node pattern, const Scope& scope, OutlineBuilder& out) {
-  for (std::vector<Node> parts = {pattern}; !parts.empty();) {
-    const Node part = parts.back();
-    parts.pop_back();
-    if (part.Is("identifier") || part.Is("shorthand_property_identifier_pattern")) {
-      definition.name = part.range();
-      out.Add(definition, scope);
-    } else if (const Node target = part.Is("pair_pattern") ? part["value"] : part["left"]) {
-      parts.push_back(target);
-    } else {
-      std::ranges::copy(part.Children(), std::back_inserter(parts));
-    }
-  }
-}
-
-void AddVariables(Node node, const Scope& outer, OutlineBuilder& out) {
-  const SymbolKind kind = node.HasToken("const") ? SymbolKind::kConstant : SymbolKind::kVariable;
-  const std::vector<Node> declarators = node.Children();
-  Scope scope = outer;
-  scope.wrapper = declarators.size() == 1 ? outer.ExtentOf(node) : ByteRange();
-  for (const Node declarator : declarators) {
-    const Node name = declarator["name"];
-    const Node value = declarator["value"];
-    if (AddRequired(name, Unwrapped(value), outer.ExtentOf(node), out)) continue;
-    Definition variable = Named(kind, name, declarator, scope, out);
-    variable.type = Annotation(declarator["type"]);
-    if (!name.Is("identifier")) {
-      variable.signature = out.WithShortValue(variable.signature, value.range());
-      if (!scope.is_local()) AddPattern(variable, name, scope, out);
-      out.Visit(value, scope.Local());
-    } else if (!scope.is_local()) {
-      AddValue(variable, value, scope, out);
-    } else if (!AddCallable(variable, Unwrapped(value), scope, out)) {
-      VisitResult(value, scope, out);
-    }
-  }
-}
-
-void VisitObject(Node object, ByteRange owner, Scope scope, OutlineBuilder& out) {
-  scope.wrapper = {};
-  for (const Node member : object.Children()) {
-    const bool is_method = member.Is("method_definition");
-    const Node value = is_method ? Node() : Unwrapped(member["value"]);
-    if (scope.exported && (value.Is("identifier") || member.Is("shorthand_property_identifier"))) {
-      out.ExportByName((value ? value : member).text());
-    }
-    if (!scope.is_local() && (is_method || value)) {
-      Definition method = Named(SymbolKind::kMethod, is_method ? member["name"] : member["key"],
-                                member, scope, out);
-      method.owner = owner;
-      method.exported &= owner.empty();
-      if (is_method) AddFunction(method, member, scope, out);
-      if (is_method || AddCallable(method, value, scope, out)) continue;
-    }
-    if (is_method) {
-      VisitResult(member["body"], scope, out);
-    } else {
-      out.Visit(
-          value ? value : member,
-          {.parent = scope.parent, .place = scope.is_local() ? scope.place : Scope::Place::kType});
-    }
-  }
-}
-
-// What is given to `module.exports` or `export default`.
-void VisitExported(Node value, Scope scope, OutlineBuilder& out) {
-  scope.exported = true;
-  if (value.Is("identifier")) out.ExportByName(value.text());
-  const Node named = value.Is("class") ? value : FunctionIn(value);
-  if (named["name"] || value.Is("object")) return out.Visit(named ? named : value, scope);
-  out.Visit(value, {.parent = scope.parent, .place = scope.place});
-}
-
-// `A` in `A.prototype`.
-Node PrototypeOwner(Node node) {
-  return node.Is("member_expression") && node["property"].text() == "prototype" ? node["object"]
-                                                                                : Node();
-}
-
-void VisitAssignment(Node node, const Scope& scope, OutlineBuilder& out) {
-  const Node target = node["left"];
-  const Node value = Unwrapped(node["right"]);
-  if (!target.Is("member_expression")) return out.Visit(value, scope.Local());
-  const Node object = target["object"];
-  if (target.text() == "module.exports") {
-    const bool is_forwarded = AddRequired({}, value, scope.ExtentOf(node), out);
-    if (!is_forwarded) VisitExported(value, scope.WrappedIn(node.range()), out);
-    return;
-  }
-  if (const Node owner = PrototypeOwner(target); owner && value.Is("object")) {
-    return VisitObject(value, owner.range(), {.parent = scope.parent}, out);
-  }
-  Definition definition = Named(SymbolKind::kVariable, target["property"], node, scope, out);
-  if (IsOneOf(object.text(), {"exports", "module.exports"})) {
-    definition.exported = true;
-    if (value.Is("identifier")) out.ExportByName(value.text());
-    // Compilers announce each export with `exports.a = exports.b = void 0`.
-    if (value.text() == target["property"].text() || value.text().ends_with("void 0")) return;
-    return AddValue(definition, node["right"], {.parent = scope.parent}, out);
-  }
-  const Node owner = PrototypeOwner(object);
-  definition.owner = object.Is("this") ? ByteRange() : (owner ? owner : object).range();
-  const bool is_defining =
-      owner || object.Is("this") ||
-      (scope.in_module() && (object.Is("identifier") || object.Is("member_expression")));
-  const Scope type = {.parent = scope.parent, .place = Scope::Place::kType};
-  if (!is_defining || !AddCallable(definition, value, type, out)) out.Visit(value, scope.Local());
-}
-
 void AddAlias(Node node, const Scope& scope, OutlineBuilder& out) {
   Definition alias = Named(SymbolKind::kType, node["name"], node, scope, out);
   alias.signature = out.WithShortValue(alias.signature, node["value"].range());
@@ -330,8 +101,11 @@ void Visit(Node node, const Scope& scope, OutlineBuilder& out) {
     case Id("return_statement"):
       return VisitResult(node.FirstChild(), scope, out);
     case Id("call_expression"):
-      if (!AddRequired({}, node, scope.ExtentOf(node), out)) out.VisitChildren(node, scope);
-      return;
+      if (AddRequired({}, node, scope.ExtentOf(node), out)) return;
+      // The `get` and `set` of a property descriptor are nobody's methods.
+      return out.VisitChildren(node, node["function"].text().starts_with("Object.definePropert")
+                                         ? scope.Local()
+                                         : scope);
     case Id("statement_block"):
     case Id("for_statement"):
     case Id("switch_body"):
@@ -344,12 +118,17 @@ void Visit(Node node, const Scope& scope, OutlineBuilder& out) {
   }
 }
 
-bool CanJudge(const Tokens& /*tokens*/) { return true; }
+template <bool kIsTyped>
+void Abridge(Abridgement& out, ParseDepth depth) {
+  Mend(out, kIsTyped);
+  if (depth == ParseDepth::kSkimmed) Skim(out);
+}
 
-constexpr Introducer kIntroducers[] = {{"function", SymbolKind::kFunction},
-                                       {"class", SymbolKind::kClass},
-                                       {"interface", SymbolKind::kInterface},
-                                       {"enum", SymbolKind::kEnum}};
+constexpr Introducer kIntroducers[] = {
+    {"function", SymbolKind::kFunction},   {"class", SymbolKind::kClass},
+    {"interface", SymbolKind::kInterface}, {"enum", SymbolKind::kEnum},
+    {"type", SymbolKind::kType},           {"const", SymbolKind::kConstant},
+    {"let", SymbolKind::kVariable},        {"var", SymbolKind::kVariable}};
 
 constexpr LanguageUnit Dialect(Language language, std::string_view extensions,
                                const TSLanguage* (*grammar)()) {
@@ -361,10 +140,10 @@ constexpr LanguageUnit Dialect(Language language, std::string_view extensions,
           .lexical_rules = {.quoting = Quoting::kScript,
                             .hash_names = true,
                             .jsx = language != Language::kTypeScript},
-          .abridge = Abridge,
+          .abridge = is_typed ? Abridge<true> : Abridge<false>,
           .visit = Visit,
           .introducers = kIntroducers,
-          .can_judge = is_typed ? nullptr : CanJudge};
+          .is_misjudged = is_typed ? nullptr : IsMisjudged};
 }
 
 }  // namespace

@@ -40,25 +40,6 @@ bool MayDefineOrImport(const Tokens& tokens, size_t i) {
   }
 }
 
-bool EndsType(const Tokens& tokens, size_t i) {
-  return tokens.IsAny(i, "wsnf>)]}") &&
-         !IsOneOf(tokens.Word(i), {"extends", "is", "keyof", "readonly", "implements"});
-}
-
-// The brace that opens a body, after a heading that goes on at `i`; or 0.
-size_t FindBody(const Tokens& tokens, size_t i, bool spans_lines) {
-  for (int angles = 0, steps = 0; steps < kMaxHeading; i = tokens.Skip(i), ++steps) {
-    const bool may_end = angles == 0 && EndsType(tokens, i - 1);
-    if (may_end && tokens.Is(i, '{')) return i;
-    if (tokens[i].closes() || tokens.Is(i, ';') ||
-        (may_end && !spans_lines && (tokens[i].starts_line || tokens.IsAny(i, ",=F")))) {
-      break;
-    }
-    angles += (tokens.Is(i, '<') ? 1 : 0) - (tokens.Is(i, '>') ? 1 : 0);
-  }
-  return 0;
-}
-
 // Whether what is inside the parentheses matters even when it defines nothing itself.
 bool KeepsContents(const Tokens& tokens, size_t opener) {
   if (tokens.Is(tokens.Skip(opener), Token::kFatArrow)) return false;
@@ -73,6 +54,31 @@ bool KeepsContents(const Tokens& tokens, size_t opener) {
 bool IsTable(const Tokens& tokens, size_t opener) {
   return tokens.Is(opener - 1, '=') && tokens.IsWord(opener - 2) &&
          IsOneOf(tokens.Word(opener - 3), {"const", "let", "var"});
+}
+
+}  // namespace
+
+bool IsFunctionWrapper(std::string_view name) {
+  return IsOneOf(
+      name, {"memo", "forwardRef", "useCallback", "observer", "debounce", "throttle", "memoize"});
+}
+
+bool EndsType(const Tokens& tokens, size_t i) {
+  return tokens.IsAny(i, "wsnf>)]}") &&
+         !IsOneOf(tokens.Word(i), {"extends", "is", "keyof", "readonly", "implements"});
+}
+
+size_t FindBody(const Tokens& tokens, size_t i, bool spans_lines) {
+  for (int angles = 0, steps = 0; steps < kMaxHeading; i = tokens.Skip(i), ++steps) {
+    const bool may_end = angles == 0 && EndsType(tokens, i - 1);
+    if (may_end && tokens.Is(i, '{')) return i;
+    if (tokens[i].closes() || tokens.Is(i, ';') ||
+        (may_end && !spans_lines && (tokens[i].starts_line || tokens.IsAny(i, ",=F")))) {
+      break;
+    }
+    angles += (tokens.Is(i, '<') ? 1 : 0) - (tokens.Is(i, '>') ? 1 : 0);
+  }
+  return 0;
 }
 
 void Skim(Abridgement& out) {
@@ -100,33 +106,6 @@ void Skim(Abridgement& out) {
     }
     i = close;
   }
-}
-
-// The grammars take a heading without a body for the start of whatever follows it.
-void CompleteHeadings(Abridgement& out) {
-  const Tokens& tokens = out.tokens();
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    if (!tokens[i].mended || !tokens.Is(i, ')') || !tokens[i + 1].starts_line) continue;
-    const size_t opener = tokens[i].partner;
-    out.Hollow(opener);
-    if (tokens.Is(opener - 1, '=') || tokens.Word(opener - 1) == "async") {
-      out.Insert(i + 1, "=>{};");
-    } else if (tokens.IsAny(opener - 1, "w>") && !tokens.IsAny(opener - 2, ".=")) {
-      out.Insert(i + 1, "{}");
-    }
-  }
-}
-
-}  // namespace
-
-bool IsFunctionWrapper(std::string_view name) {
-  return IsOneOf(
-      name, {"memo", "forwardRef", "useCallback", "observer", "debounce", "throttle", "memoize"});
-}
-
-void Abridge(Abridgement& out, ParseDepth depth) {
-  CompleteHeadings(out);
-  if (depth == ParseDepth::kSkimmed) Skim(out);
 }
 
 }  // namespace tandem::syntax::script

@@ -1,0 +1,151 @@
+#include "index/syntax/outline.h"
+
+#include <filesystem>
+#include <random>
+
+#include "index/syntax/syntax_tree.h"
+#include "protocol/base/file.h"
+#include "tests/index/syntax/fixture.h"
+#include "tests/support/status_matchers.h"
+
+namespace tandem {
+namespace {
+
+using namespace std::string_view_literals;
+using testing::ElementsAre;
+
+std::string Repeat(std::string_view text, int times) {
+  std::string repeated;
+  for (int i = 0; i < times; ++i) repeated += text;
+  return repeated;
+}
+
+std::vector<std::string> NamesIn(Language language, std::string_view text,
+                                 ParseDepth depth = ParseDepth::kSkimmed) {
+  std::vector<std::string> names;
+  for (const Definition& definition : OutlineOf(language, text, depth).definitions) {
+    names.emplace_back(definition.name.In(text));
+  }
+  return names;
+}
+
+TEST(Language, IsToldByTheExtension) {
+  EXPECT_EQ(LanguageOfPath("src/a.test.tsx"), Language::kTsx);
+  EXPECT_EQ(LanguageOfPath("a.mjs"), Language::kJavaScript);
+  EXPECT_EQ(LanguageOfPath("a.hpp"), Language::kCpp);
+  EXPECT_EQ(NameOf(Language::kTsx), "typescript");
+  for (const char* path : {"Makefile", "a.cs", "a.go/README", "a.", "a.c .h x"}) {
+    EXPECT_EQ(LanguageOfPath(path), Language::kNone) << path;
+  }
+}
+
+TEST(Language, OfAHeaderIsToldByItsCode) {
+  for (const char* text : {"class A {};", "namespace a {}", "template <int> void f();",
+                           "std::string f();", "struct A : public B {};"}) {
+    EXPECT_EQ(LanguageOf("a.h", text), Language::kCpp) << text;
+  }
+  for (const char* text : {"/* class A */", "struct class *template;", "int class;",
+                           R"(void f() { asm("" ::: "memory"); })"}) {
+    EXPECT_EQ(LanguageOf("a.h", text), Language::kC) << text;
+  }
+}
+
+TEST(Outline, OfNothingIsEmpty) {
+  EXPECT_EQ(OutlineOf(Language::kNone, "def f(): pass"), Outline());
+  for (const Language language : AllLanguages()) EXPECT_EQ(OutlineOf(language, ""), Outline());
+}
+
+TEST(Outline, SurvivesStrayBytesAndOldLineBreaks) {
+  EXPECT_THAT(NamesIn(Language::kC, "/* \xff\xfe */ int a;\0 char* b = \"\xe9\0\"; int c;"sv),
+              ElementsAre("a", "b", "c"));
+  EXPECT_THAT(NamesIn(Language::kPython, "# \xe9\0\ndef a(): pass\rdef b(): pass\r"sv),
+              ElementsAre("a", "b"));
+}
+
+TEST(Outline, SurvivesDeepTrees) {
+  constexpr int kDepth = 50'000;
+  const std::string sum = "1" + Repeat("+1", kDepth);
+  const std::string nest = Repeat("(", kDepth) + "1" + Repeat(")", kDepth);
+  const std::string chain = "a" + Repeat(".b()", 200);
+  for (const auto& [language, pattern] : std::vector<std::pair<Language, std::string_view>>{
+           {Language::kC, "int n = {0};\nint last(void) {{ return {0}; }}"},
+           {Language::kPython, "n = {0}\ndef last(): pass"},
+           {Language::kTypeScript, "const n = {0};\nfunction last() {{}}"},
+           {Language::kGo, "var n = {0}\nfunc last() {{}}"},
+           {Language::kRust, "const n: u8 = {0};\nfn last() {{}}"}}) {
+    for (const std::string& value : {sum, nest, chain}) {
+      const std::string text = fmt::format(fmt::runtime(pattern), value);
+      EXPECT_THAT(NamesIn(language, text), ElementsAre("n", "last")) << pattern;
+    }
+    const std::string text = fmt::format(fmt::runtime(pattern), sum);
+    EXPECT_THAT(NamesIn(language, text, ParseDepth::kFull), ElementsAre("n", "last")) << pattern;
+  }
+}
+
+TEST(Outline, BoundsHowDeeplyDefinitionsNest) {
+  const std::string text = Repeat("mod a {", 20'000) + Repeat("}", 20'000) + "fn last() {}";
+  const std::vector<std::string> names = NamesIn(Language::kRust, text);
+  EXPECT_EQ(names.size(), 257);
+  EXPECT_EQ(names.back(), "last");
+}
+
+TEST(Outline, KeepsALongNameWholeAndCutsItsSignature) {
+  const std::string name(600, 'n');
+  const Described function = Describe("a.py", "def " + name + "(): pass", name);
+  EXPECT_THAT(function.signature,
+              testing::AllOf(testing::EndsWith("n…"), testing::SizeIs(testing::Lt(500))));
+}
+
+TEST(Outline, StopsWhenToldAndThenStartsAfresh) {
+  const std::string text = Repeat("func f() { g(1, 2) }\n", 100'000);
+  const Cancellation cancelled;
+  cancelled.Cancel();
+  EXPECT_THAT(ExtractOutline(Language::kGo, text, cancelled),
+              Fails(ErrorCode::kCancelled, "cancelled"));
+  EXPECT_THAT(
+      SyntaxTree::Parse(Language::kGo, text, Cancellation().Within(std::chrono::milliseconds(20))),
+      Fails(ErrorCode::kTimeout, "time"));
+  EXPECT_THAT(
+      ExtractOutline(Language::kGo, text, Cancellation().Within(std::chrono::milliseconds(1))),
+      Fails(ErrorCode::kTimeout, "time"));
+  EXPECT_THAT(NamesIn(Language::kGo, "func next() {}"), ElementsAre("next"));
+}
+
+TEST(Outline, OfAnyJumbleOfTokensIsWellFormed) {
+  constexpr auto kPieces = std::to_array<std::string_view>(
+      {"(",      ")",         "[",         "]",         "{",       "}",          "<",
+       ">",      "\"",        "'",         "`",         "${",      "f\"",        "/",
+       "/*",     "#",         "@",         "\\",        "::",      ":",          ";",
+       ",",      "=",         "=>",        "*",         "!",       "~",          ".",
+       "\n",     "\n  ",      "a ",        "API ",      "int ",    "class ",     "struct ",
+       "enum ",  "template ", "operator ", "def ",      "fn ",     "func ",      "function ",
+       "const ", "type ",     "use ",      "import ",   "export ", "namespace ", "requires ",
+       "macro ", "\n#if A\n", "\n#else\n", "\n#define "});
+  std::mt19937 random(1);
+  for (int round = 0; round < 300; ++round) {
+    std::string text;
+    for (size_t length = random() % 30; length > 0; --length)
+      text += kPieces[random() % kPieces.size()];
+    for (const Language language : AllLanguages()) {
+      SCOPED_TRACE(fmt::format("{}: {}", NameOf(language), text));
+      ExpectWellFormed(OutlineOf(language, text), text);
+    }
+  }
+}
+
+TEST(Outline, IsTheSameSkimmedOrNotForOurOwnSources) {
+  int files = 0;
+  for (const char* folder : {"index", "protocol"}) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+      if (LanguageOfPath(entry.path().native()) == Language::kNone) continue;
+      SCOPED_TRACE(entry.path());
+      const std::string text = ReadFile(entry.path(), 1 << 22).value().bytes;
+      ExpectConsistent(LanguageOf(entry.path().native(), text), text);
+      ++files;
+    }
+  }
+  EXPECT_GT(files, 50);
+}
+
+}  // namespace
+}  // namespace tandem
