@@ -1,7 +1,11 @@
 #include "index/syntax/grammar.h"
 
+#include <cstdio>
+
 namespace tandem::syntax {
 namespace {
+
+using Parser = std::unique_ptr<TSParser, decltype(&ts_parser_delete)>;
 
 struct Reading {
   std::string_view text;
@@ -19,6 +23,32 @@ bool ShouldStop(TSParseState* state) {
   return static_cast<const Reading*>(state->payload)->stop.ShouldStop();
 }
 
+Tree Run(TSParser* parser, std::string_view text, const Cancellation& stop) {
+  Reading reading = {text, stop};
+  return Tree(ts_parser_parse_with_options(
+      parser, nullptr, {.payload = &reading, .read = Read, .encoding = TSInputEncodingUTF8},
+      {.payload = &reading, .progress_callback = ShouldStop}));
+}
+
+// Follows the parser through its log, the only place where it says that it has stalled.
+struct StallListener {
+  size_t limit;
+  Cancellation stop;
+  TSPoint position = {};
+  std::vector<TSPoint> stalls;
+
+  static void Hear(void* payload, TSLogType type, const char* message) {
+    auto& self = *static_cast<StallListener*>(payload);
+    const std::string_view line = type == TSLogTypeParse ? message : "";
+    if (const size_t row = line.find("row:"); line.starts_with("process ") && row != line.npos) {
+      std::sscanf(message + row, "row:%u, col:%u", &self.position.row, &self.position.column);
+    } else if (line.starts_with("resume ")) {
+      self.stalls.push_back(self.position);
+      if (self.stalls.size() >= self.limit) self.stop.Cancel();
+    }
+  }
+};
+
 }  // namespace
 
 Grammar::Grammar(const TSLanguage* language) : language_(language) {
@@ -34,18 +64,22 @@ Grammar::Grammar(const TSLanguage* language) : language_(language) {
 
 StatusOr<Tree> Grammar::Parse(std::string_view text, const Cancellation& stop) const {
   // A parser keeps pools of nodes, which the next parse reuses.
-  thread_local std::unique_ptr<TSParser, decltype(&ts_parser_delete)> parser(ts_parser_new(),
-                                                                             ts_parser_delete);
+  thread_local Parser parser(ts_parser_new(), ts_parser_delete);
   if (stop.ShouldStop()) return StoppedError(stop);
   ts_parser_set_language(parser.get(), language_);
-  Reading reading = {text, stop};
-  Tree tree(ts_parser_parse_with_options(
-      parser.get(), nullptr, {.payload = &reading, .read = Read, .encoding = TSInputEncodingUTF8},
-      {.payload = &reading, .progress_callback = ShouldStop}));
-  if (tree) return tree;
+  if (Tree tree = Run(parser.get(), text, stop)) return tree;
   // An interrupted parser would try to resume, and a reset does not clear all of that state.
   parser.reset(ts_parser_new());
   return StoppedError(stop);
+}
+
+std::vector<TSPoint> Grammar::FindStalls(std::string_view text, size_t limit) const {
+  StallListener listener = {.limit = limit};
+  const Parser parser(ts_parser_new(), ts_parser_delete);
+  ts_parser_set_language(parser.get(), language_);
+  ts_parser_set_logger(parser.get(), {.payload = &listener, .log = StallListener::Hear});
+  Run(parser.get(), text, listener.stop);
+  return listener.stalls;
 }
 
 TSFieldId Grammar::FieldOf(Label name) const {

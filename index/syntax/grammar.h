@@ -41,6 +41,11 @@ class Grammar {
   // Fails only when `stop` says so.
   StatusOr<Tree> Parse(std::string_view text, const Cancellation& stop) const;
 
+  // The first `limit` places after which no reading of `text` could go on. A tree does not tell:
+  // its error nodes cover what recovery threw away, which may start many lines earlier. This takes
+  // a parse of its own, several times slower than usual.
+  std::vector<TSPoint> FindStalls(std::string_view text, size_t limit) const;
+
   // Keywords and punctuation have the complement of their Id, as some are spelt like a node type.
   uint64_t TypeOf(TSSymbol symbol) const {
     return symbol < types_.size() ? types_[symbol] : Label("ERROR").id;

@@ -61,6 +61,7 @@ Scope OutlineBuilder::Add(Definition definition, const Scope& scope) {
   definition.parent = scope.parent;
   definition.exported &= scope.in_module();
   definition.extent = Trim(definition.extent);
+  definition.extent.end = std::max(definition.extent.end, definition.name.end);
   definition.signature = Trim(definition.signature);
   if (definition.doc.empty()) definition.doc = CommentAbove(definition.extent.begin);
   inside.parent = static_cast<int32_t>(outline_.definitions.size());

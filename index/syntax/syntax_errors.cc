@@ -15,6 +15,7 @@ using syntax::Token;
 using syntax::Tokens;
 
 constexpr size_t kMaxErrors = 20;
+constexpr size_t kMaxReparsed = 256 * 1024;
 constexpr size_t kMaxQuoted = 40;
 
 SyntaxError Unexpected(ByteRange range, std::string_view text) {
@@ -53,20 +54,6 @@ std::vector<SyntaxError> PairingErrors(const Tokens& written) {
   return errors;
 }
 
-// An error node holds what recovery threw away: first what had been read without trouble, then
-// any tokens that it skipped, which were read in no state. Returns where the trouble started.
-uint32_t StartOfTrouble(TSNode error) {
-  TSTreeCursor cursor = ts_tree_cursor_new(error);
-  const absl::Cleanup delete_cursor = [&] { ts_tree_cursor_delete(&cursor); };
-  for (bool more = ts_tree_cursor_goto_first_child(&cursor); more;
-       more = ts_tree_cursor_goto_next_sibling(&cursor)) {
-    const TSNode child = ts_tree_cursor_current_node(&cursor);
-    if (ts_node_parse_state(child) == 0 && !ts_node_is_extra(child))
-      return ts_node_start_byte(child);
-  }
-  return ts_node_end_byte(error);
-}
-
 SyntaxError DescribeMissing(TSNode node, const Tokens& tokens) {
   const uint32_t offset = tokens[tokens.IndexAt(ts_node_start_byte(node)) - 1].end;
   std::string type = ts_node_type(node);
@@ -76,25 +63,34 @@ SyntaxError DescribeMissing(TSNode node, const Tokens& tokens) {
   return {{offset, offset}, fmt::format("missing {}", Trim(type))};
 }
 
-SyntaxError Describe(TSNode node, const syntax::LanguageUnit& unit, const Tokens& tokens) {
+// `stalls` are the indexes of the tokens at which the parser had to start recovering.
+SyntaxError Describe(TSNode node, const syntax::LanguageUnit& unit, const Tokens& tokens,
+                     std::span<const size_t> stalls) {
   if (ts_node_is_missing(node)) return DescribeMissing(node, tokens);
-  size_t first = tokens.IndexAt(ts_node_start_byte(node));
-  const size_t end = tokens.IndexAt(ts_node_end_byte(node));
-  if (first == end) return {tokens[std::min(first, tokens.size() - 1)].range(), "invalid syntax"};
-  // Of a longer stretch, only the line is certain.
-  constexpr size_t kFewTokens = 3;
-  const bool is_short = end - first <= kFewTokens;
-  size_t line = is_short ? first : std::max(first + 1, tokens.IndexAt(StartOfTrouble(node))) - 1;
+  const size_t first = tokens.IndexAt(ts_node_start_byte(node));
+  const auto stall = std::ranges::lower_bound(stalls, first);
+  const bool is_located = stall != stalls.end() && *stall <= tokens.IndexAt(ts_node_end_byte(node));
+  const size_t culprit = is_located ? *stall : first;
+  size_t line = is_located && culprit > 0 ? culprit - 1 : culprit;
   while (!tokens[line].starts_line) --line;
   if (unit.explain_line) {
     if (std::optional<SyntaxError> error = unit.explain_line(tokens, line))
       return *std::move(error);
   }
-  first = std::max(first, line);
-  size_t last = first;
-  while (last + 1 < end && !tokens[last + 1].starts_line) ++last;
-  const ByteRange range = {tokens[first].begin, tokens[last].end};
-  return is_short ? Unexpected(range, tokens.text) : SyntaxError{range, "invalid syntax"};
+  if (culprit == tokens.size()) return {tokens[culprit - 1].range(), "unexpected end of file"};
+  return is_located ? Unexpected(tokens[culprit].range(), tokens.text)
+                    : SyntaxError{tokens[culprit].range(), "invalid syntax"};
+}
+
+std::vector<size_t> FindStalls(Language language, const Tokens& tokens, const LineIndex& lines) {
+  std::vector<size_t> stalls;
+  if (tokens.text.size() > kMaxReparsed) return stalls;
+  for (const TSPoint point : syntax::GrammarOf(language).FindStalls(
+           syntax::Excerpt(tokens.text).text(), 4 * kMaxErrors)) {
+    stalls.push_back(tokens.IndexAt(lines.OffsetOf(point.row, point.column, ColumnUnit::kUtf8)));
+  }
+  std::ranges::sort(stalls);
+  return stalls;
 }
 
 // The innermost nodes that recovery marked, in order.
@@ -137,8 +133,9 @@ std::vector<SyntaxError> SyntaxTree::Errors(std::string_view text) const {
   if (errors.empty()) {
     PairBrackets(tokens);
     const LineIndex lines(text);
+    const std::vector<size_t> stalls = FindStalls(language_, tokens, lines);
     for (const TSNode mark : FindMarks(ts_tree_root_node(tree_))) {
-      SyntaxError error = Describe(mark, unit, tokens);
+      SyntaxError error = Describe(mark, unit, tokens, stalls);
       if (errors.empty() ||
           lines.LineOf(error.range.begin) > lines.LineOf(errors.back().range.end)) {
         errors.push_back(std::move(error));
