@@ -52,12 +52,12 @@ struct StallListener {
 }  // namespace
 
 Grammar::Grammar(const TSLanguage* language) : language_(language) {
-  for (TSSymbol symbol = 0; symbol < ts_language_symbol_count(language); ++symbol) {
+  for (uint32_t symbol = 0; symbol < ts_language_symbol_count(language); ++symbol) {
     const uint64_t id = Id(ts_language_symbol_name(language, symbol));
     const bool is_named = ts_language_symbol_type(language, symbol) == TSSymbolTypeRegular;
     types_.push_back(is_named ? id : ~id);
   }
-  for (TSFieldId field = 1; field <= ts_language_field_count(language); ++field) {
+  for (uint32_t field = 1; field <= ts_language_field_count(language); ++field) {
     fields_[Id(ts_language_field_name_for_id(language, field))] = field;
   }
 }

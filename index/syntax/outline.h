@@ -77,7 +77,7 @@ struct Outline {
 
 enum class ParseDepth {
   kSkimmed,  // Leaves out whatever cannot hold a definition. Same outline, several times faster.
-  kFull,
+  kFull,     // For checking the skim. Macros and errors in bodies can mislead it.
 };
 
 // Broken source is normal input and yields the definitions around the break. Fails only when

@@ -50,7 +50,7 @@ std::vector<SyntaxError> PairingErrors(const Tokens& written) {
     if (token.mended) return {{token.range(), "unterminated string"}};
   }
   report_strays_before(written.text.size());
-  std::ranges::sort(errors, {}, &SyntaxError::range);
+  std::ranges::sort(errors, {}, [](const SyntaxError& error) { return error.range.begin; });
   return errors;
 }
 

@@ -52,8 +52,8 @@ class SyntaxTree {
   TSTree* tree_;
 };
 
-// What SyntaxTree::FindName gives, without a parse. Nothing for a language, or a text, in which
-// it takes a parser to tell code from strings.
+// What SyntaxTree::FindName gives, without a parse. Nothing for a text in which it takes a parser
+// to tell code from strings, as when one is left open.
 std::optional<std::vector<uint32_t>> FindNameLexically(Language language, std::string_view text,
                                                        std::string_view name);
 

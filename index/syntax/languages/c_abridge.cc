@@ -158,6 +158,10 @@ class Abridger {
     }
     if (!words_.is_cpp()) return Declared(first, first);
     if (word == "export") return Drop(first, first + 1);
+    if (IsOneOf(word, {"module", "import"}) && blocks_.empty() &&
+        !tokens_.IsAny(first + 1, "S*&") && !tokens_.IsAny(first + 2, "(=")) {
+      return DropStatement(first, first + 1);
+    }
     if (word == "namespace") return Namespace(first, first + 1);
     if (word == "inline" && tokens_.Word(first + 1) == "namespace")
       return Namespace(first, first + 2);

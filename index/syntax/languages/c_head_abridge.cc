@@ -60,7 +60,11 @@ void Head::Abridge(Abridgement& out) const {
   for (const Part& part : std::span(parts_).first(parts_.size() - 1)) {
     const bool is_simple = part.end == part.first + 1 && !part.call;
     if (&part == type || (part.kind == Part::kType && form_ != Form::kClass)) {
-      if (!is_simple) out.Replace(part.first, After(part), "T");
+      // `T (*f)();` could as well be an expression.
+      const bool is_ambiguous =
+          name.kind == Part::kNested && &part == &parts_.front() && parts_[1].kind != Part::kType;
+      if (!is_simple || is_ambiguous)
+        out.Replace(part.first, After(part), is_ambiguous ? "struct T" : "T");
     } else if (part.kind == Part::kPointer) {
       if (!is_simple || tokens_.Is(part.first, '^')) out.Replace(part.first, part.end, "*");
     } else if (part.kind != Part::kKeyword && part.kind != Part::kType) {

@@ -55,7 +55,7 @@ bool IsNamedLikeAttribute(std::string_view word) {
   constexpr auto kParts = std::to_array<std::string_view>(
       {"ATTRIBUTE_", "DEPRECATED", "GUARDED_BY", "VISIBILITY", "NODISCARD", "MAYBE_UNUSED"});
   return word == "PACKED" || word == "UNUSED" || word.ends_with("_API") ||
-         word.ends_with("_EXPORT") || word.ends_with("_PACKED") ||
+         word.ends_with("_EXPORT") || word.ends_with("_PACKED") || word.ends_with("CALLTYPE") ||
          std::ranges::any_of(kParts, [&](auto part) { return word.find(part) != word.npos; });
 }
 

@@ -101,11 +101,7 @@ void Visit(Node node, const Scope& scope, OutlineBuilder& out) {
     case Id("return_statement"):
       return VisitResult(node.FirstChild(), scope, out);
     case Id("call_expression"):
-      if (AddRequired({}, node, scope.ExtentOf(node), out)) return;
-      // The `get` and `set` of a property descriptor are nobody's methods.
-      return out.VisitChildren(node, node["function"].text().starts_with("Object.definePropert")
-                                         ? scope.Local()
-                                         : scope);
+      return VisitCall(node, scope, out);
     case Id("statement_block"):
     case Id("for_statement"):
     case Id("switch_body"):

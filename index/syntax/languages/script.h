@@ -47,6 +47,7 @@ void AddVariables(Node node, const Scope& outer, OutlineBuilder& out);
 void VisitObject(Node object, ByteRange owner, Scope scope, OutlineBuilder& out);
 // What is given to `module.exports` or `export default`.
 void VisitExported(Node value, Scope scope, OutlineBuilder& out);
+void VisitCall(Node call, const Scope& scope, OutlineBuilder& out);
 void VisitAssignment(Node node, const Scope& scope, OutlineBuilder& out);
 
 // script_modules.cc

@@ -146,10 +146,26 @@ void VisitAssignment(Node node, const Scope& scope, OutlineBuilder& out) {
   const bool is_on_class =
       object.Is("identifier") && std::ranges::any_of(object.text().substr(0, 1), IsUpper);
   const bool is_defining =
-      owner || is_on_class || object.Is("this") ||
+      owner || is_on_class || IsOneOf(object.text(), {"this", "window", "globalThis"}) ||
       (scope.in_module() && (object.Is("identifier") || object.Is("member_expression")));
   const Scope type = {.parent = scope.parent, .place = Scope::Place::kType};
   if (!is_defining || !AddCallable(definition, value, type, out)) out.Visit(value, scope.Local());
+}
+
+void VisitCall(Node call, const Scope& scope, OutlineBuilder& out) {
+  if (AddRequired({}, call, scope.ExtentOf(call), out)) return;
+  const std::string_view callee = call["function"].text();
+  if (callee == "Object.assign") {
+    const std::vector<Node> arguments = call["arguments"].Children();
+    if (arguments.size() == 2 && PrototypeOwner(arguments[0]) && arguments[1].Is("object")) {
+      return VisitObject(arguments[1], PrototypeOwner(arguments[0]).range(),
+                         {.parent = scope.parent}, out);
+    }
+  }
+  // The `get` and `set` of a property descriptor are nobody's methods.
+  const bool takes_descriptors =
+      IsOneOf(callee, {"Object.defineProperty", "Object.defineProperties"});
+  out.VisitChildren(call, takes_descriptors ? scope.Local() : scope);
 }
 
 }  // namespace tandem::syntax::script

@@ -302,6 +302,9 @@ TEST(Cpp, KeepsOverloadsAndNamesMembersAsWritten) {
     Vec(int) -> Vec<int>;
     namespace «fs: namespace» = std::filesystem;
     const char* «kRaw: variable» = R"x(void not_code() { )x";
+    void (*«on_exit: variable»)();
+    int (&«Row: declared function»())[3];
+    import std;
     constexpr int «kMillion: constant» = 1'000'000;
   )");
 }

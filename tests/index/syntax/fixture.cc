@@ -24,7 +24,7 @@ std::string Unmark(std::string text) {
 
 std::string Mark(const Outline& outline, std::string_view text) {
   std::vector<Definition> definitions = outline.definitions;
-  std::ranges::sort(definitions, std::greater(), &Definition::name);
+  std::ranges::sort(definitions, std::greater(), [](const Definition& d) { return d.name.begin; });
   std::string marked(text);
   for (const Definition& definition : definitions) {
     const std::string container = ContainerOf(outline, definition, text);
@@ -96,8 +96,8 @@ Outline OutlineOf(Language language, std::string_view text, ParseDepth depth) {
   return ExtractOutline(language, text, Cancellation(), depth).value();
 }
 
-void ExpectOutline(std::string_view path, std::string_view marked, std::source_location caller) {
-  const testing::ScopedTrace trace(caller.file_name(), static_cast<int>(caller.line()), path);
+void ExpectOutline(std::string_view path, std::string_view marked) {
+  SCOPED_TRACE(path);
   const std::string expected = Dedent(marked);
   const std::string text = Unmark(expected);
   const Language language = LanguageOf(path, text);

@@ -3,7 +3,6 @@
 
 #include <gmock/gmock.h>
 
-#include <source_location>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,8 +18,7 @@ namespace tandem {
 //
 // Also checks what must hold of any source: ExpectConsistent, with either kind of line break, and
 // that any part of it, as if half-typed, has a well-formed outline.
-void ExpectOutline(std::string_view path, std::string_view marked,
-                   std::source_location caller = std::source_location::current());
+void ExpectOutline(std::string_view path, std::string_view marked);
 
 // Only the marks are checked, since a full parse may recover from an error in its own way.
 void ExpectOutlineOfBroken(std::string_view path, std::string_view marked);

@@ -187,6 +187,7 @@ TEST(JavaScript, FindsCommonJsExportsAndPrototypeMethods) {
     Queue.prototype.«enqueue: method of Queue» = function (v) { return v; };
     Queue.«of: method of Queue» = function () {};
     Stack.prototype = { «pop: method of Stack»() {} };
+    Object.assign(Stack.prototype, { «push: method of Stack»() {} });
     exports.«makeQueue: function» = () => new Queue();
     module.exports.«dropQueue: function» = function () { return join("a", "b"); };
     exports.«LIMIT: variable» = 8;
