@@ -77,6 +77,7 @@ bool IsWordMisjudged(const Tokens& tokens, size_t i) {
   if (word == "fn")
     return tokens.Is(i + 1, '(') && tokens.Is(i + 2, '&') && tokens.Word(i + 3) == "_";
   if (word != "trait" && word != "type") return false;
+  if (word == "type" && tokens.Word(i - 1) == "pub" && tokens.Is(i + 2, ';')) return true;
   // The alias of a trait, or an associated type with both bounds and a default.
   constexpr size_t kMaxHeading = 100;
   size_t end = i;

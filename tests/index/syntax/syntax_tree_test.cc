@@ -151,6 +151,7 @@ TEST(Errors, AreNotTrustedInValidCodeThatTheGrammarRejects) {
            {Language::kRust, "fn f() { try!(g()); }"},
            {Language::kRust, "unsafe extern \"C\" { pub safe fn f(); }"},
            {Language::kRust, "fn f() { let S { #[cfg(a)] b, .. } = c; }"},
+           {Language::kRust, "extern \"C\" { pub type Opaque; }"},
            {Language::kRust, "impl const A for B {}"}}) {
     EXPECT_FALSE(Parse(language, text)->Errors(text).empty()) << text;
     EXPECT_FALSE(SyntaxErrorsAreTrusted(language, text)) << text;
