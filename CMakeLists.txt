@@ -34,6 +34,10 @@ add_subdirectory(third_party)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     $<$<BOOL:${TANDEM_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # g++ 12 raises these falsely inside std::string and std::variant when it optimises.
+  add_compile_options(-Wno-maybe-uninitialized -Wno-stringop-overflow -Wno-restrict)
+endif()
 
 # Every layer is compiled with the same flags, so that they can share precompiled headers.
 add_library(tandem_common INTERFACE)
@@ -54,9 +58,6 @@ function(tandem_layer name folder)
   if(arg_EXCEPT)
     list(FILTER sources EXCLUDE REGEX ${arg_EXCEPT})
   endif()
-  if(NOT sources)
-    return()
-  endif()
   add_library(tandem_${name} STATIC ${sources})
   target_link_libraries(tandem_${name} PUBLIC tandem_common ${arg_USES})
   if(arg_HEADERS_OF)
@@ -67,9 +68,31 @@ function(tandem_layer name folder)
 endfunction()
 
 tandem_layer(base protocol/base USES PkgConfig::xxhash)
+tandem_layer(protocol protocol EXCEPT ^protocol/base/ USES tandem_base nlohmann_json::nlohmann_json
+             HEADERS <nlohmann/json.hpp>)
+set_source_files_properties(protocol/version.cc PROPERTIES
+                            COMPILE_DEFINITIONS TANDEM_VERSION="${PROJECT_VERSION}")
 tandem_layer(index index USES tandem_base tree_sitter PkgConfig::lmdb PkgConfig::libgit2
              HEADERS_OF base)
 tandem_layer(editing editing USES tandem_index HEADERS_OF base)
+tandem_layer(clients clients USES tandem_protocol HEADERS_OF protocol)
+target_include_directories(tandem_clients SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
+tandem_layer(server server EXCEPT ^server/main.cc$ USES tandem_clients tandem_editing PkgConfig::tomlplusplus
+             HEADERS_OF protocol)
+target_include_directories(tandem_server SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})
+
+add_executable(tandem server/main.cc)
+target_link_libraries(tandem PRIVATE tandem_server)
+target_link_options(tandem PRIVATE LINKER:--as-needed)
+install(TARGETS tandem)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The tandem authors")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "One live model of a workspace, for editors and agents")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_STRIP_FILES ON)
+include(CPack)
 
 if(TANDEM_TESTS)
   enable_testing()

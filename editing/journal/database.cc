@@ -9,7 +9,6 @@
 #include <cerrno>
 
 #include "editing/journal/format.h"
-#include "editing/journal/pages.h"
 #include "protocol/base/path.h"
 
 namespace tandem::editing {
@@ -18,17 +17,6 @@ namespace {
 // Up to this size verifying takes milliseconds, and also finds decay that leaves no stamp.
 constexpr uint64_t kAlwaysVerifiedBytes = uint64_t{8} << 20;
 constexpr uint64_t kMaxSealBytes = 128;
-
-// All zeros if there is no file.
-FileStamp DataStamp(const std::string& folder) {
-  struct stat info {};
-  if (stat(lmdb::Environment::DataFile(folder).c_str(), &info) != 0) return {};
-  return StampOf(info);
-}
-
-std::string SealFor(const FileStamp& stamp) {
-  return fmt::format("{} {} {} {}\n", stamp.size, stamp.inode, stamp.modified_ns, stamp.changed_ns);
-}
 
 }  // namespace
 
@@ -47,7 +35,7 @@ Database::~Database() {
   environment_.reset();
   if (seal_.valid() && !damaged_ && CheckUntouched().ok()) {
     // Without a seal the next start is merely slower.
-    WriteAll(seal_.get(), SealFor(DataStamp(folder_)), "seal").IgnoreError();
+    WriteAll(seal_.get(), lmdb::Environment::SealOf(folder_), "seal").IgnoreError();
   }
   // Closing would not release it while a child that has yet to exec shares the descriptor.
   if (lock_.valid()) flock(lock_.get(), LOCK_UN);
@@ -68,9 +56,10 @@ Status Database::Load() {
   const std::string seal_path = JoinPath(folder_, "seal");
   const StatusOr<FileBytes> seal = ReadFile(seal_path, kMaxSealBytes);
   const bool used_before = seal.ok() || CodeOf(seal.status()) != ErrorCode::kPathNotFound;
-  const FileStamp stamp = DataStamp(folder_);
+  const FileStamp stamp = lmdb::Environment::DataStamp(folder_);
   if (used_before && stamp.size == 0) return Damaged();
-  verified_ = stamp.size <= kAlwaysVerifiedBytes || !seal.ok() || seal->bytes != SealFor(stamp);
+  verified_ = stamp.size <= kAlwaysVerifiedBytes || !seal.ok() ||
+              seal->bytes != lmdb::Environment::SealOf(folder_);
   if (verified_ && stamp.size != 0) RETURN_IF_ERROR(Verify(used_before));
   if (used_before && truncate(seal_path.c_str(), 0) != 0) {
     return ErrnoError(errno, "write", seal_path);
@@ -85,15 +74,13 @@ Status Database::Load() {
 }
 
 Status Database::Verify(bool used_before) const {
-  ASSIGN_OR_RETURN(const OpenFile file, OpenRegularFile(lmdb::Environment::DataFile(folder_)));
-  const std::optional<std::vector<std::string>> tables = CheckPages(file);
-  if (!tables) return Damaged();
+  const StatusOr<std::vector<std::string>> tables = lmdb::Environment::Verify(folder_);
+  if (!tables.ok()) return CodeOf(tables.status()) == ErrorCode::kIo ? Damaged() : tables.status();
   // Opening would put an empty table in the place of a lost one.
   for (const std::string& name : JournalTables().tables) {
     if (used_before && std::ranges::count(*tables, name) == 0) return Damaged();
   }
-  const Status values = lmdb::Environment::Verify(folder_);
-  return CodeOf(values) == ErrorCode::kIo ? Damaged() : values;
+  return OkStatus();
 }
 
 Status Database::CheckVersion(lmdb::Transaction& transaction, bool used_before) const {
@@ -120,7 +107,7 @@ Status Database::Damaged() const {
 Status Database::CheckUntouched() {
   const std::lock_guard lock(mutex_);
   if (!stamp_) return OkStatus();
-  FileStamp found = DataStamp(folder_);
+  FileStamp found = lmdb::Environment::DataStamp(folder_);
   // A backup that links to the file moves this, and does no harm.
   found.changed_ns = stamp_->changed_ns;
   if (found == *stamp_) return OkStatus();
@@ -134,7 +121,7 @@ void Database::RememberStamp() {
   const timespec times[] = {{0, UTIME_OMIT}, {NowNs() / 1'000'000'000 - 2, 0}};
   utimensat(AT_FDCWD, lmdb::Environment::DataFile(folder_).c_str(), times, 0);
   const std::lock_guard lock(mutex_);
-  stamp_ = DataStamp(folder_);
+  stamp_ = lmdb::Environment::DataStamp(folder_);
 }
 
 Status Database::Run(const Body& body, lmdb::Transaction& transaction) {

@@ -3,16 +3,12 @@
 #include <absl/cleanup/cleanup.h>
 #include <fcntl.h>
 #include <lmdb.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <csignal>
 #include <cstring>
 
-#include "protocol/base/file.h"
+#include "index/store/pages.h"
 #include "protocol/base/hash.h"
 #include "protocol/base/path.h"
 
@@ -21,13 +17,8 @@ namespace {
 
 using Checksum = uint32_t;
 
-constexpr size_t kMaxTables = 32;
 constexpr unsigned kMaxReaders = 1024;
 constexpr size_t kLeastMapBytes = size_t{1} << 20;
-// Damage can send LMDB round in circles.
-constexpr rlim_t kVerifyCpuSeconds = 120;
-// LMDB keeps its list of free pages in a table of this number.
-constexpr MDB_dbi kFreePages = 0;
 
 MDB_val ToValue(std::string_view bytes) { return {bytes.size(), const_cast<char*>(bytes.data())}; }
 
@@ -48,33 +39,6 @@ Status ToStatus(int code, const std::string& folder) {
   if (code == MDB_SUCCESS) return OkStatus();
   if (MeansDamage(code)) return Error(ErrorCode::kIo, "the database in {} is damaged", folder);
   return Error(ErrorCode::kIo, "the database in {} failed: {}", folder, mdb_strerror(code));
-}
-
-// Visits the raw entries of one of LMDB's own tables.
-int WalkRaw(MDB_txn* transaction, MDB_dbi table,
-            const std::function<int(std::string_view, std::string_view)>& visit) {
-  MDB_cursor* cursor = nullptr;
-  int code = mdb_cursor_open(transaction, table, &cursor);
-  MDB_val key;
-  MDB_val value;
-  while (code == MDB_SUCCESS) {
-    code = mdb_cursor_get(cursor, &key, &value, MDB_NEXT);
-    if (code == MDB_NOTFOUND) return MDB_SUCCESS;
-    if (code == MDB_SUCCESS) code = visit(ToView(key), ToView(value));
-  }
-  return code;
-}
-
-// An entry is a count followed by that many page numbers.
-bool IsFreePageList(std::string_view entry, size_t last_page) {
-  std::vector<size_t> numbers(entry.size() / sizeof(size_t));
-  if (numbers.empty()) return false;
-  std::memcpy(numbers.data(), entry.data(), numbers.size() * sizeof(size_t));
-  if (numbers[0] >= numbers.size()) return false;
-  for (size_t i = 1; i <= numbers[0]; ++i) {
-    if (numbers[i] < 2 || numbers[i] > last_page) return false;
-  }
-  return true;
 }
 
 }  // namespace
@@ -259,52 +223,42 @@ int Environment::Grow() {
 
 Status Environment::Sync() { return ToStatus(mdb_env_sync(handle_, 1), folder_); }
 
-int Environment::CheckEverything() {
-  if (const int code = OpenHandle(kMaxTables, MDB_RDONLY | MDB_NOLOCK, kLeastMapBytes)) return code;
-  MDB_envinfo info{};
-  mdb_env_info(handle_, &info);
-  Transaction transaction(shared_from_this(), false);
-  MDB_dbi names = 0;
-  if (transaction.error_ != 0) return transaction.error_;
-  transaction.Check(mdb_dbi_open(transaction.handle_, nullptr, 0, &names));
-  transaction.Check(WalkRaw(transaction.handle_, kFreePages, [&](auto, std::string_view entry) {
-    return IsFreePageList(entry, info.me_last_pgno) ? MDB_SUCCESS : MDB_CORRUPTED;
-  }));
-  transaction.Check(WalkRaw(transaction.handle_, names, [&](std::string_view name, auto) {
-    return mdb_dbi_open(transaction.handle_, std::string(name).c_str(), 0, &tables_.emplace_back());
-  }));
-  for (Table table = 0; table < tables_.size(); ++table) {
-    uint64_t seen = 0;
-    // Looking each key up again checks the branch pages, which a scan only skims.
-    transaction.Scan(table, {}, [&](std::string_view key, std::string_view) {
-      ++seen;
-      return transaction.Get(table, key).has_value();
-    });
-    if (seen != transaction.Count(table)) transaction.ReportDamage();
+StatusOr<std::vector<std::string>> Environment::Verify(const std::string& folder) {
+  if (DataStamp(folder).size == 0) return std::vector<std::string>();
+  ASSIGN_OR_RETURN(const OpenFile file, OpenRegularFile(DataFile(folder)));
+  const Status damaged = ToStatus(MDB_CORRUPTED, folder);
+  const std::optional<std::vector<std::string>> names = CheckPages(file);
+  const std::shared_ptr<Environment> environment(new Environment(folder));
+  if (!names ||
+      environment->OpenHandle(names->size(), MDB_RDONLY | MDB_NOLOCK, kLeastMapBytes) != 0) {
+    return damaged;
   }
-  return transaction.error_;
+  Transaction transaction(environment, false);
+  for (Table table = 0; table < names->size() && transaction.error_ == 0; ++table) {
+    if (mdb_dbi_open(transaction.handle_, (*names)[table].c_str(), 0,
+                     &environment->tables_.emplace_back()) != 0) {
+      return damaged;
+    }
+    uint64_t found = 0;
+    // Looking each key up again checks the keys of the branch pages, which a scan passes over.
+    transaction.Scan(table, {}, [&](std::string_view key, std::string_view /*value*/) {
+      found += transaction.Get(table, key) ? 1 : 0;
+      return true;
+    });
+    if (found != transaction.Count(table)) return damaged;
+  }
+  if (transaction.error_ != 0) return damaged;
+  return *names;
 }
 
-Status Environment::Verify(const std::string& folder) {
+FileStamp Environment::DataStamp(const std::string& folder) {
   struct stat info {};
-  if (stat(DataFile(folder).c_str(), &info) != 0 || info.st_size == 0) return OkStatus();
-  RETURN_IF_ERROR(OpenRegularFile(DataFile(folder)).status());
-  const pid_t child = fork();
-  if (child < 0) return ErrnoError(errno, "check", folder);
-  if (child == 0) {
-    // The child must not keep the parent's locks, or outlive it, or leave a core file.
-    close_range(STDERR_FILENO, ~0U, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    prctl(PR_SET_DUMPABLE, 0);
-    const rlimit cpu{kVerifyCpuSeconds, kVerifyCpuSeconds};
-    setrlimit(RLIMIT_CPU, &cpu);
-    _exit(std::shared_ptr<Environment>(new Environment(folder))->CheckEverything() == 0 ? 0 : 1);
-  }
-  int outcome = 0;
-  while (waitpid(child, &outcome, 0) < 0) {
-    if (errno != EINTR) return ErrnoError(errno, "check", folder);
-  }
-  return ToStatus(outcome == 0 ? MDB_SUCCESS : MDB_CORRUPTED, folder);
+  return stat(DataFile(folder).c_str(), &info) == 0 ? StampOf(info) : FileStamp();
+}
+
+std::string Environment::SealOf(const std::string& folder) {
+  const FileStamp stamp = DataStamp(folder);
+  return fmt::format("{} {} {} {}\n", stamp.size, stamp.inode, stamp.modified_ns, stamp.changed_ns);
 }
 
 }  // namespace tandem::lmdb

@@ -15,7 +15,7 @@
 #include <string_view>
 #include <vector>
 
-#include "protocol/base/status.h"
+#include "protocol/base/file.h"
 
 struct MDB_env;
 struct MDB_txn;
@@ -87,12 +87,16 @@ class Environment : public std::enable_shared_from_this<Environment> {
   // Opens or creates the environment in `folder`, which one process uses at a time.
   static StatusOr<std::shared_ptr<Environment>> Open(const std::string& folder, Options options);
 
-  // Checks every page and checksum of a closed environment. LMDB trusts its file and can crash
-  // on a damaged one, so this runs in a child process. A folder without a database passes.
-  static Status Verify(const std::string& folder);
+  // Checks every page and checksum of a closed environment, since LMDB trusts its file and can
+  // crash on a damaged one. Returns the names of its tables; none if there is no database.
+  static StatusOr<std::vector<std::string>> Verify(const std::string& folder);
 
   // The one file that holds an environment's data.
   static std::string DataFile(const std::string& folder);
+  // All zeros if there is no such file.
+  static FileStamp DataStamp(const std::string& folder);
+  // The stamp as text. Kept at a clean close, it tells whether the file is still as it was left.
+  static std::string SealOf(const std::string& folder);
 
   Environment(const Environment&) = delete;
   Environment& operator=(const Environment&) = delete;
@@ -113,7 +117,6 @@ class Environment : public std::enable_shared_from_this<Environment> {
   explicit Environment(std::string folder) : folder_(std::move(folder)) {}
 
   int OpenHandle(size_t tables, unsigned flags, size_t map_bytes);
-  int CheckEverything();
   int Grow();
 
   const std::string folder_;

@@ -53,10 +53,9 @@ Status OpenLog(const std::string& path, LogOptions options) {
 bool IsLogged(LogLevel level) { return level >= TheLog().level; }
 
 void WriteLog(LogLevel level, std::string_view message) {
-  constexpr std::array kLevels = {"debug", "info", "warning", "error"};
-  const std::string line =
-      fmt::format("{} {} {}\n", FormatTime(NowNs() / 1'000'000), kLevels[static_cast<int>(level)],
-                  EscapeControls(Abbreviate(message, kLongestMessage)));
+  const std::string line = fmt::format("{} {} {}\n", FormatTime(NowNs() / 1'000'000),
+                                       kLogLevelNames[static_cast<int>(level)],
+                                       EscapeControls(Abbreviate(message, kLongestMessage)));
   LogFile& log = TheLog();
   const std::lock_guard lock(log.mutex);
   if (!log.descriptor.valid()) return;

@@ -2,6 +2,7 @@
 
 #include <absl/strings/cord.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <system_error>
@@ -57,12 +58,15 @@ Status WithContext(const Status& status, std::string_view context) {
   return Error(CodeOf(status), "{}: {}", context, MessageOf(status));
 }
 
+std::optional<ErrorCode> ErrorCodeNamed(std::string_view name) {
+  const auto* found = std::find(kNames.begin(), kNames.end(), name);
+  if (found == kNames.end()) return std::nullopt;
+  return static_cast<ErrorCode>(found - kNames.begin());
+}
+
 ErrorCode CodeOf(const Status& status) {
   const std::string name(status.GetPayload(kCodePayload).value_or(absl::Cord()));
-  for (size_t i = 0; i < kNames.size(); ++i) {
-    if (kNames[i] == name) return static_cast<ErrorCode>(i);
-  }
-  return ErrorCode::kInternal;
+  return ErrorCodeNamed(name).value_or(ErrorCode::kInternal);
 }
 
 std::string_view MessageOf(const Status& status) {

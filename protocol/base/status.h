@@ -5,6 +5,7 @@
 #include <absl/status/statusor.h>
 #include <fmt/core.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -59,6 +60,7 @@ ErrorCode CodeOf(const Status& status);
 std::string_view MessageOf(const Status& status);
 // "PATH_NOT_FOUND", for example.
 std::string_view NameOf(ErrorCode code);
+std::optional<ErrorCode> ErrorCodeNamed(std::string_view name);
 
 }  // namespace tandem
 

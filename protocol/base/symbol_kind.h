@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace tandem {
@@ -33,6 +34,13 @@ constexpr std::string_view NameOf(SymbolKind kind) {
        "enum_member", "type", "property", "constant", "variable", "macro", "namespace", "import"});
   static_assert(kNames.size() == static_cast<size_t>(SymbolKind::kImport) + 1);
   return kNames[static_cast<size_t>(kind)];
+}
+
+constexpr std::optional<SymbolKind> SymbolKindNamed(std::string_view name) {
+  for (uint8_t kind = 0; kind <= static_cast<uint8_t>(SymbolKind::kImport); ++kind) {
+    if (NameOf(static_cast<SymbolKind>(kind)) == name) return static_cast<SymbolKind>(kind);
+  }
+  return std::nullopt;
 }
 
 enum class Visibility : uint8_t { kPublic, kProtected, kPrivate };

@@ -22,10 +22,18 @@ struct Loop {
   std::mutex mutex;
   std::condition_variable all_done;
   size_t done = 0;
+  std::exception_ptr thrown;
 
   void Run() {
     size_t ran = 0;
-    for (size_t index = 0; (index = next++) < count; ++ran) (*body)(index);
+    for (size_t index = 0; (index = next++) < count; ++ran) {
+      try {
+        (*body)(index);
+      } catch (...) {
+        const std::lock_guard lock(mutex);
+        thrown = std::current_exception();
+      }
+    }
     const std::lock_guard lock(mutex);
     done += ran;
     if (done == count) all_done.notify_all();
@@ -45,13 +53,15 @@ ThreadPool::ThreadPool(std::string name, size_t threads, Priority priority)
   for (size_t i = 0; i < threads; ++i) threads_.emplace_back([this, priority] { Work(priority); });
 }
 
-ThreadPool::~ThreadPool() {
+void ThreadPool::Join() {
   {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
   }
   wake_.notify_all();
-  for (std::thread& thread : threads_) thread.join();
+  for (std::thread& thread : threads_) {
+    if (thread.joinable()) thread.join();
+  }
 }
 
 void ThreadPool::Post(std::function<void()> task) {
@@ -72,6 +82,7 @@ void ThreadPool::ForEach(size_t count, const std::function<void(size_t)>& body) 
   loop->Run();
   std::unique_lock lock(loop->mutex);
   loop->all_done.wait(lock, [&] { return loop->done == count; });
+  if (loop->thrown) std::rethrow_exception(loop->thrown);
 }
 
 void ThreadPool::Work(Priority priority) {

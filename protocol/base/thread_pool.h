@@ -19,8 +19,10 @@ class ThreadPool {
   enum class Priority { kNormal, kBackground };
 
   ThreadPool(std::string name, size_t threads, Priority priority = Priority::kNormal);
-  // Finishes the tasks that were posted.
-  ~ThreadPool();
+  ~ThreadPool() { Join(); }
+
+  // Finishes the tasks that were posted and ends the threads. Later tasks are never run.
+  void Join();
 
   void Post(std::function<void()> task);
 

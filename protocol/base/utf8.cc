@@ -57,6 +57,15 @@ size_t AsciiPrefix(std::string_view text) {
   return at;
 }
 
+bool IsUtf8(std::string_view text) {
+  while (!text.empty()) {
+    const auto [code, size] = DecodeCharacter(text);
+    if (code == kInvalidCharacter) return false;
+    text.remove_prefix(size);
+  }
+  return true;
+}
+
 size_t Utf16Length(std::string_view text) {
   size_t units = AsciiPrefix(text);
   for (size_t at = units; at < text.size();) {

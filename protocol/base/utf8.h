@@ -25,6 +25,8 @@ size_t CharacterStart(std::string_view text, size_t offset);
 // The length of the longest prefix of `text` that is ASCII.
 size_t AsciiPrefix(std::string_view text);
 
+bool IsUtf8(std::string_view text);
+
 size_t Utf16Length(std::string_view text);
 
 }  // namespace tandem

@@ -5,7 +5,7 @@
 #include "editing/journal/database.h"
 #include "editing/journal/format.h"
 #include "editing/journal/images.h"
-#include "editing/journal/pages.h"
+#include "index/store/pages.h"
 #include "protocol/base/bytes.h"
 #include "protocol/base/hash.h"
 #include "tests/editing/workspace.h"
@@ -149,7 +149,7 @@ TEST(Database, IsNeverCalledDamagedAfterOrdinaryUse) {
       }
     });
     const std::string data = work.PathOf(kDataFile);
-    ASSERT_EQ(CheckPages(OpenRegularFile(data).value()).value().size(), 5) << round;
+    ASSERT_EQ(lmdb::CheckPages(OpenRegularFile(data).value()).value().size(), 5) << round;
   }
 }
 

@@ -1,11 +1,11 @@
-#include "editing/journal/pages.h"
+#include "index/store/pages.h"
 
 #include <algorithm>
 #include <bit>
 #include <cstring>
 #include <functional>
 
-namespace tandem::editing {
+namespace tandem::lmdb {
 namespace {
 
 // LMDB's structures, in the machine's own byte order and word size.
@@ -20,7 +20,7 @@ struct Node {
   uint16_t flags, key_size;
 };
 
-struct Table {
+struct TableHeader {
   uint32_t page_size;  // Only in the table of free pages.
   uint16_t flags, depth;
   size_t branch_pages, leaf_pages, overflow_pages, entries, root;
@@ -30,7 +30,7 @@ struct Meta {
   PageHeader header;
   uint32_t magic, version;
   size_t address, map_size;
-  Table free_pages, names;
+  TableHeader free_pages, names;
   size_t last_page, transaction;
 };
 
@@ -76,7 +76,7 @@ class Checker {
     };
     const Visitor named_table = [&](std::string_view name, std::string_view value) {
       names.emplace_back(name);
-      const auto table = At<Table>(value);
+      const auto table = At<TableHeader>(value);
       return value.size() == sizeof table && table.flags == 0 && CheckTable(table, 0, nullptr);
     };
     return CheckTable(meta.free_pages, 0, free_list) && meta.names.flags == 0 &&
@@ -87,7 +87,7 @@ class Checker {
   using Visitor = std::function<bool(std::string_view key, std::string_view value)>;
 
   std::string Read(uint64_t offset, size_t size) const {
-    return ReadAt(file_.descriptor.get(), offset, size, "the journal").value_or("");
+    return ReadAt(file_.descriptor.get(), offset, size, "the database").value_or("");
   }
 
   // Each page has one use at most, which also keeps the walk from going round in circles.
@@ -120,7 +120,7 @@ class Checker {
            first * page_size_ + sizeof(PageHeader) + value_size <= file_.stamp.size;
   }
 
-  bool CheckTable(const Table& table, uint16_t node_flags, const Visitor& visit) {
+  bool CheckTable(const TableHeader& table, uint16_t node_flags, const Visitor& visit) {
     if (table.root == SIZE_MAX) return table.depth == 0 && table.entries == 0;
     return table.depth >= 1 && table.depth <= kMaxDepth &&
            CheckPage(table.root, table.depth, node_flags, visit);
@@ -188,4 +188,4 @@ std::optional<std::vector<std::string>> CheckPages(const OpenFile& file) {
   return names;
 }
 
-}  // namespace tandem::editing
+}  // namespace tandem::lmdb

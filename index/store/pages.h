@@ -11,9 +11,9 @@
 
 #include "protocol/base/file.h"
 
-namespace tandem::editing {
+namespace tandem::lmdb {
 
 // The names of the file's tables; nothing if it is damaged.
 std::optional<std::vector<std::string>> CheckPages(const OpenFile& file);
 
-}  // namespace tandem::editing
+}  // namespace tandem::lmdb

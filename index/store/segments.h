@@ -1,0 +1,41 @@
+// The two inverted indexes. Each is a set of immutable segments: an update appends a small one,
+// and segments of like size are merged, leaving out the contents that are gone.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "index/store/block.h"
+#include "index/store/schema.h"
+
+namespace tandem {
+
+enum class Dictionary : char {
+  kWords = 'w',  // Every term of a text, comments and strings included.
+  kNames = 'n',  // The names of its definitions.
+};
+
+struct TermHit {
+  ContentId content;
+  uint32_t count;  // At most kMaxPostingCount.
+};
+
+// The contents that hold `term`, in no order. Some may be gone.
+std::vector<TermHit> LookUpTerm(lmdb::Transaction& transaction, Dictionary dictionary,
+                                std::string_view term);
+
+// Visits every block, until `visit` returns false. The views last as long as the transaction.
+void ForEachBlock(lmdb::Transaction& transaction, Dictionary dictionary,
+                  const std::function<bool(std::string_view block)>& visit);
+
+// `documents` gives the content of each document that `blocks` name, or kNoContent to ignore it.
+// Merges segments if that leaves too many of one size.
+void AddSegment(lmdb::Transaction& transaction, Dictionary dictionary,
+                std::span<const ContentId> documents, std::span<const Block> blocks);
+
+// Rewrites each segment in which most contents are gone.
+void CompactSegments(lmdb::Transaction& transaction, Dictionary dictionary);
+
+}  // namespace tandem
