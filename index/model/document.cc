@@ -1,0 +1,47 @@
+#include "index/model/document.h"
+
+#include "protocol/base/encoding.h"
+#include "protocol/base/hash.h"
+
+namespace tandem {
+
+StatusOr<DocumentPtr> Document::FromBytes(std::string path, std::string bytes) {
+  std::optional<DecodedText> decoded = Decode(std::move(bytes));
+  if (!decoded) return BinaryFileError(path);
+  return std::make_shared<const Document>(std::move(path), std::move(decoded->text));
+}
+
+void Document::Identify() const {
+  std::call_once(identified_, [&] {
+    language_ = LanguageOf(path_, text_);
+    key_ = StableHash(text_, static_cast<uint64_t>(language_));
+  });
+}
+
+Language Document::language() const {
+  Identify();
+  return language_;
+}
+
+ContentKey Document::key() const {
+  Identify();
+  return key_;
+}
+
+const LineIndex& Document::lines() const {
+  std::call_once(lines_counted_, [&] { lines_.emplace(text_); });
+  return *lines_;
+}
+
+Status BinaryFileError(std::string_view path) {
+  return Error(ErrorCode::kUnsupportedFormat, "{} is a binary file, not text", path);
+}
+
+bool IsSettled(const FileStamp& stamp) {
+  constexpr int64_t kTickNs = 2'000'000'000;
+  const int64_t now = NowNs();
+  const auto is_recent = [&](int64_t time) { return time > now - kTickNs && time < now + kTickNs; };
+  return !is_recent(stamp.modified_ns) && !is_recent(stamp.changed_ns);
+}
+
+}  // namespace tandem

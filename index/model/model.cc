@@ -1,0 +1,120 @@
+#include "index/model/model.h"
+
+#include <poll.h>
+#include <sys/eventfd.h>
+
+#include "protocol/base/log.h"
+
+namespace tandem {
+namespace {
+
+// A file that is written all the time is indexed no more often than this, unless someone asks.
+constexpr int kRestMs = 100;
+constexpr int kPollIntervalMs = 3000;
+
+}  // namespace
+
+Model::Model(Root root, ModelOptions options, ThreadPool& helpers)
+    : root_(std::move(root)),
+      options_(std::move(options)),
+      helpers_(helpers),
+      parser_(options_.limits),
+      indexer_(root_, parser_, options_.index_threads,
+               [this] {
+                 const std::shared_ptr<Store> store = indexer_.view().store;
+                 if (store != nullptr && store->damaged()) eventfd_write(wake_.get(), 1);
+                 options_.on_progress();
+               }),
+      tracker_(root_, options_.tracker),
+      wake_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)),
+      watching_thread_([this] { Watch(); }) {}
+
+Model::~Model() {
+  stopping_ = true;
+  eventfd_write(wake_.get(), 1);
+  watching_thread_.join();
+  indexer_.Stop();
+}
+
+void Model::Watch() {
+  pthread_setname_np(pthread_self(), "watch");
+  for (eventfd_t count = 0; eventfd_read(wake_.get(), &count), !stopping_;) {
+    pollfd sources[] = {{wake_.get(), POLLIN, 0}, {-1, POLLIN, 0}};
+    bool polling = false;
+    {
+      const std::lock_guard lock(mutex_);
+      Refresh();
+      sources[1].fd = tracker_.descriptor();
+      polling = !tracker_.state().polling_reason.empty();
+    }
+    options_.on_progress();
+    poll(sources, 1, kRestMs);
+    poll(sources, 2, polling ? kPollIntervalMs : -1);
+  }
+}
+
+void Model::StartStore(bool empty) {
+  crawled_ = false;
+  StoreOptions options = options_.store;
+  options.settings =
+      fmt::format("{} {}", options_.limits.max_file_bytes, options_.limits.timeout.count());
+  indexer_.Restart([&] { return empty ? Store::Create(options) : Store::Open(options); });
+  if (std::exchange(started_, true)) tracker_.Suspect("");
+}
+
+void Model::Refresh() {
+  if (!started_) StartStore(/*empty=*/false);
+  if (const std::shared_ptr<Store> store = indexer_.view().store; store && store->damaged()) {
+    Log(LogLevel::kWarning, "rebuilding the index: it is damaged");
+    StartStore(/*empty=*/true);
+  }
+  std::vector<Listing> listings = tracker_.Drain();
+  if (listings.empty()) return;
+
+  const auto [backlog, store] = indexer_.view();
+  const std::unique_ptr<lmdb::Transaction> transaction = store ? store->Read() : nullptr;
+  const std::optional<StoreReader> reader =
+      store ? std::optional(StoreReader(*transaction)) : std::nullopt;
+  std::vector<ChangePtr> changes;
+  for (Listing& listing : listings) {
+    std::erase_if(listing.files,
+                  [&](const FoundFile& file) { return options_.is_own_file(file.path); });
+    std::vector<ChangePtr> news = NewsIn(std::move(listing), *backlog, reader ? &*reader : nullptr);
+    std::move(news.begin(), news.end(), std::back_inserter(changes));
+  }
+  if (store != nullptr) store->NoteDamageMetBy(*transaction);
+  if (store != nullptr && store->damaged()) eventfd_write(wake_.get(), 1);
+  indexer_.Add(std::move(changes));
+  crawled_ = true;
+}
+
+IndexProgress Model::progress() const {
+  return crawled_ ? indexer_.progress() : IndexProgress{.files_to_read = 1, .percent = 0};
+}
+
+std::unique_ptr<Snapshot> Model::TakeSnapshot(const Viewpoint& viewpoint) {
+  std::unique_lock lock(mutex_);
+  Refresh();
+  std::unique_ptr<Snapshot> snapshot(new Snapshot(*this, indexer_.view(), revision_));
+  std::vector<bool> included;
+  for (const OpenBuffer& open : viewpoint.buffers) {
+    included.push_back(tracker_.WouldInclude(open.buffer->document()->path()));
+  }
+  lock.unlock();
+  snapshot->Overlay(viewpoint, included);
+  return snapshot;
+}
+
+void Model::Rebuild() {
+  const std::lock_guard lock(mutex_);
+  StartStore(/*empty=*/true);
+  Refresh();
+}
+
+void Model::Publish(Revision::Images before, const std::function<void()>& write) {
+  const std::lock_guard lock(mutex_);
+  revision_ = revision_->Supersede(std::move(before));
+  write();
+}
+
+}  // namespace tandem

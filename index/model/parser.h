@@ -1,0 +1,44 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+
+#include "index/model/document.h"
+#include "index/model/lru_cache.h"
+#include "index/syntax/outline.h"
+#include "index/syntax/syntax_tree.h"
+
+namespace tandem {
+
+struct ParseLimits {
+  uint64_t max_file_bytes = 4 << 20;
+  std::chrono::milliseconds timeout{20'000};
+};
+
+using OutlinePtr = std::shared_ptr<const Outline>;
+using SyntaxTreePtr = std::shared_ptr<const SyntaxTree>;
+
+// Parses documents on demand, within the limits, and remembers recent results by content.
+// Any thread may use it.
+class Parser {
+ public:
+  explicit Parser(ParseLimits limits) : limits_(limits) {}
+
+  const ParseLimits& limits() const { return limits_; }
+
+  StatusOr<OutlinePtr> OutlineOf(const Document& document, const Cancellation& stop);
+  StatusOr<SyntaxTreePtr> TreeOf(const Document& document, const Cancellation& stop);
+
+  // Null unless it was parsed recently.
+  OutlinePtr RecentOutline(ContentKey key) { return outlines_.Find(key); }
+
+ private:
+  Status CheckParsable(const Document& document) const;
+  Status Explain(const Status& failure, const Document& document, const Cancellation& stop) const;
+
+  const ParseLimits limits_;
+  LruCache<Outline> outlines_{16 << 20};
+  LruCache<SyntaxTree> trees_{64 << 20};
+};
+
+}  // namespace tandem

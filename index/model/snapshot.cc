@@ -1,0 +1,184 @@
+#include "index/model/snapshot.h"
+
+#include <algorithm>
+
+#include "index/model/model.h"
+
+namespace tandem {
+
+Snapshot::Snapshot(Model& model, Indexer::View view, std::shared_ptr<const Revision> revision)
+    : model_(model),
+      view_(std::move(view)),
+      revision_(std::move(revision)),
+      transaction_(view_.store != nullptr ? view_.store->Read() : nullptr),
+      progress_(model.progress()) {
+  progress_.files_to_read = view_.backlog->changes().size();
+  WithStore([&](const StoreReader& store) { progress_.files_to_parse = store.UnparsedCount(); });
+  if (!progress_.complete()) progress_.percent = std::min(progress_.percent, 99);
+}
+
+Snapshot::~Snapshot() {
+  if (transaction_ != nullptr) view_.store->NoteDamageMetBy(*transaction_);
+}
+
+void Snapshot::Overlay(const Viewpoint& viewpoint, const std::vector<bool>& included) {
+  const auto was_on_disk = [&](ContentKey key) {
+    bool known = false;
+    WithStore([&](const StoreReader& store) { known = store.FindContent(key) != kNoContent; });
+    return known;
+  };
+  for_editor_ = viewpoint.editor.has_value();
+  for (size_t i = 0; i < viewpoint.buffers.size(); ++i) {
+    const OpenBuffer& open = viewpoint.buffers[i];
+    buffers_.push_back({open, open.buffer->Judge(root(), was_on_disk), included[i]});
+  }
+  for (const JudgedBuffer& candidate : buffers_) {
+    if (for_editor_ ? candidate.editor != viewpoint.editor : !candidate.dirty) continue;
+    const JudgedBuffer*& shown = shown_[candidate.buffer->document()->path()];
+    if (shown == nullptr || shown->buffer->sequence() < candidate.buffer->sequence()) {
+      shown = &candidate;
+    }
+  }
+}
+
+const Root& Snapshot::root() const { return model_.root_; }
+
+const ParseLimits& Snapshot::limits() const { return model_.parser_.limits(); }
+
+const JudgedBuffer* Snapshot::BufferAt(std::string_view path) const {
+  const auto found = shown_.find(path);
+  return found == shown_.end() ? nullptr : found->second;
+}
+
+bool Snapshot::IsHiddenInStore(std::string_view path) const {
+  return shown_.contains(path) || view_.backlog->Find(path) != nullptr;
+}
+
+void Snapshot::ForEachUnstored(std::string_view scope,
+                               const std::function<void(SnapshotFile)>& visit) const {
+  const auto skip_for = [&](uint64_t size) {
+    return size > limits().max_file_bytes ? Skip::kTooLarge : Skip::kNone;
+  };
+  for (const auto& [path, shown] : shown_) {
+    if (!shown->included || !IsWithin(path, scope)) continue;
+    const Document& document = *shown->buffer->document();
+    visit({document.path(), document.language(), skip_for(document.text().size())});
+  }
+  for (const Change* change : view_.backlog->Within(scope)) {
+    const FoundFile& file = change->file;
+    if (change->removed || shown_.contains(file.path)) continue;
+    visit({file.path, LanguageOfPath(file.path),
+           file.symlink ? Skip::kSymlink : skip_for(file.stamp.size)});
+  }
+}
+
+std::vector<SnapshotFile> Snapshot::Files(std::string_view scope) const {
+  std::vector<SnapshotFile> files;
+  WithStore([&](const StoreReader& store) {
+    store.ForEachFile(scope, [&](FileRecord file) {
+      if (IsHiddenInStore(file.path)) return;
+      files.push_back({std::move(file.path), file.language, file.skip, file.content});
+    });
+  });
+  ForEachUnstored(scope, [&](SnapshotFile file) { files.push_back(std::move(file)); });
+  const auto by_path = [](const SnapshotFile& a, const SnapshotFile& b) { return a.path < b.path; };
+  if (!std::is_sorted(files.begin(), files.end(), by_path)) {
+    std::stable_sort(files.begin(), files.end(), by_path);
+  }
+  return files;
+}
+
+std::vector<std::string> Snapshot::UnstoredSources(std::string_view scope) const {
+  std::vector<std::string> paths;
+  ForEachUnstored(scope, [&](SnapshotFile file) {
+    if (file.language != Language::kNone && file.skip == Skip::kNone) {
+      paths.push_back(std::move(file.path));
+    }
+  });
+  return paths;
+}
+
+std::vector<SnapshotFile> Snapshot::SkippedSources(std::string_view scope) const {
+  std::vector<SnapshotFile> files;
+  WithStore([&](const StoreReader& store) {
+    for (FileRecord& file : store.SkippedSources()) {
+      if (!IsWithin(file.path, scope) || IsHiddenInStore(file.path)) continue;
+      files.push_back({std::move(file.path), file.language, file.skip});
+    }
+  });
+  ForEachUnstored(scope, [&](SnapshotFile file) {
+    if (file.language != Language::kNone && file.skip == Skip::kTooLarge) {
+      files.push_back(std::move(file));
+    }
+  });
+  return files;
+}
+
+std::vector<std::string> Snapshot::PathsOf(const StoreReader& store, ContentId content,
+                                           std::string_view scope) const {
+  std::vector<std::string> paths = store.PathsOf(content);
+  std::erase_if(paths, [&](auto& path) { return !IsWithin(path, scope) || IsHiddenInStore(path); });
+  return paths;
+}
+
+StatusOr<DocumentPtr> Snapshot::Load(const std::string& path) const {
+  if (const JudgedBuffer* shown = BufferAt(path)) return shown->buffer->document();
+  StatusOr<FileBytes> file =
+      ReadFile(root().Absolute(path), kMaxDocumentBytes, path.empty() ? "." : path);
+  if (const std::optional<std::string>* replaced = revision_->Replaced(path)) {
+    if (!*replaced) return ErrnoError(ENOENT, "read", path);
+    return Document::FromBytes(path, **replaced);
+  }
+  RETURN_IF_ERROR(file.status());
+  ASSIGN_OR_RETURN(DocumentPtr document, Document::FromBytes(path, std::move(file->bytes)));
+
+  // inotify misses writes through mmap or an outside hard link; this is where they come to light.
+  if (view_.backlog->Find(path) == nullptr) {
+    std::optional<FileRecord> stored;
+    WithStore([&](const StoreReader& store) { stored = store.File(path); });
+    if (stored && stored->skip == Skip::kNone && stored->key != document->key()) {
+      model_.indexer_.Distrust({&path, 1});
+    }
+  }
+  return document;
+}
+
+Status Snapshot::CheckAllowed(std::string_view path) const {
+  if (for_editor_) return OkStatus();
+  const std::lock_guard lock(model_.mutex_);
+  if (!model_.tracker_.IsHiddenFromAgents(path)) return OkStatus();
+  return Error(ErrorCode::kPermissionDenied, "{} is hidden from agents by an .aiignore file", path);
+}
+
+StatusOr<OutlinePtr> Snapshot::OutlineOf(const Document& document, const Cancellation& stop) const {
+  const ContentKey key = document.key();
+  std::optional<Outline> stored;
+  WithStore([&](const StoreReader& store) { stored = store.OutlineOf(store.FindContent(key)); });
+  if (stored) return std::make_shared<const Outline>(*std::move(stored));
+  return model_.parser_.OutlineOf(document, stop);
+}
+
+StatusOr<SyntaxTreePtr> Snapshot::TreeOf(const Document& document, const Cancellation& stop) const {
+  return model_.parser_.TreeOf(document, stop);
+}
+
+void Snapshot::WithStore(const std::function<void(const StoreReader&)>& read) const {
+  if (transaction_ == nullptr) return;
+  const std::lock_guard lock(transaction_mutex_);
+  read(StoreReader(*transaction_));
+}
+
+bool Snapshot::damaged() const {
+  return transaction_ != nullptr && (transaction_->damaged() || view_.store->damaged());
+}
+
+TrackerState Snapshot::tracker_state() const {
+  const std::lock_guard lock(model_.mutex_);
+  return model_.tracker_.state();
+}
+
+void Snapshot::InParallel(size_t count, const std::function<void(size_t)>& body) const {
+  model_.helpers_.ForEach(count, body);
+}
+
+}  // namespace tandem

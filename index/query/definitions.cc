@@ -1,0 +1,76 @@
+#include "index/query/definitions.h"
+
+#include <algorithm>
+#include <span>
+
+#include "protocol/base/strings.h"
+
+namespace tandem {
+namespace {
+
+bool EndsWith(std::span<const std::string_view> parts, std::span<const std::string> tail) {
+  return tail.size() <= parts.size() && std::equal(tail.rbegin(), tail.rend(), parts.rbegin());
+}
+
+}  // namespace
+
+QualifiedName::QualifiedName(std::string_view written) {
+  for (size_t end = 0; (end = written.find_first_of(".:")) != std::string_view::npos;) {
+    const std::string_view qualifier = written.substr(0, end);
+    const size_t separator = written.substr(end).starts_with("::") ? 2 : 1;
+    // These hold separators as part of the name: `operator std::string`, `[Symbol.iterator]`.
+    const bool inside_name = qualifier.starts_with("operator ") || qualifier.starts_with('[');
+    if (inside_name || end + separator == written.size()) break;
+    if (end > 0) qualifiers.emplace_back(qualifier.substr(0, qualifier.find_first_of("<[")));
+    written.remove_prefix(end + separator);
+  }
+  name = written;
+}
+
+bool QualifiedName::QualifiersFit(const Symbol& symbol) const {
+  if (qualifiers.empty()) return true;
+  const std::string container =
+      ContainerOf(*symbol.outline, symbol.definition(), symbol.document->text());
+  const std::vector<std::string_view> containers =
+      container.empty() ? std::vector<std::string_view>() : Split(container, '.');
+  const std::span<const std::string> all = qualifiers;
+  const size_t inner = std::min(containers.size(), all.size());
+  if (!EndsWith(containers, all.last(inner))) return false;
+
+  const std::span<const std::string> module = all.first(all.size() - inner);
+  std::vector<std::string_view> place = Split(symbol.path(), '/');
+  place.back() = place.back().substr(0, place.back().find('.'));
+  return EndsWith(place, module) || EndsWith(std::span(place).first(place.size() - 1), module);
+}
+
+std::vector<Symbol> DefinitionsIn(const Outlined& file, std::string_view name) {
+  std::vector<Symbol> symbols;
+  for (size_t index = 0; index < file.outline->definitions.size(); ++index) {
+    const Definition& definition = file.outline->definitions[index];
+    if (definition.kind != SymbolKind::kImpl && definition.name.In(file.document->text()) == name) {
+      symbols.push_back({file, index});
+    }
+  }
+  return symbols;
+}
+
+std::vector<Symbol> FindDefinitions(Search& search, std::string_view written,
+                                    const std::string& scope) {
+  Gathered<Symbol> found;
+  const auto gather = [&](std::string_view name, const QualifiedName* qualified) {
+    search.ForEachCandidate(name, Search::Interest::kDefinition, scope, [&](const Outlined& file) {
+      for (Symbol& symbol : DefinitionsIn(file, name)) {
+        if (qualified == nullptr || qualified->QualifiersFit(symbol)) found.Add(std::move(symbol));
+      }
+    });
+  };
+  const QualifiedName qualified(written);
+  gather(qualified.name, &qualified);
+  // A name may itself hold a separator, as in `declare module "a.b"`.
+  if (qualified.name != written) gather(written, nullptr);
+  std::vector<Symbol> symbols = found.Take();
+  SortSymbols(symbols);
+  return symbols;
+}
+
+}  // namespace tandem

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "index/query/symbol.h"
+
+namespace tandem {
+
+// A name as a user writes it: `speak`, `Cat.speak` and `pets::Cat::speak` alike.
+struct QualifiedName {
+  explicit QualifiedName(std::string_view written);
+
+  // Each qualifier names a container, or else the file or a folder that the symbol is in.
+  bool QualifiersFit(const Symbol& symbol) const;
+
+  std::vector<std::string> qualifiers;
+  std::string name;
+};
+
+// The definitions in one file whose own name is `name`.
+std::vector<Symbol> DefinitionsIn(const Outlined& file, std::string_view name);
+
+// The definitions under `scope` that a plain or qualified name stands for, sorted.
+std::vector<Symbol> FindDefinitions(Search& search, std::string_view written,
+                                    const std::string& scope);
+
+}  // namespace tandem

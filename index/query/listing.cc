@@ -1,0 +1,132 @@
+#include "index/query/listing.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "index/files/glob.h"
+#include "protocol/base/strings.h"
+
+namespace tandem {
+namespace {
+
+constexpr size_t kMostAlternatives = 256;
+constexpr size_t kNearPathsShown = 3;
+
+std::vector<std::string> ExpandBraces(std::string_view glob) {
+  std::vector<std::string> globs = {std::string(glob)};
+  for (size_t i = 0; i < globs.size() && globs.size() < kMostAlternatives;) {
+    const std::string current = globs[i];
+    const size_t close = current.find('}');
+    const size_t open = close == std::string::npos ? close : current.rfind('{', close);
+    if (open == std::string::npos || (open > 0 && current[open - 1] == '\\')) {
+      ++i;
+      continue;
+    }
+    globs.erase(globs.begin() + static_cast<ptrdiff_t>(i));
+    for (const auto option :
+         Split(std::string_view(current).substr(open + 1, close - open - 1), ',')) {
+      globs.push_back(current.substr(0, open).append(option).append(current, close + 1));
+    }
+  }
+  return globs;
+}
+
+Entry EntryOf(SnapshotFile file) {
+  return {.path = std::move(file.path), .is_symlink = file.skip == Skip::kSymlink};
+}
+
+}  // namespace
+
+PathKind KindOfPath(const Snapshot& snapshot, const std::string& path) {
+  if (snapshot.BufferAt(path) != nullptr) return PathKind::kFile;
+  struct stat info {};
+  if (stat(snapshot.root().Absolute(path).c_str(), &info) == 0) {
+    return S_ISDIR(info.st_mode) ? PathKind::kFolder : PathKind::kFile;
+  }
+  return snapshot.Files(path).empty() ? PathKind::kMissing : PathKind::kFolder;
+}
+
+std::vector<std::string> SourcesIn(const Snapshot& snapshot, const std::string& scope) {
+  if (KindOfPath(snapshot, scope) == PathKind::kFile) return {scope};
+  std::vector<std::string> paths;
+  for (SnapshotFile& file : snapshot.Files(scope)) {
+    if (file.language != Language::kNone && file.skip == Skip::kNone) {
+      paths.push_back(std::move(file.path));
+    }
+  }
+  return paths;
+}
+
+std::vector<Entry> ListFolder(const Snapshot& snapshot, const std::string& folder, bool recursive) {
+  std::vector<Entry> entries;
+  std::string previous;
+  for (SnapshotFile& file : snapshot.Files(folder)) {
+    const std::string& path = file.path;
+    size_t slash = path.find('/', folder.size() + 1);
+    const bool is_direct = slash == std::string::npos;
+    for (; slash != std::string::npos; slash = path.find('/', slash + 1)) {
+      if (previous.compare(0, slash + 1, path, 0, slash + 1) != 0) {
+        entries.push_back({.path = path.substr(0, slash), .is_folder = true});
+      }
+      if (!recursive) break;
+    }
+    previous = path;
+    if (recursive || is_direct) entries.push_back(EntryOf(std::move(file)));
+  }
+  return entries;
+}
+
+std::vector<Entry> ListMatches(const Snapshot& snapshot, const std::string& folder,
+                               std::string_view glob) {
+  if (glob.starts_with("./")) glob.remove_prefix(2);
+  const std::vector<std::string> globs = ExpandBraces(glob);
+  std::vector<Entry> entries;
+  for (SnapshotFile& file : snapshot.Files(folder)) {
+    const std::string_view path = file.path;
+    const std::string_view below = path.substr(std::min(path.size(), folder.size() + 1));
+    const auto matches = [&](const std::string& pattern) {
+      if (pattern.find('/') == std::string::npos) return MatchesGlob(pattern, NameOfFile(path));
+      return MatchesGlob(pattern, path) || (!folder.empty() && MatchesGlob(pattern, below));
+    };
+    if (std::any_of(globs.begin(), globs.end(), matches))
+      entries.push_back(EntryOf(std::move(file)));
+  }
+  return entries;
+}
+
+std::vector<Entry> ListIgnoredFolder(const Snapshot& snapshot, const std::string& folder) {
+  namespace fs = std::filesystem;
+  std::vector<Entry> entries;
+  std::error_code error;
+  for (fs::directory_iterator at(snapshot.root().Absolute(folder), error), end; !error && at != end;
+       at.increment(error)) {
+    std::error_code ignored;
+    const fs::file_status status = at->symlink_status(ignored);
+    Entry entry{JoinPath(folder, at->path().filename().string()), fs::is_directory(status),
+                fs::is_symlink(status)};
+    if (snapshot.CheckAllowed(entry.path).ok()) entries.push_back(std::move(entry));
+  }
+  std::sort(entries.begin(), entries.end(), [](auto& a, auto& b) { return a.path < b.path; });
+  return entries;
+}
+
+std::vector<std::string> NearPaths(const Snapshot& snapshot, std::string_view path) {
+  const std::string_view name = NameOfFile(path);
+  std::vector<std::pair<size_t, std::string>> near;
+  for (SnapshotFile& file : snapshot.Files("")) {
+    const std::string_view other = NameOfFile(file.path);
+    const bool misspelled = ParentOf(file.path) == ParentOf(path) &&
+                            EditDistance(other, name) <= (name.size() < 8 ? 1U : 2U);
+    if (other == name || misspelled)
+      near.emplace_back(EditDistance(file.path, path), std::move(file.path));
+  }
+  std::sort(near.begin(), near.end());
+  std::vector<std::string> paths;
+  for (size_t i = 0; i < std::min(near.size(), kNearPathsShown); ++i)
+    paths.push_back(near[i].second);
+  return paths;
+}
+
+}  // namespace tandem

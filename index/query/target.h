@@ -1,0 +1,46 @@
+// Finds the symbol that a request means. Several candidates are returned, never chosen from.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "index/query/symbol.h"
+
+namespace tandem {
+
+// One of: `symbol_id`; `name`, narrowed by `scope` and `line`; or `scope`, `line` and `column`.
+struct Target {
+  std::string symbol_id;
+  std::string name;
+  // A workspace path: a file, or a folder if there is no line.
+  std::string scope;
+  // From 0: where the symbol is defined or used.
+  std::optional<uint32_t> line;
+  std::optional<uint32_t> column;
+  ColumnUnit column_unit = ColumnUnit::kUtf16;
+};
+
+struct Candidate {
+  Symbol symbol;
+  // Its prototypes and overload signatures.
+  std::vector<Symbol> declarations;
+};
+
+struct Resolution {
+  // The name that was looked for; empty if a position holds none.
+  std::string name;
+  // Where it stands, if a position was given.
+  std::optional<Range> origin;
+  std::vector<Candidate> candidates;
+  // A lone candidate is only a suggestion, and must not be taken for the target.
+  bool doubtful = false;
+  // The symbol has moved or changed since its id was made.
+  bool id_outdated = false;
+  // The candidates were found from a use of the name, by name alone.
+  bool by_name_only = false;
+};
+
+StatusOr<Resolution> Resolve(Search& search, const Target& target);
+
+}  // namespace tandem
