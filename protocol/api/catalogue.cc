@@ -1,0 +1,34 @@
+#include "protocol/api/catalogue.h"
+
+#include "protocol/base/strings.h"
+
+namespace tandem::api {
+namespace {
+
+template <class Op>
+std::unique_ptr<Form> MakeForm() {
+  return std::make_unique<FormOf<Op>>();
+}
+
+template <class... Ops>
+std::span<const Operation> Describe(OperationList<Ops...> /*list*/) {
+  static constexpr Operation kOperations[] = {{Ops::kSpec, &MakeForm<Ops>}...};
+  return kOperations;
+}
+
+}  // namespace
+
+std::span<const Operation> Catalogue() { return Describe(AllOperations()); }
+
+StatusOr<const Operation*> FindOperation(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Operation& operation : Catalogue()) {
+    if (name == operation.spec.name || name == KebabCase(operation.spec.name)) return &operation;
+    names.push_back(operation.spec.name);
+  }
+  const std::optional<std::string_view> nearest = Nearest(name, names);
+  return Error(ErrorCode::kUnknownTool, "unknown tool {}{}", Abbreviate(name, 100),
+               nearest ? fmt::format("; did you mean {}?", *nearest) : "");
+}
+
+}  // namespace tandem::api

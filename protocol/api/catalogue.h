@@ -1,0 +1,30 @@
+// Every operation, in the order in which agents see them.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "protocol/api/diagnostics.h"
+#include "protocol/api/edits.h"
+#include "protocol/api/files.h"
+#include "protocol/api/history.h"
+#include "protocol/api/map.h"
+#include "protocol/api/read.h"
+#include "protocol/api/skeleton.h"
+#include "protocol/api/symbols.h"
+#include "protocol/api/workspace.h"
+
+namespace tandem::api {
+
+template <class... Ops>
+struct OperationList {};
+
+using AllOperations = OperationList<Workspace, Map, Skeleton, Symbols, Read, Files, Diagnostics,
+                                    ApplyDiff, History, Undo, Index, Doctor, Hover>;
+
+std::span<const Operation> Catalogue();
+
+// By its name in snake or kebab case. The failure suggests the nearest name.
+StatusOr<const Operation*> FindOperation(std::string_view name);
+
+}  // namespace tandem::api

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "protocol/api/operation.h"
+#include "protocol/api/symbol_info.h"
+
+namespace tandem::api {
+
+struct Read {
+  static constexpr Spec kSpec{
+      .name = "read",
+      .summary =
+          "Read one symbol, some lines or a whole file, with line numbers. Shows the user's "
+          "unsaved text where there is some.",
+      .data =
+          "`file, startLine, endLine, totalLines, content, unsaved`, and for a symbol `symbolId`",
+      .budget = 8000,
+      .budget_bounds_json = true};
+
+  // From 1, both included.
+  struct LineSpan {
+    uint64_t first = 1;
+    uint64_t last = UINT64_MAX;
+  };
+
+  struct Params {
+    void Declare(Fields& fields);
+    Status Check() const;
+    StatusOr<LineSpan> ParseLines() const;
+
+    std::string path;
+    std::string lines;
+    TargetParams target;
+    int64_t context = 0;
+    int64_t offset = 0;
+  };
+
+  struct Result {
+    std::string ToText() const;
+    void ToJson(Json& data) const;
+    // In bytes. Whole lines are kept, unless not even the first fits.
+    size_t size() const;
+    void Cut(size_t keep);
+    std::string Omitted() const;
+
+    std::string file;
+    std::optional<SymbolInfo> symbol;
+    bool unsaved = false;
+    uint64_t total_lines = 0;
+    // What was asked for, as far as the file goes.
+    LineSpan wanted;
+    uint64_t offset = 0;
+    std::vector<std::string> lines;
+    bool ends_mid_line = false;
+
+   private:
+    uint64_t LastLine() const { return wanted.first + lines.size() - 1; }
+    std::string Content() const;
+  };
+};
+
+}  // namespace tandem::api

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "protocol/api/operation.h"
+#include "protocol/api/page.h"
+#include "protocol/api/symbol_info.h"
+
+namespace tandem::api {
+
+struct Symbols {
+  static constexpr Spec kSpec{
+      .name = "symbols",
+      .summary =
+          "Find where a name is defined, imported and used. Pass query, or name one symbol. "
+          "Definitions are parsed; references are matches by name in code, marked low.",
+      .data =
+          "`total, hasMore, matches[{kind, file, line, column, context, confidence}], "
+          "nearNames[]`. "
+          "A definition adds `symbolKind` and the fields of a `skeleton` symbol; a reference adds "
+          "`source, enclosing`"};
+
+  enum class Kind { kAll, kDefinition, kReference, kImport, kExport };
+
+  struct Params {
+    void Declare(Fields& fields);
+    Status Check() const;
+
+    std::string query;
+    TargetParams target;
+    std::string path;
+    Kind kind = Kind::kAll;
+    bool fuzzy = false;
+    int64_t limit = 100;
+    int64_t offset = 0;
+    // Not an argument: an editor asks about a position, and shows every candidate.
+    bool any_candidate = false;
+  };
+
+  struct Match {
+    // kDefinition, kReference or kImport.
+    Kind kind = Kind::kReference;
+    std::string file;
+    Range range;
+    std::string context;
+    // Proven, rather than matched by name.
+    bool certain = false;
+    std::optional<SymbolInfo> symbol;
+    std::string enclosing;
+    // For an import.
+    std::string module;
+  };
+
+  struct Result : Page<Match> {
+    std::string ToText() const;
+    void ToJson(Json& data) const;
+
+    std::string query;
+    std::vector<std::string> near_names;
+  };
+};
+
+struct Hover {
+  static constexpr Spec kSpec{
+      .name = "hover",
+      .summary = "The signature and doc comment of a symbol, or of each symbol that it may be.",
+      .data =
+          "`name, confidence, symbols[]`, each with `file` and the fields of a `skeleton` symbol",
+      .listed = false};
+
+  struct Params {
+    void Declare(Fields& fields);
+    Status Check() const;
+
+    TargetParams target;
+    std::string path;
+  };
+
+  struct Result : Page<SymbolInfo> {
+    std::string ToText() const;
+    void ToJson(Json& data) const;
+    std::string Omitted() const;
+
+    std::string name;
+    // Where the name stands, if a position was given.
+    std::optional<Range> origin;
+    bool certain = false;
+  };
+};
+
+}  // namespace tandem::api

@@ -1,0 +1,119 @@
+#include "protocol/api/workspace.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "protocol/api/map.h"
+#include "protocol/api/symbol_info.h"
+#include "protocol/base/strings.h"
+#include "protocol/version.h"
+
+namespace tandem::api {
+namespace {
+
+constexpr size_t kSkippedShownAsText = 5;
+constexpr size_t kOpenFilesShownAsText = 30;
+
+std::string_view NameOf(Doctor::Health health) {
+  constexpr std::string_view kNames[] = {"ok", "warn", "fail"};
+  return kNames[static_cast<size_t>(health)];
+}
+
+std::string ListPaths(std::span<const std::string> paths) {
+  if (paths.empty()) return "nothing";
+  const size_t shown = std::min(paths.size(), kOpenFilesShownAsText);
+  return EscapeControls(Join(paths.first(shown), ", ")) +
+         (shown < paths.size() ? fmt::format(" and {} more", paths.size() - shown) : "");
+}
+
+}  // namespace
+
+std::string IndexSummary::ToText() const {
+  std::string text =
+      fmt::format("Index: {}; {}, {} parsed, {}\nLanguages: {}\n",
+                  ready ? "ready" : fmt::format("building ({}%)", percent), Count(files, "file"),
+                  source_files, Count(symbols, "symbol"), DescribeLanguages(languages));
+  if (skipped_total == 0) return text;
+  std::vector<std::string> parts;
+  for (size_t i = 0; i < std::min(skipped.size(), kSkippedShownAsText); ++i) {
+    parts.push_back(fmt::format("{} ({})", ShownPath(skipped[i].path), skipped[i].reason));
+  }
+  if (skipped_total > parts.size())
+    parts.push_back(fmt::format("and {} more", skipped_total - parts.size()));
+  return text + fmt::format("Skipped: {}\n", Join(parts, ", "));
+}
+
+void IndexSummary::ToJson(Json& data) const {
+  data = {{"state", ready ? "ready" : "building"},
+          {"percent", percent},
+          {"files", files},
+          {"sourceFiles", source_files},
+          {"symbols", symbols},
+          {"skippedTotal", skipped_total},
+          {"skipped", Json::array()}};
+  for (const Skipped& file : skipped)
+    data["skipped"].push_back({{"path", file.path}, {"reason", file.reason}});
+}
+
+std::string Workspace::Result::ToText() const {
+  std::string text =
+      fmt::format("Root: {}\nProject: {}\n{}", ShownPath(root),
+                  EscapeControls(Trim(project_name + ' ' + project_version)), index.ToText());
+  for (const Editor& editor : editors) {
+    text += fmt::format("Editor {}: open {}; unsaved {}\n", EscapeControls(editor.name),
+                        ListPaths(editor.open), ListPaths(editor.dirty));
+  }
+  return editors.empty() ? text + "No editor is attached.\n" : text;
+}
+
+void Workspace::Result::ToJson(Json& data) const {
+  data = {{"root", root},
+          {"project", {{"name", project_name}}},
+          {"languages", index.languages},
+          {"index", nullptr},
+          {"editors", Json::array()},
+          {"shells", Json::array()},
+          {"languageServers", Json::array()}};
+  if (!project_version.empty()) data["project"]["version"] = project_version;
+  index.ToJson(data["index"]);
+  for (const Editor& editor : editors) {
+    data["editors"].push_back(
+        {{"name", editor.name}, {"open", editor.open}, {"dirty", editor.dirty}});
+  }
+}
+
+void Index::Params::Declare(Fields& fields) {
+  fields.Add("clear", clear, "Throw the index away and build it again");
+}
+
+void Index::Result::ToJson(Json& data) const {
+  index.ToJson(data);
+  data["languages"] = index.languages;
+  data["root"] = root;
+  data["indexPath"] = index_path;
+}
+
+Doctor::Health Doctor::Result::Worst() const {
+  Health worst = Health::kOk;
+  for (const Check& check : checks) worst = std::max(worst, check.health);
+  return worst;
+}
+
+std::string Doctor::Result::ToText() const {
+  std::string text;
+  for (const Check& check : checks) {
+    text += fmt::format("{:<4} {}: {}\n", NameOf(check.health), check.name,
+                        EscapeControls(check.detail));
+  }
+  return text;
+}
+
+void Doctor::Result::ToJson(Json& data) const {
+  data = {{"version", ProductVersion()}, {"status", NameOf(Worst())}, {"checks", Json::array()}};
+  for (const Check& check : checks) {
+    data["checks"].push_back(
+        {{"name", check.name}, {"status", NameOf(check.health)}, {"detail", check.detail}});
+  }
+}
+
+}  // namespace tandem::api

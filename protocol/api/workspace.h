@@ -1,0 +1,120 @@
+// The operations that tell how the daemon and its index are doing.
+#pragma once
+
+#include <map>
+
+#include "protocol/api/operation.h"
+
+namespace tandem::api {
+
+struct IndexSummary {
+  struct Skipped {
+    std::string path;
+    std::string reason;
+  };
+
+  std::string ToText() const;
+  void ToJson(Json& data) const;
+
+  bool ready = false;
+  int percent = 0;
+  size_t files = 0;
+  size_t source_files = 0;
+  size_t symbols = 0;
+  std::map<std::string, size_t> languages;
+  // The first few, source files first.
+  std::vector<Skipped> skipped;
+  size_t skipped_total = 0;
+};
+
+struct Workspace {
+  static constexpr Spec kSpec{
+      .name = "workspace",
+      .summary =
+          "The workspace's root, the state of its index, and what the user has open and unsaved.",
+      .data =
+          "`root, project{name, version}, languages{name: files}, index{state, percent, files, "
+          "sourceFiles, symbols, skipped[{path, reason}], skippedTotal}, editors[{name, open[], "
+          "dirty[]}], shells[], languageServers[]`. `state` is `building` or `ready`",
+      .budget = 0};
+
+  struct Params {
+    void Declare(Fields& /*fields*/) {}
+  };
+
+  struct Editor {
+    std::string name;
+    std::vector<std::string> open;
+    std::vector<std::string> dirty;
+  };
+
+  struct Result {
+    std::string ToText() const;
+    void ToJson(Json& data) const;
+
+    std::string root;
+    std::string project_name;
+    std::string project_version;
+    IndexSummary index;
+    std::vector<Editor> editors;
+  };
+};
+
+struct Index {
+  static constexpr Spec kSpec{
+      .name = "index",
+      .summary = "Wait until the index is complete. It builds by itself; no other tool needs this.",
+      .data = "`root, indexPath, languages`, and the fields of `workspace`'s `index`",
+      .listed = false,
+      .budget = 0};
+
+  struct Params {
+    void Declare(Fields& fields);
+
+    bool clear = false;
+  };
+
+  struct Result {
+    std::string ToText() const { return index.ToText(); }
+    void ToJson(Json& data) const;
+
+    std::string root;
+    std::string index_path;
+    IndexSummary index;
+  };
+};
+
+struct Doctor {
+  static constexpr Spec kSpec{
+      .name = "doctor",
+      .summary =
+          "Check the daemon, its settings, its index and its journal, and say how to mend them.",
+      .data =
+          "`version, status, checks[{name, status, detail}]`. A status is `ok`, `warn` or `fail`",
+      .listed = false,
+      .budget = 0};
+
+  struct Params {
+    void Declare(Fields& /*fields*/) {}
+  };
+
+  enum class Health { kOk, kWarn, kFail };
+
+  struct Check {
+    std::string name;
+    Health health;
+    std::string detail;
+  };
+
+  struct Result {
+    std::string ToText() const;
+    void ToJson(Json& data) const;
+    // The reply is then marked as an error, and the command exits with 1.
+    bool failed() const { return Worst() == Health::kFail; }
+    Health Worst() const;
+
+    std::vector<Check> checks;
+  };
+};
+
+}  // namespace tandem::api

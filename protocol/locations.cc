@@ -1,0 +1,98 @@
+#include "protocol/locations.h"
+
+#include <fcntl.h>
+#include <pwd.h>
+#include <sys/file.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "protocol/base/hash.h"
+#include "protocol/base/path.h"
+
+namespace tandem {
+namespace {
+
+std::string Variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+}  // namespace
+
+StatusOr<UserLocations> UserLocations::FromEnvironment() {
+  std::string home = Variable("HOME");
+  if (const passwd* account = home.empty() ? getpwuid(getuid()) : nullptr) home = account->pw_dir;
+  const std::string own = Variable("TANDEM_HOME");
+  // A relative one would mean another place to each client.
+  if (!(own.empty() ? home : own).starts_with('/')) {
+    return Error(ErrorCode::kConfigInvalid, "{} must be an absolute path",
+                 own.empty() ? "HOME" : "TANDEM_HOME");
+  }
+  if (!own.empty()) {
+    return UserLocations{home, JoinPath(own, "config.toml"), JoinPath(own, "cache"),
+                         JoinPath(own, "state")};
+  }
+  return UserLocations{home, JoinPath(home, ".config/tandem/config.toml"),
+                       JoinPath(home, ".cache/tandem"), JoinPath(home, ".local/state/tandem")};
+}
+
+std::string Locations::KeyOf(std::string_view root) {
+  return fmt::format("{:016x}", StableHash(root));
+}
+
+Locations::Locations(UserLocations user_locations, const std::string& key)
+    : user(std::move(user_locations)),
+      index(JoinPath(user.caches, key)),
+      state(JoinPath(user.states, key)),
+      journal(JoinPath(state, "journal")),
+      log(JoinPath(state, "log")),
+      lock(JoinPath(state, "lock")),
+      socket(JoinPath(state, "socket")),
+      seats(JoinPath(state, "seats")) {}
+
+Status Locations::PrepareState() const {
+  RETURN_IF_ERROR(CreatePrivateFolder(state));
+  struct stat info {};
+  if (stat(state.c_str(), &info) != 0) return ErrnoError(errno, "use", state);
+  if (info.st_uid != geteuid()) {
+    return Error(ErrorCode::kPermissionDenied,
+                 "{} belongs to another user; set TANDEM_HOME to a folder of your own", state);
+  }
+  if ((info.st_mode & 077) != 0 && chmod(state.c_str(), 0700) != 0) {
+    return ErrnoError(errno, "protect", state);
+  }
+  return OkStatus();
+}
+
+int Locations::WithSocketAddress(const std::function<int(const sockaddr_un&)>& use) const {
+  sockaddr_un address{.sun_family = AF_UNIX};
+  Descriptor folder;
+  std::string path = socket;
+  if (path.size() >= sizeof address.sun_path) {
+    folder = Descriptor(open(state.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+    if (!folder.valid()) return -1;
+    path = fmt::format("/proc/self/fd/{}/{}", folder.get(), NameOfFile(socket));
+  }
+  path.copy(address.sun_path, sizeof address.sun_path - 1);
+  return use(address);
+}
+
+bool IsPeerThisUser(int socket) {
+  ucred peer{};
+  socklen_t size = sizeof peer;
+  return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
+}
+
+StatusOr<Descriptor> TryLock(const std::string& path) {
+  Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  if (!file.valid()) return ErrnoError(errno, "open", path);
+  if (flock(file.get(), LOCK_EX | LOCK_NB) == 0) return file;
+  if (errno == EWOULDBLOCK) return Descriptor();
+  return ErrnoError(errno, "lock", path);
+}
+
+}  // namespace tandem

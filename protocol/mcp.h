@@ -1,0 +1,24 @@
+// MCP's wire forms of revisions, tools and their results.
+#pragma once
+
+#include <string_view>
+
+#include "protocol/api/operation.h"
+#include "protocol/api/reply.h"
+#include "protocol/json.h"
+
+namespace tandem::mcp {
+
+// A revision is its date, so later ones compare greater.
+inline constexpr std::string_view kLatestRevision = "2025-11-25";
+
+// The one asked for if it is known, and otherwise the latest.
+std::string_view NegotiateRevision(std::string_view requested);
+
+bool AllowsBatches(std::string_view revision);
+
+Json InitializeResult(std::string_view revision);
+Json DescribeTool(const api::Operation& operation, std::string_view revision);
+Json ToolResult(api::Reply reply);
+
+}  // namespace tandem::mcp
