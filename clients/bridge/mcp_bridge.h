@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "protocol/base/path.h"
+
+namespace tandem {
+
+struct McpOptions {
+  // The author shown in the history; by default, the name that the client gives.
+  std::string name;
+  bool read_only = false;
+};
+
+// Serves MCP on the standard streams, and returns the exit status. If there is no root, each
+// request is told why: agents show an error in a reply, but seldom one from a server that exits.
+int RunMcpBridge(StatusOr<Root> root, McpOptions options);
+
+}  // namespace tandem

@@ -1,0 +1,193 @@
+#include "clients/cli/command_line.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "clients/bridge/lsp_bridge.h"
+#include "clients/bridge/mcp_bridge.h"
+#include "clients/cli/terminal.h"
+#include "clients/cli/tool_command.h"
+#include "clients/find_root.h"
+#include "protocol/api/catalogue.h"
+#include "protocol/api/schema.h"
+#include "protocol/base/strings.h"
+
+namespace tandem {
+namespace {
+
+class CommandLine {
+ public:
+  explicit CommandLine(DaemonMain daemon_main) {
+    app_.add_option("--root", root_, "The workspace; by default, the git work tree around here")
+        ->type_name("DIR");
+    app_.add_flag("--json", json_, "Print JSON");
+    app_.set_version_flag("--version", fmt::format("tandem {}", ProductVersion()));
+    app_.require_subcommand(0, 1)->fallthrough();
+    AddServers();
+    for (const api::Operation& operation : api::Catalogue()) AddTool(operation);
+    AddCall();
+    AddDaemon(daemon_main);
+    Add(app_, "reference", "", "Print the reference page of the tools", [] {
+      Print(Trim(api::ReferencePage()));
+      return kDone;
+    });
+  }
+
+  int Run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& success) {
+      return app_.exit(success);
+    } catch (const CLI::ParseError& error) {
+      const bool json = std::find(argv, argv + argc, std::string_view("--json")) != argv + argc;
+      return Fail(Error(ErrorCode::kInvalidInput, "{}", Explain(error)), json, kWrongUsage);
+    }
+    const auto command = commands_.find(&Chosen());
+    if (command != commands_.end()) return command->second();
+    fmt::print(stderr, "{}", Chosen().help());
+    return kWrongUsage;
+  }
+
+ private:
+  CLI::App& Add(CLI::App& parent, const std::string& name, const std::string& group,
+                std::string_view summary, std::function<int()> run) {
+    CLI::App* command = parent.add_subcommand(name, std::string(summary))->group(group);
+    commands_[command] = std::move(run);
+    return *command;
+  }
+
+  void AddServers() {
+    CLI::App& mcp = Add(app_, "mcp", "Servers", "Serve MCP on stdio, for an agent",
+                        [this] { return RunMcpBridge(ChosenRoot(), mcp_); });
+    mcp.add_option("--name", mcp_.name, "The author shown in the history");
+    mcp.add_flag("--read-only", mcp_.read_only, "Hide and refuse the tools that change files");
+
+    CLI::App& lsp = Add(app_, "lsp", "Servers", "Serve LSP on stdio, for an editor", [this] {
+      if (root_.empty()) return RunLspBridge(std::nullopt);
+      const StatusOr<Root> root = ChosenRoot();
+      return root.ok() ? RunLspBridge(*root) : Fail(root.status(), false);
+    });
+    lsp.add_flag("--stdio")->description("Accepted, since editors pass it");
+    lsp.add_option("--clientProcessId")->group("");
+  }
+
+  void AddTool(const api::Operation& operation) {
+    const std::string_view summary = operation.spec.summary;
+    CLI::App& command = Add(
+        app_, api::KebabCase(operation.spec.name), "Tools", summary.substr(0, summary.find('.')),
+        [this, &operation] { return RunToolWithFlags(ChosenRoot(), operation, flags_, json_); });
+    command.footer(std::string(summary));
+    const std::unique_ptr<api::Form> form = operation.make_form();
+    for (const api::Field& field : form->fields) {
+      const std::string name(field.name);
+      const std::string kebab = api::KebabCase(name);
+      const auto keep = [this, name](const CLI::results_t& values) {
+        flags_[name].insert(flags_[name].end(), values.begin(), values.end());
+        return true;
+      };
+      std::string description(field.description);
+      if (const auto* choice = std::get_if<api::Choice>(&field.slot)) {
+        description +=
+            ": " + Join(std::vector<std::string>(choice->names.begin(), choice->names.end()), ", ");
+      }
+      if (std::holds_alternative<api::Items>(field.slot)) description += ", as JSON";
+
+      if (bool* const* flag = std::get_if<bool*>(&field.slot)) {
+        const std::string spelling = **flag ? fmt::format("--{0},!--no-{0}", kebab) : "--" + kebab;
+        command.add_flag_function(
+            spelling, [keep](int64_t count) { keep({count > 0 ? "true" : "false"}); }, description);
+        continue;
+      }
+      command.add_option("--" + kebab, keep, description)->type_name("VALUE")->take_all();
+      if (field.positional) command.add_option(ToUpperSnake(kebab), keep, description);
+    }
+  }
+
+  static std::string ToUpperSnake(std::string name) {
+    for (char& c : name) c = c == '-' ? '_' : static_cast<char>(std::toupper(c));
+    return name;
+  }
+
+  void AddCall() {
+    CLI::App& call = Add(app_, "call", "Tools", "Call a tool with JSON arguments", [this] {
+      return RunToolWithJson(ChosenRoot(), tool_, tool_arguments_, json_);
+    });
+    call.add_option("TOOL", tool_, "Its name")->required();
+    call.add_option("JSON", tool_arguments_, "Its arguments, or - for standard input");
+  }
+
+  void AddDaemon(DaemonMain daemon_main) {
+    CLI::App& daemon =
+        *app_.add_subcommand("daemon", "Start, stop or inspect the daemon")->group("Servers");
+    const auto add = [&](const std::string& name, std::string_view summary,
+                         const std::function<int(const Address&, bool)>& run) -> CLI::App& {
+      return Add(daemon, name, "Commands", summary, [this, run] {
+        const StatusOr<Root> root = ChosenRoot();
+        const StatusOr<Address> address = root.ok() ? Address::Of(*root) : root.status();
+        return address.ok() ? run(*address, json_) : Fail(address.status(), json_);
+      });
+    };
+    add("start", "Start it, if it is not running", DaemonStart);
+    add("stop", "Stop it, and wait until it has exited", DaemonStop);
+    add("status", "Tell whether it is running, and where its files are", DaemonStatus);
+    add("log", "Print its log", DaemonLog);
+    Add(daemon, "list", "Commands", "List the daemons of all workspaces",
+        [this] { return DaemonList(json_); });
+    add("run", "Run it in the foreground",
+        [this, daemon_main](const Address& address, bool /*json*/) {
+          return DaemonRun(address, spawned_, daemon_main);
+        })
+        .add_flag("--spawned", spawned_)
+        ->group("");
+  }
+
+  CLI::App& Chosen() {
+    CLI::App* command = &app_;
+    while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
+    return *command;
+  }
+
+  StatusOr<Root> ChosenRoot() const {
+    if (!root_.empty()) return Root::Open(root_);
+    ASSIGN_OR_RETURN(const UserLocations user, UserLocations::FromEnvironment());
+    return FindRoot(StartingFolder(), user.home);
+  }
+
+  std::string Explain(const CLI::ParseError& error) {
+    CLI::App& command = Chosen();
+    const std::string help =
+        fmt::format("see tandem {}--help", &command == &app_ ? "" : command.get_name() + ' ');
+    const std::vector<std::string> extras = app_.remaining(/*recurse=*/true);
+    if (extras.empty()) return fmt::format("{}; {}", error.what(), help);
+    std::vector<std::string> known;
+    for (const CLI::App* subcommand : command.get_subcommands({}))
+      known.push_back(subcommand->get_name());
+    for (const CLI::Option* option : command.get_options()) {
+      if (!option->get_lnames().empty()) known.push_back("--" + option->get_lnames().front());
+    }
+    const auto nearest =
+        Nearest(extras.front(), std::vector<std::string_view>(known.begin(), known.end()));
+    return fmt::format("unexpected {}; {}", extras.front(),
+                       nearest ? fmt::format("did you mean {}?", *nearest) : help);
+  }
+
+  CLI::App app_{"One live model of a workspace, for your editor (LSP) and your agents (MCP).",
+                "tandem"};
+  std::map<const CLI::App*, std::function<int()>> commands_;
+  std::string root_;
+  bool json_ = false;
+  bool spawned_ = false;
+  McpOptions mcp_;
+  FlagValues flags_;
+  std::string tool_;
+  std::string tool_arguments_ = "{}";
+};
+
+}  // namespace
+
+int RunCommandLine(int argc, char** argv, DaemonMain daemon_main) {
+  return CommandLine(daemon_main).Run(argc, argv);
+}
+
+}  // namespace tandem

@@ -1,0 +1,78 @@
+#include "clients/cli/terminal.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "protocol/api/reply.h"
+#include "protocol/base/file.h"
+#include "protocol/base/strings.h"
+
+namespace tandem {
+namespace {
+
+constexpr int kBarWidth = 30;
+constexpr std::string_view kEraseLine = "\r\x1b[K";
+
+void Write(int stream, std::string_view text) {
+  WriteAll(stream, text, "the terminal").IgnoreError();
+}
+
+std::string Harmless(int stream, std::string_view text) {
+  return isatty(stream) != 0 ? EscapeControls(text, /*keep_layout=*/true) : std::string(text);
+}
+
+bool TakesColour() {
+  const char* refusal = std::getenv("NO_COLOR");
+  return isatty(STDOUT_FILENO) != 0 && (refusal == nullptr || *refusal == '\0');
+}
+
+std::string_view ColourOf(std::string_view diff_line) {
+  if (diff_line.starts_with("diff ") || diff_line.starts_with("--- ") ||
+      diff_line.starts_with("+++ "))
+    return "1";
+  if (diff_line.starts_with("@@")) return "36";
+  return diff_line.starts_with('+') ? "32" : diff_line.starts_with('-') ? "31" : "";
+}
+
+}  // namespace
+
+void Print(std::string_view text) { Write(STDOUT_FILENO, Harmless(STDOUT_FILENO, text) + '\n'); }
+
+void PrintWithDiff(std::string_view text) {
+  if (!TakesColour()) return Print(text);
+  const std::string plain = Harmless(STDOUT_FILENO, text);
+  std::string coloured;
+  bool in_diff = false;
+  for (const std::string_view line : Split(plain, '\n')) {
+    in_diff = in_diff || line.starts_with("diff --git ");
+    const std::string_view colour = in_diff ? ColourOf(line) : "";
+    coloured += colour.empty() ? fmt::format("{}\n", line)
+                               : fmt::format("\x1b[{}m{}\x1b[0m\n", colour, line);
+  }
+  Write(STDOUT_FILENO, coloured);
+}
+
+void Complain(std::string_view message) {
+  Write(STDERR_FILENO, fmt::format("tandem: {}\n", Harmless(STDERR_FILENO, message)));
+}
+
+int Fail(const Status& failure, bool json, int exit_status) {
+  json ? Print(api::FailureReply(failure, api::Format::kJson).text) : Complain(MessageOf(failure));
+  return exit_status;
+}
+
+ProgressBar::~ProgressBar() {
+  if (shown_) Write(STDERR_FILENO, kEraseLine);
+}
+
+void ProgressBar::Show(int percent, std::string_view message) {
+  shown_ = isatty(STDERR_FILENO) != 0;
+  if (!shown_) return;
+  const std::string done(std::clamp(percent, 0, 100) * kBarWidth / 100, '#');
+  Write(STDERR_FILENO, fmt::format("{}Indexing [{:<{}}] {:>3}% {}", kEraseLine, done, kBarWidth,
+                                   percent, EscapeControls(message)));
+}
+
+}  // namespace tandem

@@ -1,0 +1,138 @@
+#include "clients/cli/tool_command.h"
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "clients/cli/terminal.h"
+#include "clients/daemon_link.h"
+#include "protocol/api/catalogue.h"
+#include "protocol/base/encoding.h"
+#include "protocol/base/strings.h"
+#include "protocol/base/utf8.h"
+#include "protocol/jsonrpc.h"
+
+namespace tandem {
+namespace {
+
+// A path is taken from the working directory, like any command's, unless it exists only from the
+// root, as when it is pasted from a reply.
+std::string FromWorkingDirectory(const Root& root, const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  const std::string here = fs::current_path(error);
+  if (error || path.starts_with('/') || here == root.path() || !IsWithin(here, root.path()))
+    return path;
+  const bool only_from_root = !fs::exists(path, error) && fs::exists(root.Absolute(path), error);
+  return only_from_root ? path : JoinPath(here, path);
+}
+
+StatusOr<std::string> ReadStandardInput() {
+  std::string bytes;
+  char chunk[64 << 10];
+  for (ssize_t size = 0; (size = read(STDIN_FILENO, chunk, sizeof chunk)) != 0;) {
+    if (size < 0 && errno != EINTR) return ErrnoError(errno, "read", "standard input");
+    if (size > 0) bytes.append(chunk, size);
+    if (bytes.size() > kMaxMessageBytes) {
+      return Error(ErrorCode::kLimitExceeded, "the arguments are over the limit of {}",
+                   FormatSize(kMaxMessageBytes));
+    }
+  }
+  std::optional<DecodedText> decoded = Decode(std::move(bytes));
+  if (!decoded) return Error(ErrorCode::kInvalidInput, "standard input is not text");
+  return std::move(decoded->text);
+}
+
+// Fails with kUnavailable if the daemon goes before it answers.
+StatusOr<Json> CallOnce(const Address& address, const std::string& request) {
+  ASSIGN_OR_RETURN(DaemonLink link,
+                   DaemonLink::ConnectOrStart(
+                       address, {.purpose = Purpose::kCommandLine, .name = "cli", .seat = "cli"}));
+  if (!link.welcome().message.empty()) Complain(link.welcome().message);
+  link.Send(request);
+  ProgressBar bar;
+  while (const std::optional<std::string> line = link.Await()) {
+    Json message = Json::parse(*line, nullptr, /*allow_exceptions=*/false);
+    if (message.contains("result")) return std::move(message["result"]);
+    if (message.contains("error"))
+      return MakeError(ErrorCode::kInvalidInput, StringMember(message["error"], "message"));
+    const Json& progress = Member(message, "params");
+    bar.Show(static_cast<int>(IntegerMember(progress, "progress").value_or(0)),
+             StringMember(progress, "message"));
+  }
+  return DaemonLost(address.locations);
+}
+
+StatusOr<Json> Call(const StatusOr<Root>& root, const api::Spec& spec, const Json& arguments) {
+  RETURN_IF_ERROR(root.status());
+  ASSIGN_OR_RETURN(const Address address, Address::Of(*root));
+  const std::string request = rpc::Request(
+      1, "tools/call",
+      {{"name", spec.name}, {"arguments", arguments}, {"_meta", {{"progressToken", 1}}}});
+  StatusOr<Json> result = CallOnce(address, request);
+  if (result.status() != DaemonLost(address.locations)) return result;
+  if (spec.permission != api::Permission::kRead) return WithEditInDoubt(result.status());
+  return CallOnce(address, request);
+}
+
+int Run(const StatusOr<Root>& root, const api::Operation& operation, Json arguments, bool json) {
+  if (json && arguments.is_object()) arguments["format"] = "json";
+  // Checked here too, so that wrong usage starts no daemon and has its own exit status.
+  const std::unique_ptr<api::Form> form = operation.make_form();
+  const Status usage = form->Fill(arguments);
+  json = json || form->options.format == api::Format::kJson;
+  if (!usage.ok()) return Fail(usage, json, kWrongUsage);
+
+  const StatusOr<Json> result = Call(root, operation.spec, arguments);
+  if (!result.ok()) return Fail(result.status(), json);
+  std::string text;
+  for (const Json& block : Member(*result, "content")) text += StringMember(block, "text");
+  const bool failed = Member(*result, "isError") == true;
+  if (json) {
+    Print(text);
+  } else if (failed && operation.spec.name != api::Doctor::kSpec.name) {
+    Complain(text);
+  } else {
+    PrintWithDiff(text);
+  }
+  return failed ? kFailed : kDone;
+}
+
+}  // namespace
+
+int RunToolWithFlags(const StatusOr<Root>& root, const api::Operation& operation,
+                     const FlagValues& flags, bool json) {
+  Json arguments = Json::object();
+  const std::unique_ptr<api::Form> form = operation.make_form();
+  for (const api::Field& field : form->fields) {
+    const std::string name(field.name);
+    const auto given = flags.find(name);
+    if (given == flags.end() || given->second.empty()) continue;
+    const std::vector<std::string>& values = given->second;
+    // It would reach the daemon with U+FFFD in its place, and an edit would write that.
+    if (!IsUtf8(values.back())) {
+      return Fail(Error(ErrorCode::kInvalidInput, "--{} is not valid UTF-8", api::KebabCase(name)),
+                  json, kWrongUsage);
+    }
+    if (std::holds_alternative<std::vector<std::string>*>(field.slot) && values.size() > 1) {
+      arguments[name] = values;
+    } else {
+      arguments[name] =
+          field.is_path && root.ok() ? FromWorkingDirectory(*root, values.back()) : values.back();
+    }
+  }
+  return Run(root, operation, std::move(arguments), json);
+}
+
+int RunToolWithJson(const StatusOr<Root>& root, const std::string& name, std::string arguments,
+                    bool json) {
+  const StatusOr<const api::Operation*> operation = api::FindOperation(name);
+  if (!operation.ok()) return Fail(operation.status(), json, kWrongUsage);
+  const StatusOr<std::string> text = arguments == "-" ? ReadStandardInput() : std::move(arguments);
+  StatusOr<Json> parsed = text.ok() ? ParseJson(*text) : text.status();
+  if (!parsed.ok()) return Fail(parsed.status(), json, kWrongUsage);
+  return Run(root, **operation, *std::move(parsed), json);
+}
+
+}  // namespace tandem

@@ -1,0 +1,117 @@
+#include "clients/find_root.h"
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "protocol/base/file.h"
+#include "protocol/base/strings.h"
+
+namespace tandem {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uint64_t kLargestGitFile = 1 << 20;
+
+bool Exists(const std::string& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+std::string TextOf(const std::string& path) {
+  StatusOr<FileBytes> file = ReadFile(path, kLargestGitFile);
+  return file.ok() ? std::move(file->bytes) : "";
+}
+
+std::string Follow(const std::string& from, std::string_view path) {
+  return RealPath(path.starts_with('/') ? std::string(path) : JoinPath(from, path)).value_or("");
+}
+
+struct WorkTree {
+  std::string top;
+  // The git folder that all of the repository's worktrees share.
+  std::string common;
+  bool linked = false;
+};
+
+std::optional<WorkTree> WorkTreeAt(const std::string& folder) {
+  constexpr std::string_view kPointer = "gitdir:";
+  const std::string pointer = TextOf(JoinPath(folder, ".git"));
+  const std::string git =
+      pointer.starts_with(kPointer)
+          ? Follow(folder, Trim(std::string_view(pointer).substr(kPointer.size())))
+          : Follow(folder, ".git");
+  if (git.empty() || !Exists(JoinPath(git, "HEAD"))) return std::nullopt;
+  const std::string common = TextOf(JoinPath(git, "commondir"));
+  return WorkTree{folder, common.empty() ? git : Follow(git, Trim(common)), !common.empty()};
+}
+
+// Calls `find` on `folder` and each ancestor, until it finds something.
+template <class Find>
+auto FindUpward(std::string folder, const Find& find) -> decltype(find(folder)) {
+  for (; !folder.empty(); folder.resize(ParentOf(folder).size())) {
+    if (auto found = find(folder)) return found;
+  }
+  return find("/");
+}
+
+bool IsSubmoduleOf(const WorkTree& inner, const WorkTree& outer) {
+  const std::string_view path =
+      std::string_view(inner.top).substr(JoinPath(outer.top, "x").size() - 1);
+  const std::string modules = TextOf(JoinPath(outer.top, ".gitmodules"));
+  for (const std::string_view line : Split(modules, '\n')) {
+    const size_t equals = line.find('=');
+    if (equals == std::string_view::npos || Trim(line.substr(0, equals)) != "path") continue;
+    const std::string_view value = Trim(line.substr(equals + 1));
+    if (value == path || value == fmt::format("\"{}\"", path)) return true;
+  }
+  return false;
+}
+
+std::optional<WorkTree> OutermostWorkTree(const std::string& start) {
+  std::optional<WorkTree> tree = FindUpward(start, WorkTreeAt);
+  while (tree && !tree->linked && tree->top != "/") {
+    const std::optional<WorkTree> outer = FindUpward(std::string(ParentOf(tree->top)), WorkTreeAt);
+    if (!outer || !IsSubmoduleOf(*tree, *outer)) break;
+    tree = outer;
+  }
+  return tree;
+}
+
+}  // namespace
+
+StatusOr<Root> FindRoot(const std::string& start, const std::string& home) {
+  ASSIGN_OR_RETURN(const Root folder, Root::Open(start));
+  const std::string real_home = RealPath(home).value_or(home);
+  const auto is_too_wide = [&](const std::string& path) {
+    return path == "/" || path == real_home;
+  };
+  const auto with_settings = [](const std::string& path) {
+    return Exists(JoinPath(path, ".tandem.toml")) ? std::optional(path) : std::nullopt;
+  };
+
+  // A home folder kept in git, for its dotfiles, does not make every folder in it one workspace.
+  const std::optional<WorkTree> tree = OutermostWorkTree(folder.path());
+  if (tree && !is_too_wide(tree->top)) return Root::Open(tree->top);
+  const std::optional<std::string> marked = FindUpward(folder.path(), with_settings);
+  if (marked && !is_too_wide(*marked)) return Root::Open(*marked);
+  if (!is_too_wide(folder.path())) return folder;
+  return Error(ErrorCode::kInvalidInput,
+               "{0} is not a project's folder; start in one, or pass --root {0} if you mean it",
+               folder.path());
+}
+
+std::optional<Root> SiblingWorktreeOf(const Root& root, const std::string& absolute_path) {
+  const std::optional<WorkTree> other = OutermostWorkTree(RealPath(absolute_path).value_or("/"));
+  const std::optional<WorkTree> own = OutermostWorkTree(root.path());
+  if (!own || !other || own->top == other->top || own->common != other->common) return std::nullopt;
+  const StatusOr<Root> sibling = Root::Open(other->top);
+  return sibling.ok() ? std::optional(*sibling) : std::nullopt;
+}
+
+std::string StartingFolder() {
+  const char* project = std::getenv("CLAUDE_PROJECT_DIR");
+  return project != nullptr && *project != '\0' ? project : ".";
+}
+
+}  // namespace tandem

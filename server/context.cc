@@ -1,0 +1,137 @@
+#include "server/context.h"
+
+#include <algorithm>
+
+#include "index/query/census.h"
+#include "index/query/listing.h"
+#include "protocol/base/strings.h"
+
+namespace tandem {
+namespace {
+
+// Well inside the minute after which agents give up on a call.
+constexpr auto kDeadline = std::chrono::seconds(20);
+constexpr auto kPatience = std::chrono::milliseconds(1000);
+
+}  // namespace
+
+Context::Context(Workspace& workspace, const api::Spec& spec, const Request& request,
+                 const Editors& editors, bool has_waited)
+    : workspace_(workspace),
+      spec_(spec),
+      request_(request),
+      editors_(editors),
+      has_waited_(has_waited),
+      stop_(request.caller.kind == Caller::Kind::kCommandLine
+                ? request.cancellation
+                : request.cancellation.Within(kDeadline)) {}
+
+std::optional<int64_t> Context::budget() const {
+  if (request_.options.budget) return request_.options.budget;
+  const bool bounded_for_caller =
+      caller().kind == Caller::Kind::kAgent ||
+      (caller().kind == Caller::Kind::kCommandLine && spec_.budget_bounds_command_line);
+  const bool bounded_in_format =
+      request_.options.format == api::Format::kText || spec_.budget_bounds_json;
+  if (spec_.budget > 0 && bounded_for_caller && bounded_in_format) return spec_.budget;
+  return std::nullopt;
+}
+
+const Snapshot& Context::snapshot() {
+  if (snapshot_ == nullptr) {
+    Viewpoint viewpoint;
+    if (caller().kind == Caller::Kind::kEditor) viewpoint.editor = caller().id;
+    for (const auto& [id, editor] : editors_.attached) {
+      for (const auto& [path, buffer] : editor.buffers) viewpoint.buffers.push_back({id, buffer});
+    }
+    snapshot_ = workspace_.model().TakeSnapshot(viewpoint);
+  }
+  return *snapshot_;
+}
+
+Search& Context::search() {
+  if (!search_) {
+    search_.emplace(snapshot(), stop_,
+                    has_waited_ ? std::nullopt : std::optional<Clock::duration>(kPatience));
+  }
+  return *search_;
+}
+
+StatusOr<std::string> Context::ResolvePath(std::string_view written) {
+  ASSIGN_OR_RETURN(std::string path, workspace_.root().Resolve(written));
+  if (!path.empty()) RETURN_IF_ERROR(snapshot().CheckAllowed(path));
+  return path;
+}
+
+StatusOr<std::string> Context::ResolveExistingPath(std::string_view written) {
+  ASSIGN_OR_RETURN(std::string path, ResolvePath(written));
+  if (KindOfPath(snapshot(), path) != PathKind::kMissing) return path;
+  const std::vector<std::string> near = NearPaths(snapshot(), path);
+  return Error(
+      ErrorCode::kPathNotFound, "{} does not exist{}",
+      path.empty() ? workspace_.root().path() : EscapeControls(path),
+      near.empty() ? "" : fmt::format("; did you mean {}?", EscapeControls(Join(near, " or "))));
+}
+
+void Context::Warn(std::string warning) {
+  if (std::count(notes_.warnings.begin(), notes_.warnings.end(), warning) == 0) {
+    notes_.warnings.push_back(std::move(warning));
+  }
+}
+
+void Context::Shows(const std::string& path) {
+  const JudgedBuffer* shown = snapshot().BufferAt(path);
+  if (shown == nullptr || !shown->conflict) return;
+  Warn(fmt::format(
+      "conflict: {} has changed on disk under unsaved text in {}; this is the unsaved text",
+      EscapeControls(path), EscapeControls(editors_.attached.at(shown->editor).name)));
+}
+
+void Context::Searched(std::string_view scope) {
+  const std::vector<SnapshotFile> skipped = snapshot().SkippedSources(scope);
+  if (!skipped.empty()) {
+    Warn(fmt::format("skipped {}, {}{}", EscapeControls(skipped.front().path),
+                     DescribeSkip(skipped.front().skip, snapshot().limits()),
+                     skipped.size() == 1
+                         ? ""
+                         : fmt::format(", and {} (see workspace)",
+                                       Count(skipped.size() - 1, "more source file"))));
+  }
+  const std::vector<std::string> problems = snapshot().tracker_state().problems;
+  if (!problems.empty()) {
+    Warn(EscapeControls(problems.front()) + (problems.size() > 1 ? " (doctor lists more)" : ""));
+  }
+}
+
+void Context::MarkIncomplete(std::string why) {
+  notes_.complete = false;
+  Warn("incomplete: " + std::move(why));
+}
+
+void Context::MarkTruncated(std::string how) {
+  notes_.truncated = true;
+  Warn(std::move(how));
+}
+
+api::Notes Context::Conclude() {
+  if (search_) {
+    for (const std::string& failure : search_->failures())
+      Warn("skipped: " + EscapeControls(failure));
+    if (search_->lacks_outlines()) {
+      MarkIncomplete(fmt::format(
+          "the index is still building ({}%); a search by exact name is complete already",
+          snapshot_->progress().percent));
+    }
+    if (search_->ran_out_of_time()) {
+      MarkIncomplete("time ran out before every file was searched; pass a path, or ask again");
+    }
+  }
+  return std::move(notes_);
+}
+
+bool Context::wants_index() const {
+  const bool owed_a_complete_answer = caller().kind == Caller::Kind::kCommandLine && !has_waited_;
+  return wants_index_ || (owed_a_complete_answer && search_ && search_->lacks_outlines());
+}
+
+}  // namespace tandem

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <set>
+
+#include "index/query/search.h"
+#include "protocol/api/reply.h"
+#include "server/editors.h"
+#include "server/request.h"
+#include "server/workspace.h"
+
+namespace tandem {
+
+// What a handler works with, for one run of one request, on one of the dispatcher's threads.
+class Context {
+ public:
+  // `has_waited` if this run follows a wait for the index.
+  Context(Workspace& workspace, const api::Spec& spec, const Request& request,
+          const Editors& editors, bool has_waited);
+
+  Workspace& workspace() const { return workspace_; }
+  const Caller& caller() const { return request_.caller; }
+  // As they were when the request arrived.
+  const Editors& editors() const { return editors_; }
+  const Cancellation& cancellation() const { return request_.cancellation; }
+  // Set when the request is cancelled or its time is up.
+  const Cancellation& stop() const { return stop_; }
+  // In tokens; nothing if the reply is not bounded.
+  std::optional<int64_t> budget() const;
+
+  // Taken on first use.
+  const Snapshot& snapshot();
+  Search& search();
+
+  // The workspace path for what the caller wrote, if the caller may see it.
+  StatusOr<std::string> ResolvePath(std::string_view written);
+  // The same, for one that must exist. The failure suggests near paths.
+  StatusOr<std::string> ResolveExistingPath(std::string_view written);
+
+  void Warn(std::string warning);
+  // Call for each file that the reply shows, to warn if it differs between editor and disk.
+  void Shows(const std::string& path);
+  // Call if the reply rests on all source files under `scope`, to warn of those skipped.
+  void Searched(std::string_view scope);
+  void MarkIncomplete(std::string why);
+  void MarkTruncated(std::string how);
+
+  // Has the request run again once the index is complete, without holding a thread.
+  void WaitForIndex() { wants_index_ = true; }
+  bool has_waited() const { return has_waited_; }
+
+  // For the dispatcher, after the handler has returned.
+  api::Notes Conclude();
+  bool wants_index() const;
+  bool met_damage() const { return snapshot_ != nullptr && snapshot_->damaged(); }
+
+ private:
+  Workspace& workspace_;
+  const api::Spec& spec_;
+  const Request& request_;
+  const Editors& editors_;
+  const bool has_waited_;
+  const Cancellation stop_;
+
+  std::unique_ptr<Snapshot> snapshot_;
+  std::optional<Search> search_;
+  api::Notes notes_;
+  bool wants_index_ = false;
+};
+
+}  // namespace tandem

@@ -1,0 +1,135 @@
+#include "server/dispatcher.h"
+
+#include "protocol/api/catalogue.h"
+
+namespace tandem {
+namespace {
+
+// A run that finds the index damaged is repeated on its replacement.
+constexpr int kMostRuns = 3;
+
+using ToolRunner = StatusOr<api::Reply> (*)(Context&, const api::Form&);
+
+template <class Op>
+StatusOr<api::Reply> RunTool(Context& context, const api::Form& form) {
+  for (const std::string& warning : form.warnings) context.Warn(warning);
+  ASSIGN_OR_RETURN(auto result, Handle(context, static_cast<const api::FormOf<Op>&>(form).params));
+  return api::MakeReply<typename Op::Result>({std::move(result), context.Conclude()},
+                                             form.options.format, context.budget());
+}
+
+template <class... Ops>
+ToolRunner RunnerOf(const api::Operation& operation, api::OperationList<Ops...> /*list*/) {
+  constexpr ToolRunner kRunners[] = {&RunTool<Ops>...};
+  return kRunners[&operation - api::Catalogue().data()];
+}
+
+Status Cancelled() { return Error(ErrorCode::kCancelled, "the request was cancelled"); }
+
+}  // namespace
+
+struct Dispatcher::Job {
+  const api::Spec& spec;
+  const Request request;
+  const std::function<Status(Context&)> run;
+  std::function<void(const Status&)> done;
+  Editors editors;
+  bool has_waited = false;
+  Clock::time_point arrived = Clock::now();
+};
+
+void Dispatcher::CallTool(const api::Operation& operation, Request request, const Json& arguments,
+                          std::function<void(api::Reply)> done) {
+  const std::shared_ptr<api::Form> form = operation.make_form();
+  const Status decoded = form->Fill(arguments);
+  request.options = form->options;
+  auto reply = std::make_shared<api::Reply>();
+  const auto run = [=, runner =
+                           RunnerOf(operation, api::AllOperations())](Context& context) -> Status {
+    RETURN_IF_ERROR(decoded);
+    ASSIGN_OR_RETURN(*reply, runner(context, *form));
+    return OkStatus();
+  };
+  Submit(operation.spec, std::move(request), run,
+         [reply, format = form->options.format, done = std::move(done)](const Status& outcome) {
+           done(outcome.ok() ? std::move(*reply) : api::FailureReply(outcome, format));
+         });
+}
+
+void Dispatcher::Submit(const api::Spec& spec, Request request, std::function<Status(Context&)> run,
+                        std::function<void(const Status&)> done) {
+  auto job = std::make_shared<Job>(Job{spec, std::move(request), std::move(run), std::move(done)});
+  if (holding_ && job->request.caller.kind != Caller::Kind::kEditor) {
+    held_.push_back(std::move(job));
+  } else {
+    Start(job);
+  }
+}
+
+void Dispatcher::SetHolding(bool holding) {
+  holding_ = holding;
+  if (holding) return;
+  for (const std::shared_ptr<Job>& job : std::exchange(held_, {})) Start(job);
+}
+
+void Dispatcher::Start(const std::shared_ptr<Job>& job) {
+  job->editors = editors_;
+  (job->spec.lane == api::Lane::kEdit ? editor_ : readers_).Post([this, job] {
+    loop_.Post([this, job, outcome = Run(*job)] {
+      if (outcome) return Finish(*job, *outcome);
+      waiting_for_index_.push_back(job);
+      OnIndexProgress();
+    });
+  });
+}
+
+std::optional<Status> Dispatcher::Run(Job& job) {
+  if (job.request.caller.read_only && job.spec.permission != api::Permission::kRead) {
+    return Error(ErrorCode::kPermissionDenied,
+                 "{} changes files, and this server was started with --read-only", job.spec.name);
+  }
+  const bool reads = job.spec.lane == api::Lane::kRead;
+  try {
+    for (int run = 0; run < kMostRuns; ++run) {
+      if (job.request.cancellation.cancelled()) return Cancelled();
+      Context context(workspace_, job.spec, job.request, job.editors, job.has_waited);
+      Status outcome = job.run(context);
+      // An edit that has run has run, whatever else has happened.
+      if (!reads) return outcome;
+      if (job.request.cancellation.cancelled()) return Cancelled();
+      if (context.met_damage()) continue;
+      if (outcome.ok() && context.wants_index()) return std::nullopt;
+      return outcome;
+    }
+    return Error(ErrorCode::kIo,
+                 "the index in {} is damaged again each time it is rebuilt; check that disk",
+                 workspace_.locations().index);
+  } catch (const std::exception& error) {
+    return Error(ErrorCode::kInternal, "{} failed unexpectedly: {}", job.spec.name, error.what());
+  }
+}
+
+void Dispatcher::Finish(Job& job, const Status& outcome) {
+  const std::chrono::duration<double, std::milli> took = Clock::now() - job.arrived;
+  const bool is_bug = !outcome.ok() && CodeOf(outcome) == ErrorCode::kInternal;
+  Log(is_bug ? LogLevel::kError : LogLevel::kDebug, "{} for {}: {} in {:.1f} ms", job.spec.name,
+      job.request.caller.name, outcome.ok() ? "done" : MessageOf(outcome), took.count());
+  // Taken out, so that what it holds is released on this thread.
+  std::exchange(job.done, nullptr)(outcome);
+}
+
+void Dispatcher::OnIndexProgress() {
+  if (waiting_for_index_.empty()) return;
+  const IndexProgress progress = workspace_.model().progress();
+  for (const std::shared_ptr<Job>& job : std::exchange(waiting_for_index_, {})) {
+    if (progress.complete() || !progress.failure.ok() || job->request.cancellation.cancelled()) {
+      job->has_waited = true;
+      Start(job);
+      continue;
+    }
+    waiting_for_index_.push_back(job);
+    if (job->request.on_progress) job->request.on_progress(progress);
+  }
+}
+
+}  // namespace tandem

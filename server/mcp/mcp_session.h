@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string_view>
+
+#include "protocol/mcp.h"
+#include "server/session.h"
+
+namespace tandem {
+
+// Translates MCP for the dispatcher. The command line speaks it too.
+//
+// Nothing here depends on `initialize` having come, apart from the revision.
+class McpSession : public Session {
+ public:
+  using Session::Session;
+
+  void Receive(std::string_view text) override;
+
+ private:
+  Json ListTools() const;
+  void CallTool(const Json& id, const Json& params);
+
+  std::string_view revision_ = mcp::kLatestRevision;
+};
+
+}  // namespace tandem

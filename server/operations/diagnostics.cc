@@ -1,0 +1,90 @@
+#include <algorithm>
+
+#include "index/query/census.h"
+#include "index/query/listing.h"
+#include "protocol/base/strings.h"
+#include "server/context.h"
+#include "server/operations/handlers.h"
+
+namespace tandem {
+namespace {
+
+using Coverage = api::Diagnostics::Coverage;
+
+// Without `all`, an agent gets what can be checked in this time.
+constexpr auto kPatience = std::chrono::seconds(3);
+
+struct Verdict {
+  api::Diagnostics::Checked checked;
+  std::vector<Diagnostic> diagnostics;
+};
+
+Verdict Check(const Snapshot& snapshot, const std::string& path, const Cancellation& stop) {
+  const auto unchecked = [&](std::string reason) {
+    return Verdict{{path, Coverage::kUnchecked, std::move(reason)}};
+  };
+  const Verdict pending{{path, Coverage::kPending, "time ran out; pass all, or a narrower path"}};
+  if (stop.ShouldStop()) return pending;
+  const StatusOr<DocumentPtr> loaded = snapshot.Load(path);
+  if (!loaded.ok()) return unchecked(std::string(MessageOf(loaded.status())));
+  const Document& document = **loaded;
+  if (document.language() == Language::kNone)
+    return unchecked("not in a language that tandem parses");
+  if (!SyntaxErrorsAreTrusted(document.language(), document.text())) {
+    return unchecked(fmt::format("the {} grammar would report errors in valid code",
+                                 NameOf(document.language())));
+  }
+  const StatusOr<SyntaxTreePtr> tree = snapshot.TreeOf(document, stop);
+  if (!tree.ok())
+    return stop.ShouldStop() ? pending : unchecked(std::string(MessageOf(tree.status())));
+
+  Verdict verdict{{path, Coverage::kSyntaxOnly}};
+  for (SyntaxError& error : (*tree)->Errors(document.text())) {
+    verdict.diagnostics.push_back({document.lines().RangeOf(error.range), Severity::kError,
+                                   std::move(error.message), "tandem"});
+  }
+  return verdict;
+}
+
+}  // namespace
+
+StatusOr<api::Diagnostics::Result> Handle(Context& context,
+                                          const api::Diagnostics::Params& params) {
+  ASSIGN_OR_RETURN(const std::set<Severity> severities, params.ParseSeverities());
+  ASSIGN_OR_RETURN(const std::string scope, context.ResolveExistingPath(params.path));
+  const Snapshot& snapshot = context.snapshot();
+  const bool is_file = KindOfPath(snapshot, scope) == PathKind::kFile;
+  if (is_file) RETURN_IF_ERROR(snapshot.Load(scope).status());
+  std::vector<std::string> paths = SourcesIn(snapshot, scope);
+  // Unsaved text is the likeliest to be broken, so it must not be what time runs out on.
+  std::stable_partition(paths.begin(), paths.end(),
+                        [&](auto& path) { return snapshot.BufferAt(path) != nullptr; });
+
+  const bool patient = params.all || is_file || context.caller().kind == Caller::Kind::kCommandLine;
+  const Cancellation stop = patient ? context.cancellation() : context.stop().Within(kPatience);
+  std::vector<Verdict> verdicts(paths.size());
+  snapshot.InParallel(paths.size(),
+                      [&](size_t i) { verdicts[i] = Check(snapshot, paths[i], stop); });
+
+  api::Diagnostics::Result result;
+  for (Verdict& verdict : verdicts) {
+    for (Diagnostic& diagnostic : verdict.diagnostics) {
+      if (severities.contains(diagnostic.severity))
+        result.items.push_back({verdict.checked.file, std::move(diagnostic)});
+    }
+    if (verdict.checked.coverage == Coverage::kPending)
+      context.MarkIncomplete("some files are pending");
+    context.Shows(verdict.checked.file);
+    result.checked.push_back(std::move(verdict.checked));
+  }
+  for (const SnapshotFile& file :
+       is_file ? std::vector<SnapshotFile>() : snapshot.SkippedSources(scope)) {
+    if (file.skip == Skip::kTimedOut) continue;
+    result.checked.push_back(
+        {file.path, Coverage::kUnchecked, DescribeSkip(file.skip, snapshot.limits())});
+  }
+  result.total = result.size();
+  return result;
+}
+
+}  // namespace tandem

@@ -1,0 +1,25 @@
+// One handler for each operation in protocol/api/catalogue.h. A handler may be run more than once
+// for a request, unless it edits.
+#pragma once
+
+#include "protocol/api/catalogue.h"
+
+namespace tandem {
+
+class Context;
+
+StatusOr<api::Workspace::Result> Handle(Context& context, const api::Workspace::Params& params);
+StatusOr<api::Map::Result> Handle(Context& context, const api::Map::Params& params);
+StatusOr<api::Skeleton::Result> Handle(Context& context, const api::Skeleton::Params& params);
+StatusOr<api::Symbols::Result> Handle(Context& context, const api::Symbols::Params& params);
+StatusOr<api::Read::Result> Handle(Context& context, const api::Read::Params& params);
+StatusOr<api::Files::Result> Handle(Context& context, const api::Files::Params& params);
+StatusOr<api::Diagnostics::Result> Handle(Context& context, const api::Diagnostics::Params& params);
+StatusOr<api::EditResult> Handle(Context& context, const api::ApplyDiff::Params& params);
+StatusOr<api::History::Result> Handle(Context& context, const api::History::Params& params);
+StatusOr<api::EditResult> Handle(Context& context, const api::Undo::Params& params);
+StatusOr<api::Index::Result> Handle(Context& context, const api::Index::Params& params);
+StatusOr<api::Doctor::Result> Handle(Context& context, const api::Doctor::Params& params);
+StatusOr<api::Hover::Result> Handle(Context& context, const api::Hover::Params& params);
+
+}  // namespace tandem

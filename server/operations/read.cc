@@ -1,0 +1,78 @@
+#include "index/query/lines.h"
+#include "index/query/listing.h"
+#include "protocol/base/strings.h"
+#include "server/operations/handlers.h"
+#include "server/operations/targets.h"
+
+namespace tandem {
+namespace {
+
+// What one reply carries at most, budget or none.
+constexpr int64_t kMostBytes = 16 << 20;
+// No token is longer.
+constexpr int64_t kMostBytesPerToken = 16;
+
+// From the doc comment, if that is above it.
+api::Read::LineSpan LinesOf(const Symbol& symbol) {
+  const Definition& definition = symbol.definition();
+  const LineIndex& lines = symbol.document->lines();
+  const uint32_t begin = definition.doc.empty()
+                             ? definition.extent.begin
+                             : std::min(definition.doc.begin, definition.extent.begin);
+  return {lines.LineOf(begin) + 1,
+          lines.LineOf(std::max(definition.extent.end, begin + 1) - 1) + 1};
+}
+
+}  // namespace
+
+StatusOr<api::Read::Result> Handle(Context& context, const api::Read::Params& params) {
+  api::Read::Result result;
+  result.offset = params.offset;
+  ASSIGN_OR_RETURN(api::Read::LineSpan asked, params.ParseLines());
+  DocumentPtr document;
+  if (params.target.given() && params.lines.empty()) {
+    ASSIGN_OR_RETURN(const Resolution resolution,
+                     ResolveTarget(context, params.target, params.path));
+    RETURN_IF_ERROR(RequireOne(context, resolution));
+    const Symbol& symbol = resolution.candidates.front().symbol;
+    if (resolution.by_name_only && symbol.path() != context.ResolvePath(params.path).value_or("")) {
+      context.Warn(fmt::format("{} is only used there; this is the one definition of that name",
+                               symbol.name()));
+    }
+    document = symbol.document;
+    result.file = symbol.path();
+    result.symbol = Describe(symbol);
+    asked = LinesOf(symbol);
+  } else {
+    ASSIGN_OR_RETURN(result.file, context.ResolveExistingPath(params.path));
+  }
+
+  const auto around = static_cast<uint64_t>(params.context);
+  const LineRequest request{
+      .first = asked.first - 1 - std::min(asked.first - 1, around),
+      .last = asked.last == UINT64_MAX ? UINT64_MAX : asked.last - 1 + around,
+      .offset = result.offset,
+      .max_bytes = static_cast<uint64_t>(
+          std::min(kMostBytes, context.budget().value_or(kMostBytes) * kMostBytesPerToken))};
+  ASSIGN_OR_RETURN(Lines lines, document != nullptr ? LinesOf(*document, request)
+                                                    : ReadLines(context.snapshot(), result.file,
+                                                                request, context.stop()));
+  if (asked.first > std::max<uint64_t>(lines.total, 1)) {
+    return Error(ErrorCode::kInvalidInput, "{} has {}, so there is no line {}",
+                 api::ShownPath(result.file), Count(lines.total, "line"), asked.first);
+  }
+  if (asked.last != UINT64_MAX && asked.last > lines.total) {
+    context.Warn(fmt::format("the file ends at line {}", lines.total));
+  }
+
+  const JudgedBuffer* buffer = context.snapshot().BufferAt(result.file);
+  result.unsaved = buffer != nullptr && buffer->dirty;
+  result.total_lines = lines.total;
+  result.wanted = {request.first + 1, request.last < lines.total ? request.last + 1 : lines.total};
+  result.lines = std::move(lines.lines);
+  result.ends_mid_line = lines.ends_mid_line;
+  context.Shows(result.file);
+  return result;
+}
+
+}  // namespace tandem

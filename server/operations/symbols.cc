@@ -1,0 +1,150 @@
+#include "index/query/definitions.h"
+#include "index/query/fuzzy.h"
+#include "index/query/uses.h"
+#include "protocol/base/strings.h"
+#include "protocol/base/utf8.h"
+#include "server/operations/handlers.h"
+#include "server/operations/targets.h"
+
+namespace tandem {
+namespace {
+
+using Kind = api::Symbols::Kind;
+
+constexpr size_t kLongestContext = 160;
+constexpr size_t kMostHoverCandidates = 50;
+
+// The line, or as much of it as is near `range`.
+std::string ContextOf(const Document& document, ByteRange range) {
+  const ByteRange line = document.lines().LineRange(document.lines().LineOf(range.begin));
+  const std::string_view text = line.In(document.text());
+  const size_t column = range.begin - line.begin;
+  if (Trim(text).size() <= kLongestContext || column < kLongestContext / 2) {
+    return Abbreviate(Trim(text), kLongestContext);
+  }
+  return "…" + Abbreviate(Trim(text.substr(CharacterStart(text, column - kLongestContext / 2))),
+                          kLongestContext);
+}
+
+api::Symbols::Match MatchOf(const Symbol& symbol) {
+  api::SymbolInfo info = Describe(symbol);
+  return {.kind = Kind::kDefinition,
+          .file = symbol.path(),
+          .range = info.name_range,
+          .context = ContextOf(*symbol.document, symbol.definition().name),
+          .certain = true,
+          .symbol = std::move(info)};
+}
+
+api::Symbols::Match MatchOf(const Use& use, Kind wanted) {
+  const Document& document = *use.file.document;
+  const std::optional<Symbol> enclosing = EnclosingSymbol(use.file, use.range.begin);
+  return {
+      .kind =
+          use.import != nullptr && wanted != Kind::kReference ? Kind::kImport : Kind::kReference,
+      .file = document.path(),
+      .range = document.lines().RangeOf(use.range),
+      .context = ContextOf(document, use.range),
+      .enclosing = enclosing ? enclosing->QualifiedName() : "",
+      .module = use.import != nullptr ? std::string(use.import->source.In(document.text())) : ""};
+}
+
+// What a request is about, before its uses are looked for.
+struct Subject {
+  std::string name;
+  std::string scope;
+  std::vector<Symbol> definitions;
+  // More than `definitions` holds, if a fuzzy search stopped after the page.
+  size_t definition_count = 0;
+};
+
+StatusOr<Subject> SubjectOfTarget(Context& context, const api::Symbols::Params& params) {
+  ASSIGN_OR_RETURN(const Resolution resolution, ResolveTarget(context, params.target, params.path));
+  if (!params.any_candidate || resolution.name.empty())
+    RETURN_IF_ERROR(RequireOne(context, resolution));
+  Subject subject{.name = resolution.name};
+  for (const auto& [symbol, declarations] : resolution.candidates) {
+    subject.name = symbol.name();
+    subject.definitions.push_back(symbol);
+    subject.definitions.insert(subject.definitions.end(), declarations.begin(), declarations.end());
+  }
+  // A name that nothing defines is most likely a local variable.
+  if (resolution.candidates.empty()) subject.scope = params.path;
+  return subject;
+}
+
+StatusOr<Subject> SubjectOfQuery(Context& context, const api::Symbols::Params& params) {
+  Subject subject{.name = std::string(Trim(params.query))};
+  ASSIGN_OR_RETURN(subject.scope, context.ResolveExistingPath(params.path));
+  if (params.fuzzy) {
+    FuzzyMatches matches =
+        FindDefinitionsFuzzily(context.search(), subject.name, subject.scope,
+                               params.offset + params.limit, params.kind == Kind::kExport);
+    if (!matches.total_is_exact) context.Warn("total is a lower bound; a longer query narrows it");
+    subject.definitions = std::move(matches.symbols);
+    subject.definition_count = matches.total;
+  } else if (params.kind != Kind::kReference && params.kind != Kind::kImport) {
+    subject.definitions = FindDefinitions(context.search(), subject.name, subject.scope);
+  }
+  return subject;
+}
+
+}  // namespace
+
+StatusOr<api::Symbols::Result> Handle(Context& context, const api::Symbols::Params& params) {
+  ASSIGN_OR_RETURN(Subject subject, params.target.given() ? SubjectOfTarget(context, params)
+                                                          : SubjectOfQuery(context, params));
+  const Kind kind = params.kind;
+  std::erase_if(subject.definitions, [&](const Symbol& symbol) {
+    return kind == Kind::kReference || kind == Kind::kImport ||
+           (kind == Kind::kExport && !symbol.definition().exported);
+  });
+
+  const auto limit = static_cast<size_t>(params.limit);
+  api::Symbols::Result result;
+  result.query = subject.name;
+  result.offset = params.offset;
+  result.total = std::max(subject.definition_count, subject.definitions.size());
+  for (size_t i = result.offset; i < subject.definitions.size() && result.size() < limit; ++i) {
+    result.items.push_back(MatchOf(subject.definitions[i]));
+  }
+  if (!params.fuzzy && kind != Kind::kDefinition) {
+    const UseFilter filter{.references = kind == Kind::kAll || kind == Kind::kReference,
+                           .imports = kind != Kind::kExport,
+                           .reexports = true};
+    const Uses uses =
+        FindUses(context.search(), subject.name, subject.scope, filter,
+                 result.offset - std::min(result.offset, result.total), limit - result.size());
+    result.total += uses.total;
+    for (const Use& use : uses.page) result.items.push_back(MatchOf(use, kind));
+  }
+
+  for (const api::Symbols::Match& match : result.items) context.Shows(match.file);
+  context.Searched(subject.scope);
+  if (result.total == 0 && !params.target.given() &&
+      context.caller().kind != Caller::Kind::kEditor) {
+    result.near_names = NearNames(context.search(), subject.name, subject.scope);
+  }
+  return result;
+}
+
+StatusOr<api::Hover::Result> Handle(Context& context, const api::Hover::Params& params) {
+  ASSIGN_OR_RETURN(const Resolution resolution, ResolveTarget(context, params.target, params.path));
+  RETURN_IF_ERROR(RequireAny(context, resolution));
+  api::Hover::Result result;
+  result.name = resolution.name;
+  result.origin = resolution.origin;
+  result.total = resolution.candidates.size();
+  result.certain = !resolution.by_name_only && result.total == 1;
+  for (const auto& [symbol, declarations] : resolution.candidates) {
+    if (result.size() == kMostHoverCandidates) break;
+    api::SymbolInfo& info = result.items.emplace_back(Describe(symbol));
+    // In C and C++ the comment is usually at the declaration.
+    for (size_t i = 0; i < declarations.size() && info.doc.empty(); ++i)
+      info.doc = Describe(declarations[i]).doc;
+    context.Shows(info.file);
+  }
+  return result;
+}
+
+}  // namespace tandem

@@ -1,0 +1,22 @@
+// From a request's target to the index's symbols, and from those to a result's.
+#pragma once
+
+#include "index/query/target.h"
+#include "protocol/api/symbol_info.h"
+#include "server/context.h"
+
+namespace tandem {
+
+api::SymbolInfo Describe(const Symbol& symbol, std::string symbol_id);
+api::SymbolInfo Describe(const Symbol& symbol);
+
+// Whatever the target may mean, which can be nothing.
+StatusOr<Resolution> ResolveTarget(Context& context, const api::TargetParams& target,
+                                   const std::string& written_path);
+
+// Fails with near names if there is no candidate.
+Status RequireAny(Context& context, const Resolution& resolution);
+// Also fails, listing them, if there are several.
+Status RequireOne(Context& context, const Resolution& resolution);
+
+}  // namespace tandem

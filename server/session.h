@@ -1,0 +1,60 @@
+// One client's conversation, after its hello. Lives on the event loop's thread.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "protocol/json.h"
+#include "server/dispatcher.h"
+#include "server/event_loop.h"
+
+namespace tandem {
+
+struct Services {
+  EventLoop& loop;
+  Workspace& workspace;
+  Dispatcher& dispatcher;
+  Editors& editors;
+};
+
+class Session : public std::enable_shared_from_this<Session> {
+ public:
+  Session(const Services& services, std::shared_ptr<Channel> channel, Caller caller)
+      : services_(services), caller_(std::move(caller)), channel_(std::move(channel)) {}
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  // Cancels whatever is under way.
+  virtual ~Session();
+
+  virtual void Receive(std::string_view message) = 0;
+  virtual void OnIndexProgress() {}
+
+  void Send(std::string message);
+  void CancelAll();
+
+ protected:
+  // Between these two, a request can be cancelled by its id. While many are under way, no more
+  // are read.
+  Request Begin(const Json& id);
+  void End(const Json& id);
+  void Cancel(const Json& id);
+
+  // Wraps a callback so that it does nothing once the session is gone.
+  template <class Callback>
+  auto WhileAlive(Callback callback) {
+    return [alive = weak_from_this(), callback = std::move(callback)](auto&&... arguments) {
+      if (const auto session = alive.lock())
+        callback(std::forward<decltype(arguments)>(arguments)...);
+    };
+  }
+
+  const Services services_;
+  Caller caller_;
+
+ private:
+  const std::shared_ptr<Channel> channel_;
+  std::multimap<std::string, Cancellation> under_way_;
+};
+
+}  // namespace tandem

@@ -1,0 +1,136 @@
+#include "server/settings.h"
+
+#include <sys/stat.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <array>
+#include <variant>
+
+#include "protocol/base/encoding.h"
+#include "protocol/base/strings.h"
+
+namespace tandem {
+namespace {
+
+constexpr uint64_t kMaxSettingsBytes = 1 << 20;
+
+// A project comes from anyone, so it may not shorten the user's history or tune their daemon.
+enum class Owner { kUser, kProject };
+
+struct Integer {
+  int64_t Settings::*value;
+  int64_t least;
+  int64_t most;
+};
+
+struct Key {
+  std::string_view name;
+  Owner lowest_owner;
+  std::variant<Integer, bool Settings::*, LogLevel Settings::*> slot;
+};
+
+constexpr auto kKeys = std::to_array<Key>({
+    {"index.maxFileBytes", Owner::kProject, Integer{&Settings::max_file_bytes, 1, 64 << 20}},
+    {"index.parseTimeoutMs", Owner::kProject, Integer{&Settings::parse_timeout_ms, 1, 600'000}},
+    {"index.poll", Owner::kProject, &Settings::poll},
+    {"index.threads", Owner::kUser, Integer{&Settings::index_threads, 0, 256}},
+    {"daemon.idleSeconds", Owner::kUser, Integer{&Settings::idle_seconds, 1, 1'000'000'000}},
+    {"daemon.logLevel", Owner::kUser, &Settings::log_level},
+    {"history.maxDays", Owner::kUser, Integer{&Settings::history_max_days, 1, 36'500}},
+    {"history.maxBytes", Owner::kUser, Integer{&Settings::history_max_bytes, 1, int64_t{1} << 50}},
+});
+
+// Each returns what the value should have been, or nothing if it is right.
+struct Assign {
+  std::optional<std::string> operator()(const Integer& integer) const {
+    const int64_t value = node.value_exact<int64_t>().value_or(INT64_MIN);
+    if (value < integer.least || value > integer.most) {
+      return fmt::format("a whole number from {} to {}", integer.least, integer.most);
+    }
+    settings.*integer.value = value;
+    return std::nullopt;
+  }
+
+  std::optional<std::string> operator()(bool Settings::*flag) const {
+    if (!node.is_boolean()) return "true or false";
+    settings.*flag = node.value_or(false);
+    return std::nullopt;
+  }
+
+  std::optional<std::string> operator()(LogLevel Settings::*level) const {
+    const auto* name =
+        std::find(kLogLevelNames.begin(), kLogLevelNames.end(), node.value_or(std::string()));
+    if (name == kLogLevelNames.end()) return R"("debug", "info", "warning" or "error")";
+    settings.*level = static_cast<LogLevel>(name - kLogLevelNames.begin());
+    return std::nullopt;
+  }
+
+  const toml::node& node;
+  Settings& settings;
+};
+
+Status Apply(const toml::table& table, const std::string& prefix, const std::string& file,
+             Owner owner, Settings& settings) {
+  for (const auto& [part, node] : table) {
+    const std::string name = prefix + std::string(part.str());
+    const std::string place = fmt::format("{}:{}", file, node.source().begin.line);
+    const auto* key =
+        std::find_if(kKeys.begin(), kKeys.end(), [&](auto& k) { return k.name == name; });
+    if (key == kKeys.end() && node.is_table() && prefix.empty()) {
+      RETURN_IF_ERROR(Apply(*node.as_table(), name + '.', file, owner, settings));
+    } else if (key == kKeys.end()) {
+      std::vector<std::string_view> names;
+      names.reserve(kKeys.size());
+      for (const Key& known : kKeys) names.push_back(known.name);
+      const std::optional<std::string_view> nearest = Nearest(name, names);
+      settings.warnings.push_back(
+          fmt::format("{}: {} is not a setting{}", place, Abbreviate(name, 100),
+                      nearest ? fmt::format("; did you mean {}?", *nearest) : ""));
+    } else if (owner > key->lowest_owner) {
+      settings.warnings.push_back(
+          fmt::format("{}: {} is ignored, since only your own settings may set it", place, name));
+    } else if (const std::optional<std::string> expected =
+                   std::visit(Assign{node, settings}, key->slot)) {
+      return Error(ErrorCode::kConfigInvalid, "{}: {} must be {}", place, name, *expected);
+    }
+  }
+  return OkStatus();
+}
+
+std::optional<FileStamp> StampAt(const std::string& path) {
+  struct stat info {};
+  if (stat(path.c_str(), &info) != 0) return std::nullopt;
+  return StampOf(info);
+}
+
+Status ApplyFile(const std::string& path, Owner owner, Settings& settings) {
+  settings.sources.push_back({path, StampAt(path)});
+  if (!settings.sources.back().stamp) return OkStatus();
+  StatusOr<FileBytes> file = ReadFile(path, kMaxSettingsBytes);
+  if (!file.ok()) return MakeError(ErrorCode::kConfigInvalid, MessageOf(file.status()));
+  const std::optional<DecodedText> decoded = Decode(std::move(file->bytes));
+  if (!decoded) return Error(ErrorCode::kConfigInvalid, "{} is not a text file", path);
+  try {
+    return Apply(toml::parse(decoded->text), "", path, owner, settings);
+  } catch (const toml::parse_error& error) {
+    return Error(ErrorCode::kConfigInvalid, "{}:{}: {}", path, error.source().begin.line,
+                 error.description());
+  }
+}
+
+}  // namespace
+
+StatusOr<Settings> Settings::Load(const std::string& user_file, const Root& root) {
+  Settings settings;
+  RETURN_IF_ERROR(ApplyFile(user_file, Owner::kUser, settings));
+  RETURN_IF_ERROR(ApplyFile(root.Absolute(".tandem.toml"), Owner::kProject, settings));
+  return settings;
+}
+
+bool Settings::IsOutdated() const {
+  return std::any_of(sources.begin(), sources.end(),
+                     [](const Source& source) { return StampAt(source.path) != source.stamp; });
+}
+
+}  // namespace tandem

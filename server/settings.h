@@ -1,0 +1,42 @@
+// The settings: the user's config.toml, then the project's .tandem.toml. docs/settings.md lists
+// them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "protocol/base/file.h"
+#include "protocol/base/log.h"
+#include "protocol/base/path.h"
+
+namespace tandem {
+
+struct Settings {
+  // Fails with kConfigInvalid, naming the file and the line.
+  static StatusOr<Settings> Load(const std::string& user_file, const Root& root);
+
+  // Whether one of the files has changed since.
+  bool IsOutdated() const;
+
+  int64_t max_file_bytes = 4 << 20;
+  int64_t parse_timeout_ms = 20'000;
+  // 0 for one on each core.
+  int64_t index_threads = 0;
+  bool poll = false;
+  int64_t idle_seconds = 30 * 60;
+  LogLevel log_level = LogLevel::kInfo;
+  int64_t history_max_days = 30;
+  int64_t history_max_bytes = int64_t{1} << 30;
+
+  struct Source {
+    std::string path;
+    // Nothing if there is no such file.
+    std::optional<FileStamp> stamp;
+  };
+  std::vector<Source> sources;
+  // Of settings that were ignored.
+  std::vector<std::string> warnings;
+};
+
+}  // namespace tandem
