@@ -91,10 +91,10 @@ OutlineBatch ParseOutlines(const Root& root, std::span<const UnparsedContent> co
     }
     // A query may have parsed it already. Ours are not cached: they would push out those in use.
     const OutlinePtr recent = parser.RecentOutline(content.key);
-    const StatusOr<Outline> outline = recent != nullptr
-                                          ? *recent
-                                          : ExtractOutline(document->language(), document->text(),
-                                                           stop.Within(parser.limits().timeout));
+    const StatusOr<Outline> outline =
+        recent != nullptr ? *recent
+                          : ExtractOutline(document->language(), document->text(),
+                                           stop.WithinWork(parser.limits().timeout));
     if (!outline.ok()) {
       if (!stop.ShouldStop()) batch.timed_out.push_back(content.id);
       continue;

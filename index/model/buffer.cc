@@ -42,13 +42,15 @@ struct Buffer::DiskHistory {
   }
 
   std::mutex mutex;
-  // The buffer as it was opened or saved, until the disk is first looked at.
+  // The buffer as it was opened, until the disk is first looked at.
   DocumentPtr origin;
-  bool saved = false;
   // Fingerprints, oldest first. The first is the one that the buffer started from.
   std::vector<uint64_t> texts;
   FileStamp stamp;
   bool settled = false;
+  // The first of `texts`, for the event loop, which must not wait for the mutex. 0 if there is
+  // none.
+  std::atomic<uint64_t> baseline = 0;
 };
 
 Buffer::Buffer(DocumentPtr document, int64_t version, std::shared_ptr<DiskHistory> history)
@@ -60,9 +62,13 @@ Buffer::Buffer(DocumentPtr document, int64_t version, std::shared_ptr<DiskHistor
       }()),
       history_(std::move(history)) {}
 
-BufferPtr Buffer::Opened(DocumentPtr document, int64_t version) {
+BufferPtr Buffer::Opened(DocumentPtr document, int64_t version, std::optional<uint64_t> baseline) {
   auto history = std::make_shared<DiskHistory>();
-  history->origin = document;
+  if (baseline) {
+    history->texts = {history->baseline = *baseline};
+  } else {
+    history->origin = document;
+  }
   return BufferPtr(new Buffer(std::move(document), version, std::move(history)));
 }
 
@@ -72,9 +78,12 @@ BufferPtr Buffer::Changed(std::string text, int64_t version) const {
 }
 
 BufferPtr Buffer::Saved() const {
-  BufferPtr saved = Opened(document_, version_);
-  saved->history_->saved = true;
-  return saved;
+  return Opened(document_, version_, FingerprintOf(document_->text()));
+}
+
+std::optional<uint64_t> Buffer::baseline() const {
+  const uint64_t baseline = history_->baseline;
+  return baseline == 0 ? std::nullopt : std::optional(baseline);
 }
 
 BufferState Buffer::Judge(const Root& root,
@@ -87,7 +96,8 @@ BufferState Buffer::Judge(const Root& root,
     // A write may have slipped in between the editor's reading the file and our first look.
     const bool overtaken =
         !history.settled && !origin->text().empty() && was_on_disk(origin->key());
-    if (history.saved || overtaken) texts.insert(texts.begin(), FingerprintOf(origin->text()));
+    if (overtaken) texts.insert(texts.begin(), FingerprintOf(origin->text()));
+    history.baseline = texts.front();
   }
   if (found_clean_) return {};
 
@@ -95,6 +105,7 @@ BufferState Buffer::Judge(const Root& root,
   const auto match = std::find(texts.rbegin(), texts.rend(), *fingerprint_);
   if (match == texts.rend()) return {.dirty = true, .conflict = texts.front() != texts.back()};
   texts.erase(texts.begin(), std::prev(match.base()));
+  history.baseline = texts.front();
   found_clean_ = true;
   return {};
 }

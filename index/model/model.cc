@@ -56,8 +56,7 @@ void Model::Watch() {
 void Model::StartStore(bool empty) {
   crawled_ = false;
   StoreOptions options = options_.store;
-  options.settings =
-      fmt::format("{} {}", options_.limits.max_file_bytes, options_.limits.timeout.count());
+  options.settings = options_.limits.Describe();
   indexer_.Restart([&] { return empty ? Store::Create(options) : Store::Open(options); });
   if (std::exchange(started_, true)) tracker_.Suspect("");
 }

@@ -30,7 +30,7 @@ StatusOr<OutlinePtr> Parser::OutlineOf(const Document& document, const Cancellat
   RETURN_IF_ERROR(CheckParsable(document));
   if (OutlinePtr recent = outlines_.Find(document.key())) return recent;
   StatusOr<Outline> extracted =
-      ExtractOutline(document.language(), document.text(), stop.Within(limits_.timeout));
+      ExtractOutline(document.language(), document.text(), stop.WithinWork(limits_.timeout));
   if (!extracted.ok()) return Explain(extracted.status(), document, stop);
   auto outline = std::make_shared<const Outline>(*std::move(extracted));
   outlines_.Insert(document.key(), outline,
@@ -43,7 +43,7 @@ StatusOr<SyntaxTreePtr> Parser::TreeOf(const Document& document, const Cancellat
   RETURN_IF_ERROR(CheckParsable(document));
   if (SyntaxTreePtr recent = trees_.Find(document.key())) return recent;
   StatusOr<SyntaxTreePtr> tree =
-      SyntaxTree::Parse(document.language(), document.text(), stop.Within(limits_.timeout));
+      SyntaxTree::Parse(document.language(), document.text(), stop.WithinWork(limits_.timeout));
   if (!tree.ok()) return Explain(tree.status(), document, stop);
   trees_.Insert(document.key(), *tree, (*tree)->memory_bytes());
   return tree;

@@ -11,6 +11,9 @@
 namespace tandem {
 
 struct ParseLimits {
+  // What is stored depends on the limits, so an index records them.
+  std::string Describe() const { return fmt::format("{} {}", max_file_bytes, timeout.count()); }
+
   uint64_t max_file_bytes = 4 << 20;
   std::chrono::milliseconds timeout{20'000};
 };

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <ctime>
 #include <memory>
 
 namespace tandem {
@@ -16,7 +18,10 @@ class Cancellation {
   bool cancelled() const { return flag_->load(std::memory_order_relaxed); }
 
   bool ShouldStop() const {
-    return cancelled() || (deadline_ != Clock::time_point::max() && Clock::now() >= deadline_);
+    if (cancelled()) return true;
+    if (deadline_ == kNever && work_may_end_ == kNever) return false;
+    const Clock::time_point now = Clock::now();
+    return now >= deadline_ || (now >= work_may_end_ && WorkDone() >= work_limit_);
   }
 
   // A copy that also stops after `limit`.
@@ -26,9 +31,29 @@ class Cancellation {
     return limited;
   }
 
+  // A copy, for this thread alone, that also stops once the thread has computed for `limit`.
+  // A busy or suspended machine does not use that up.
+  Cancellation WithinWork(Clock::duration limit) const {
+    Cancellation limited = *this;
+    limited.work_may_end_ = Clock::now() + limit;
+    limited.work_limit_ = WorkDone() + limit;
+    return limited;
+  }
+
  private:
+  static constexpr Clock::time_point kNever = Clock::time_point::max();
+
+  // A system call, unlike reading the clock.
+  static Clock::duration WorkDone() {
+    timespec used{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
+  }
+
   std::shared_ptr<std::atomic<bool>> flag_ = std::make_shared<std::atomic<bool>>(false);
-  Clock::time_point deadline_ = Clock::time_point::max();
+  Clock::time_point deadline_ = kNever;
+  Clock::time_point work_may_end_ = kNever;
+  Clock::duration work_limit_{};
 };
 
 }  // namespace tandem

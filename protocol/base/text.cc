@@ -6,7 +6,21 @@
 
 namespace tandem {
 
+namespace {
+
+constexpr uint32_t kBytesPerCount = 512;
+
+}  // namespace
+
 LineIndex::LineIndex(std::string_view text) : text_(text), starts_{0} {
+  if (AsciiPrefix(text) < text.size()) {
+    units_.push_back(0);
+    for (size_t from = 0, at = kBytesPerCount; at <= text.size(); at += kBytesPerCount) {
+      const size_t to = CharacterStart(text, at);
+      units_.push_back(units_.back() + Utf16Length(text.substr(from, to - from)));
+      from = to;
+    }
+  }
   if (text.find('\r') == std::string_view::npos) {
     for (size_t at = 0; (at = text.find('\n', at)) != std::string_view::npos;) {
       starts_.push_back(++at);
@@ -42,8 +56,13 @@ ByteRange LineIndex::LineRange(uint32_t line) const {
 Position LineIndex::PositionOf(uint32_t offset) const {
   offset = std::min<size_t>(offset, text_.size());
   const uint32_t line = LineOf(offset);
-  const ByteRange before{starts_[line], offset};
-  return {line, before.size(), static_cast<uint32_t>(Utf16Length(before.In(text_)))};
+  return {line, offset - starts_[line], Utf16UnitsBefore(offset) - Utf16UnitsBefore(starts_[line])};
+}
+
+uint32_t LineIndex::Utf16UnitsBefore(uint32_t offset) const {
+  if (units_.empty()) return offset;
+  const size_t from = CharacterStart(text_, offset - offset % kBytesPerCount);
+  return units_[offset / kBytesPerCount] + Utf16Length(text_.substr(from, offset - from));
 }
 
 uint32_t LineIndex::OffsetOf(uint32_t line, uint32_t column, ColumnUnit unit) const {

@@ -62,8 +62,13 @@ class LineIndex {
   uint32_t OffsetOf(uint32_t line, uint32_t column, ColumnUnit unit) const;
 
  private:
+  uint32_t Utf16UnitsBefore(uint32_t offset) const;
+
   std::string_view text_;
   std::vector<uint32_t> starts_;
+  // The UTF-16 units before every so many bytes, so that a long line need not be counted again
+  // for each position in it. Empty if the text is ASCII.
+  std::vector<uint32_t> units_;
 };
 
 }  // namespace tandem

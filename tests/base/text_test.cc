@@ -31,6 +31,14 @@ TEST(LineIndex, GivesColumnsInBothUnits) {
   EXPECT_EQ(lines.OffsetOf(1, 12, ColumnUnit::kUtf8), q);
 }
 
+TEST(LineIndex, CountsColumnsAlongALongLine) {
+  std::string text = "é\n";
+  for (int i = 0; i < 1000; ++i) text += "a🚀é";
+  const LineIndex lines(text);
+  for (uint32_t i = 0; i <= 1000; ++i)
+    ASSERT_EQ(lines.PositionOf(3 + i * 7), (Position{1, i * 7, i * 4}));
+}
+
 TEST(LineIndex, ClampsPositionsThatDoNotExist) {
   const LineIndex lines("a🚀\r\nb");
   EXPECT_EQ(lines.OffsetOf(0, 99, ColumnUnit::kUtf16), 5);
