@@ -12,6 +12,16 @@ bool EndsWith(std::span<const std::string_view> parts, std::span<const std::stri
   return tail.size() <= parts.size() && std::equal(tail.rbegin(), tail.rend(), parts.rbegin());
 }
 
+// `Ring` for `Ring<T>` and `(*Ring[T])`; empty for a word that only says where to start looking.
+std::string_view BareQualifier(std::string_view qualifier) {
+  qualifier.remove_prefix(std::min(qualifier.size(), qualifier.find_first_not_of("(*&")));
+  qualifier = qualifier.substr(0, qualifier.find_first_of("<[)"));
+  for (const std::string_view word : {"crate", "super", "self", "Self", "this", "prototype"}) {
+    if (qualifier == word) return {};
+  }
+  return qualifier;
+}
+
 }  // namespace
 
 QualifiedName::QualifiedName(std::string_view written) {
@@ -21,10 +31,13 @@ QualifiedName::QualifiedName(std::string_view written) {
     // These hold separators as part of the name: `operator std::string`, `[Symbol.iterator]`.
     const bool inside_name = qualifier.starts_with("operator ") || qualifier.starts_with('[');
     if (inside_name || end + separator == written.size()) break;
-    if (end > 0) qualifiers.emplace_back(qualifier.substr(0, qualifier.find_first_of("<[")));
+    if (const std::string_view bare = BareQualifier(qualifier); !bare.empty())
+      qualifiers.emplace_back(bare);
     written.remove_prefix(end + separator);
   }
-  name = written;
+  name = written.starts_with("r#") ? written.substr(2) : written;
+  if (name.starts_with("operator ") && !IsWordByte(name.back()) && !IsWordByte(name[9]))
+    std::erase(name, ' ');
 }
 
 bool QualifiedName::QualifiersFit(const Symbol& symbol) const {

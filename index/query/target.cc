@@ -11,82 +11,6 @@
 namespace tandem {
 namespace {
 
-bool IsCFamily(Language language) { return language == Language::kC || language == Language::kCpp; }
-
-bool IsScript(Language language) {
-  return language == Language::kTypeScript || language == Language::kTsx ||
-         language == Language::kJavaScript;
-}
-
-bool CanReferTo(Language from, Language to) {
-  return from == to || (IsCFamily(from) && IsCFamily(to)) || (IsScript(from) && IsScript(to));
-}
-
-std::vector<std::string> ParameterTypes(const Symbol& symbol) {
-  std::vector<std::string> types;
-  for (Parameter& parameter :
-       ParametersOf(symbol.document->language(), symbol.definition(), symbol.document->text())) {
-    std::erase(parameter.type, ' ');
-    if (parameter.type != "void") types.push_back(std::move(parameter.type));
-  }
-  return types;
-}
-
-// How surely `declaration` declares `other`; 0 if it does not.
-int Kinship(const Symbol& declaration, const Symbol& other) {
-  const Language language = declaration.document->language();
-  if (!CanReferTo(language, other.document->language())) return 0;
-  const std::string declared = '.' + declaration.QualifiedName();
-  const std::string defined = '.' + other.QualifiedName();
-  if (!IsCFamily(language)) {
-    const auto stem = [](std::string_view path) {
-      return path.substr(0, path.size() - NameOfFile(path).size() + NameOfFile(path).find('.'));
-    };
-    if (declared != defined || stem(declaration.path()) != stem(other.path())) return 0;
-    return declaration.path() == other.path() ? 2 : 1;
-  }
-  // After `using namespace`, a member is defined under a shorter name than it was declared by.
-  const bool same_name =
-      declared == defined || (!other.definition().owner.empty() && declared.ends_with(defined));
-  const auto is_callable = [](const Symbol& s) { return !s.definition().parameters.empty(); };
-  if (!same_name || is_callable(declaration) != is_callable(other) ||
-      other.definition().kind == SymbolKind::kMacro) {
-    return 0;
-  }
-  const std::vector<std::string> declared_types = ParameterTypes(declaration);
-  const std::vector<std::string> defined_types = ParameterTypes(other);
-  if (declared_types.size() != defined_types.size()) return 0;
-  const int same_file = declaration.path() == other.path() ? 1 : 0;
-  // Types spelled differently may be the same, but not between two overloads' prototypes.
-  if (declared_types == defined_types) return 3 + same_file;
-  return other.definition().declaration_only ? 0 : 1;
-}
-
-// A declaration joins the definition that it most surely declares.
-std::vector<Candidate> GroupDeclarations(const std::vector<Symbol>& symbols) {
-  constexpr size_t kMostCompared = 200;
-  std::vector<Candidate> candidates;
-  for (const Symbol& symbol : symbols) {
-    if (!symbol.definition().declaration_only) candidates.push_back({symbol});
-  }
-  for (const Symbol& symbol : symbols) {
-    if (!symbol.definition().declaration_only) continue;
-    Candidate* closest = nullptr;
-    int best = 0;
-    for (size_t i = 0; i < std::min(candidates.size(), kMostCompared); ++i) {
-      const int kinship = Kinship(symbol, candidates[i].symbol);
-      if (kinship > best) closest = &candidates[i];
-      best = std::max(best, kinship);
-    }
-    if (closest == nullptr) {
-      candidates.push_back({symbol});
-    } else {
-      closest->declarations.push_back(symbol);
-    }
-  }
-  return candidates;
-}
-
 // Keeps the candidates of which some part fits, unless there are none.
 template <class Fits>
 bool Narrow(std::vector<Candidate>& candidates, const Fits& fits) {
@@ -107,18 +31,21 @@ StatusOr<Resolution> ResolveId(Search& search, const std::string& text) {
     return symbol.definition().kind != id.kind || symbol.QualifiedName() != id.qualified_name;
   };
   std::vector<Symbol> namesakes;
-  if (const StatusOr<Outlined> file = search.Open(id.path); file.ok()) {
+  const StatusOr<Outlined> file = search.Open(id.path);
+  if (file.ok()) {
     for (Symbol symbol{*file}; symbol.index < file->outline->definitions.size(); ++symbol.index) {
       if (id.qualified_name.ends_with(symbol.name()) && !is_other(symbol))
         namesakes.push_back(symbol);
     }
   }
+  // While its file is still there, a symbol found elsewhere may be a twin rather than itself.
+  const bool recognisable = !namesakes.empty() || !file.ok();
   if (namesakes.empty()) {
     namesakes = FindDefinitions(search, id.qualified_name, "");
     std::erase_if(namesakes, is_other);
   }
   Resolution resolution{.name = id.qualified_name};
-  if (const std::optional<Symbol> symbol = id.Recognise(namesakes)) {
+  if (const std::optional<Symbol> symbol = id.Recognise(namesakes); symbol && recognisable) {
     resolution.candidates.push_back({*symbol});
     resolution.id_outdated = SymbolIdOf(*symbol) != text;
     return resolution;
@@ -128,14 +55,25 @@ StatusOr<Resolution> ResolveId(Search& search, const std::string& text) {
   return resolution;
 }
 
-// From a use at `offset`: a bare name means what its own file defines, if that defines it.
-void NarrowByUse(const Document& document, uint32_t offset, Resolution& resolution) {
+// From a use at `offset`: a bare name means what its own file defines, if that defines it, and a
+// member of `self` what its own class does.
+void NarrowByUse(const Outlined& file, uint32_t offset, Resolution& resolution) {
+  const Document& document = *file.document;
   resolution.by_name_only = true;
   std::erase_if(resolution.candidates, [&](const Candidate& candidate) {
     return !CanReferTo(document.language(), candidate.symbol.document->language());
   });
-  const std::string_view before = Trim(std::string_view(document.text()).substr(0, offset));
-  if (before.ends_with('.') || before.ends_with("->") || before.ends_with("::")) return;
+  const std::optional<std::string_view> receiver = ReceiverBefore(document.text(), offset);
+  const std::optional<Symbol> method = EnclosingSymbol(file, offset);
+  if (method && (receiver == "self" || receiver == "this" || receiver == "Self")) {
+    const auto container_of = [](const Symbol& symbol) {
+      return ContainerOf(*symbol.outline, symbol.definition(), symbol.document->text());
+    };
+    Narrow(resolution.candidates, [&, own = container_of(*method)](const Symbol& symbol) {
+      return symbol.path() == document.path() && container_of(symbol) == own;
+    });
+  }
+  if (receiver) return;
   Narrow(resolution.candidates, [&](const Symbol& symbol) {
     const SymbolKind kind = symbol.definition().kind;
     const bool is_member = kind == SymbolKind::kMethod || kind == SymbolKind::kProperty;
@@ -181,7 +119,7 @@ StatusOr<Resolution> ResolveInFile(Search& search, const Target& target) {
                    OccurrencesIn(search, document, QualifiedName(resolution.name).name));
   const auto use = std::lower_bound(uses.begin(), uses.end(), region.begin);
   if (use != uses.end() && *use < region.end) {
-    NarrowByUse(document, *use, resolution);
+    NarrowByUse(file, *use, resolution);
     return resolution;
   }
   // The line may be a decorator's, or one of the body's.

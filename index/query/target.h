@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "index/query/symbol.h"
+#include "index/query/declarations.h"
 
 namespace tandem {
 
@@ -19,12 +19,6 @@ struct Target {
   std::optional<uint32_t> line;
   std::optional<uint32_t> column;
   ColumnUnit column_unit = ColumnUnit::kUtf16;
-};
-
-struct Candidate {
-  Symbol symbol;
-  // Its prototypes and overload signatures.
-  std::vector<Symbol> declarations;
 };
 
 struct Resolution {

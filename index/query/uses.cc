@@ -23,15 +23,25 @@ std::optional<ByteRange> PartNamed(const Import& import, std::string_view text,
   return std::nullopt;
 }
 
-std::vector<Use> UsesIn(Search& search, const Outlined& file, std::string_view written,
-                        std::string_view name, UseFilter filter) {
+struct Sought {
+  std::string_view written;
+  std::string name;
+  // If set, only uses that are written with this qualifier count.
+  std::optional<std::string> receiver;
+};
+
+std::vector<Use> UsesIn(Search& search, const Outlined& file, const Sought& sought,
+                        UseFilter filter) {
+  const std::string& name = sought.name;
   const std::string& text = file.document->text();
   std::vector<Use> uses;
   absl::flat_hash_set<uint32_t> taken;
   for (const Import& import : file.outline->imports) {
-    const std::optional<ByteRange> part = PartNamed(import, text, written, name);
+    const std::optional<ByteRange> part = PartNamed(import, text, sought.written, name);
     if (!part || !taken.insert(part->begin).second) continue;
-    if (filter.imports || (filter.reexports && import.reexported)) {
+    const bool fits =
+        !sought.receiver || import.extent.In(text).find(*sought.receiver) != std::string::npos;
+    if (fits && (filter.imports || (filter.reexports && import.reexported))) {
       uses.push_back({file, *part, &import});
     }
   }
@@ -42,7 +52,8 @@ std::vector<Use> UsesIn(Search& search, const Outlined& file, std::string_view w
     if (!offsets.ok()) search.NoteFailure(offsets.status());
     for (const uint32_t offset : offsets.value_or(std::vector<uint32_t>())) {
       const ByteRange range{offset, static_cast<uint32_t>(offset + name.size())};
-      if (!taken.contains(offset)) uses.push_back({file, range});
+      const bool fits = !sought.receiver || ReceiverBefore(text, offset) == sought.receiver;
+      if (fits && !taken.contains(offset)) uses.push_back({file, range});
     }
   }
   std::sort(uses.begin(), uses.end(), [](auto& a, auto& b) { return a.range < b.range; });
@@ -50,6 +61,16 @@ std::vector<Use> UsesIn(Search& search, const Outlined& file, std::string_view w
 }
 
 }  // namespace
+
+std::optional<std::string_view> ReceiverBefore(std::string_view text, uint32_t offset) {
+  std::string_view before = text.substr(0, offset);
+  const bool is_member = before.ends_with('.') && !before.ends_with("..");
+  if (!is_member && !before.ends_with("->") && !before.ends_with("::")) return std::nullopt;
+  before.remove_suffix(is_member ? 1 : 2);
+  size_t start = before.size();
+  while (start > 0 && IsWordByte(before[start - 1])) --start;
+  return before.substr(start);
+}
 
 StatusOr<std::vector<uint32_t>> OccurrencesIn(const Search& search, const Document& document,
                                               std::string_view name) {
@@ -62,12 +83,19 @@ StatusOr<std::vector<uint32_t>> OccurrencesIn(const Search& search, const Docume
 
 Uses FindUses(Search& search, std::string_view written, const std::string& scope, UseFilter filter,
               size_t offset, size_t limit) {
-  const std::string name = QualifiedName(written).name;
+  const QualifiedName qualified(written);
+  Sought sought{written, qualified.name};
+  // `os.getcwd` is defined elsewhere, so all that tells its uses from a namesake's is how they
+  // read.
+  if (!qualified.qualifiers.empty() && FindDefinitions(search, written, "").empty()) {
+    sought.receiver = qualified.qualifiers.back();
+  }
   Gathered<std::pair<std::string, size_t>> gathered;
-  search.ForEachCandidate(name, Search::Interest::kMention, scope, [&](const Outlined& file) {
-    const size_t count = UsesIn(search, file, written, name, filter).size();
-    if (count > 0) gathered.Add({file.document->path(), count});
-  });
+  search.ForEachCandidate(sought.name, Search::Interest::kMention, scope,
+                          [&](const Outlined& file) {
+                            const size_t count = UsesIn(search, file, sought, filter).size();
+                            if (count > 0) gathered.Add({file.document->path(), count});
+                          });
   std::vector<std::pair<std::string, size_t>> counts = gathered.Take();
   std::sort(counts.begin(), counts.end(),
             [](auto& a, auto& b) { return PathPrecedes(a.first, b.first); });
@@ -81,7 +109,7 @@ Uses FindUses(Search& search, std::string_view written, const std::string& scope
     if (uses.total <= offset || uses.page.size() >= limit || search.stop().cancelled()) continue;
     const StatusOr<Outlined> file = unhurried.Open(path);
     if (!file.ok()) continue;
-    const std::vector<Use> in_file = UsesIn(unhurried, *file, written, name, filter);
+    const std::vector<Use> in_file = UsesIn(unhurried, *file, sought, filter);
     for (size_t i = std::max(offset, first) - first; i < in_file.size() && uses.page.size() < limit;
          ++i) {
       uses.page.push_back(in_file[i]);

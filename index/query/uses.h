@@ -33,7 +33,11 @@ struct Uses {
 Uses FindUses(Search& search, std::string_view written, const std::string& scope, UseFilter filter,
               size_t offset, size_t limit);
 
-// The offsets at which `name` stands in the code of `file`.
+// The word before the `.`, `->` or `::` that leads to the name at `offset`, which is empty after
+// an expression; nothing if the name stands bare.
+std::optional<std::string_view> ReceiverBefore(std::string_view text, uint32_t offset);
+
+// The offsets at which `name` stands in the code of `document`.
 StatusOr<std::vector<uint32_t>> OccurrencesIn(const Search& search, const Document& document,
                                               std::string_view name);
 

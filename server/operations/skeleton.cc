@@ -47,7 +47,7 @@ bool IsShown(const Definition& definition, const Definition* parent,
 }
 
 StatusOr<api::Skeleton::File> SkeletonOf(Context& context, const std::string& path,
-                                      const api::Skeleton::Params& params) {
+                                         const api::Skeleton::Params& params) {
   ASSIGN_OR_RETURN(const Outlined outlined, context.search().Open(path));
   const Document& document = *outlined.document;
   const JudgedBuffer* buffer = context.snapshot().BufferAt(path);
