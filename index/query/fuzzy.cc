@@ -65,7 +65,8 @@ class RankedNames {
 
   size_t CountOf(const std::string& name) const {
     size_t count = direct_.contains(name) ? direct_.at(name).size() : 0;
-    ForEachStored(name, [&](std::string /*path*/, uint32_t definitions) { count += definitions; });
+    ForEachStored(name,
+                  [&](const std::string& /*path*/, uint32_t definitions) { count += definitions; });
     return count;
   }
 

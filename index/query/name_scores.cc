@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <bitset>
+#include <utility>
 
 #include "index/store/terms.h"
 #include "protocol/base/strings.h"
@@ -9,7 +11,16 @@
 namespace tandem {
 namespace {
 
-enum Tier : uint32_t { kSame, kSameButCase, kPrefix, kRunAtWord, kRun, kWordStarts, kScattered };
+enum Tier : uint32_t {
+  kSame,
+  kSameButCase,
+  kPrefix,
+  kRunAtWord,
+  kRun,
+  kWordStarts,
+  kScattered,
+  kNoFit
+};
 
 // Within a tier, the shorter name wins.
 constexpr uint32_t kTierWidth = 256;
@@ -24,18 +35,35 @@ bool StartsWord(std::string_view name, size_t at) {
 
 // Whether each character of `pattern` follows the one before it in `name`, or starts a word.
 bool FollowsWordStarts(std::string_view pattern, std::string_view name) {
-  // For each place in the name: whether the pattern so far can end just before it.
-  std::array<bool, kMaxTermBytes + 1> ends{true};
+  // The places where the pattern so far can end, as bits.
+  using Places = std::bitset<kMaxTermBytes + 1>;
+  Places ends = 1;
+  size_t earliest = 0;
   for (const char wanted : pattern) {
-    std::array<bool, kMaxTermBytes + 1> next{};
-    bool reached = false;
-    for (size_t at = 0; at < name.size(); ++at) {
-      reached = reached || ends[at];
-      next[at + 1] = ToLower(name[at]) == wanted && (ends[at] || (reached && StartsWord(name, at)));
+    Places next;
+    const size_t from = std::exchange(earliest, name.size());
+    for (size_t at = from; at < name.size(); ++at) {
+      if (ToLower(name[at]) != wanted || !(ends[at] || StartsWord(name, at))) continue;
+      next.set(at + 1);
+      earliest = std::min(earliest, at + 1);
     }
+    if (next.none()) return false;
     ends = next;
   }
-  return std::find(ends.begin(), ends.end(), true) != ends.end();
+  return true;
+}
+
+// Whether the pattern's characters lie close together. Almost any long name holds them somewhere.
+bool HoldsClosely(std::string_view pattern, std::string_view lower_name) {
+  for (size_t start = 0; (start = lower_name.find(pattern[0], start)) != std::string_view::npos;
+       ++start) {
+    size_t matched = 0;
+    for (const char c : lower_name.substr(start, 3 * pattern.size())) {
+      matched += matched < pattern.size() && c == pattern[matched] ? 1 : 0;
+    }
+    if (matched == pattern.size()) return true;
+  }
+  return false;
 }
 
 uint64_t LettersOf(std::string_view name) {
@@ -57,7 +85,9 @@ std::optional<uint32_t> FuzzyScorer::operator()(std::string_view name, size_t sh
     matched_[at + 1] = static_cast<uint8_t>(matched);
   }
   if (matched < lower_.size()) return std::nullopt;
-  return Tier(name) * kTierWidth + name.size();
+  const uint32_t tier = Tier(name);
+  if (tier == kNoFit) return std::nullopt;
+  return tier * kTierWidth + name.size();
 }
 
 uint32_t FuzzyScorer::Tier(std::string_view name) const {
@@ -71,7 +101,8 @@ uint32_t FuzzyScorer::Tier(std::string_view name) const {
     if (StartsWord(name, at)) return kRunAtWord;
   }
   if (first != std::string_view::npos) return kRun;
-  return FollowsWordStarts(lower_, name) ? kWordStarts : kScattered;
+  if (FollowsWordStarts(lower_, name)) return kWordStarts;
+  return HoldsClosely(lower_, lower) ? kScattered : kNoFit;
 }
 
 NearScorer::NearScorer(std::string_view pattern)

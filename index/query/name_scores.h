@@ -13,7 +13,8 @@
 namespace tandem {
 
 // Accepts a name that holds the pattern's characters in order, ignoring case. Best first: the
-// pattern itself, a prefix, a whole run, the starts of words (`pc` for `parseConfig`), the rest.
+// pattern itself, a prefix, a whole run, the starts of words (`pc` for `parseConfig`), and
+// last any that holds them close together.
 class FuzzyScorer {
  public:
   explicit FuzzyScorer(std::string_view pattern);
