@@ -82,7 +82,7 @@ Status Spawn(const Root& root, Descriptor lock) {
   // The daemon puts the error's code first.
   const size_t colon = complaint.find(": ");
   if (const std::optional<ErrorCode> code = ErrorCodeNamed(complaint.substr(0, colon))) {
-    return MakeError(*code, Trim(std::string_view(complaint).substr(colon + 2)));
+    return MakeError(*code, Trim(std::string_view{complaint}.substr(colon + 2)));
   }
   return complaint.empty() ? OkStatus() : MakeError(ErrorCode::kInternal, Trim(complaint));
 }

@@ -39,7 +39,7 @@ std::optional<WorkTree> WorkTreeAt(const std::string& folder) {
   const std::string pointer = TextOf(JoinPath(folder, ".git"));
   const std::string git =
       pointer.starts_with(kPointer)
-          ? Follow(folder, Trim(std::string_view(pointer).substr(kPointer.size())))
+          ? Follow(folder, Trim(std::string_view{pointer}.substr(kPointer.size())))
           : Follow(folder, ".git");
   if (git.empty() || !Exists(JoinPath(git, "HEAD"))) return std::nullopt;
   const std::string common = TextOf(JoinPath(git, "commondir"));
@@ -57,7 +57,7 @@ auto FindUpward(std::string folder, const Find& find) -> decltype(find(folder)) 
 
 bool IsSubmoduleOf(const WorkTree& inner, const WorkTree& outer) {
   const std::string_view path =
-      std::string_view(inner.top).substr(JoinPath(outer.top, "x").size() - 1);
+      std::string_view{inner.top}.substr(JoinPath(outer.top, "x").size() - 1);
   const std::string modules = TextOf(JoinPath(outer.top, ".gitmodules"));
   for (const std::string_view line : Split(modules, '\n')) {
     const size_t equals = line.find('=');

@@ -32,7 +32,7 @@ class Framer {
  private:
   std::optional<StatusOr<std::string>> NextLine();
   std::optional<StatusOr<std::string>> NextWithHeaders();
-  std::string_view Unread() const { return std::string_view(buffer_).substr(start_); }
+  std::string_view Unread() const { return std::string_view{buffer_}.substr(start_); }
   void Consume(size_t bytes);
   Status TooLarge() const;
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "protocol/api/catalogue.h"
 #include "protocol/api/schema.h"
 #include "protocol/version.h"
 
@@ -19,6 +20,21 @@ constexpr std::string_view kInstructions =
     "Prefer it to grep and to reading whole files: map to get your bearings, symbols to find a "
     "definition or its uses, skeleton for a file's outline, read for one symbol or some lines. "
     "Edit with apply_diff, which applies whole or not at all and which undo reverts.";
+
+Json DescribeTool(const api::Operation& operation, std::string_view revision) {
+  const api::Spec& spec = operation.spec;
+  Json tool = {{"name", spec.name},
+               {"description", spec.summary},
+               {"inputSchema", api::SchemaOf(operation.make_form()->fields)}};
+  if (revision >= kAnnotationsSince) {
+    const bool reads = spec.permission == api::Permission::kRead;
+    tool["annotations"] = {{"readOnlyHint", reads},
+                           {"destructiveHint", !reads},
+                           {"idempotentHint", reads},
+                           {"openWorldHint", false}};
+  }
+  return tool;
+}
 
 }  // namespace
 
@@ -38,19 +54,13 @@ Json InitializeResult(std::string_view revision) {
           {"instructions", kInstructions}};
 }
 
-Json DescribeTool(const api::Operation& operation, std::string_view revision) {
-  const api::Spec& spec = operation.spec;
-  Json tool = {{"name", spec.name},
-               {"description", spec.summary},
-               {"inputSchema", api::SchemaOf(operation.make_form()->fields)}};
-  if (revision >= kAnnotationsSince) {
-    const bool reads = spec.permission == api::Permission::kRead;
-    tool["annotations"] = {{"readOnlyHint", reads},
-                           {"destructiveHint", !reads},
-                           {"idempotentHint", reads},
-                           {"openWorldHint", false}};
+Json ToolList(std::string_view revision, bool read_only) {
+  Json tools = Json::array();
+  for (const api::Operation& operation : api::Catalogue()) {
+    const bool allowed = !read_only || operation.spec.permission == api::Permission::kRead;
+    if (operation.spec.listed && allowed) tools.push_back(DescribeTool(operation, revision));
   }
-  return tool;
+  return {{"tools", std::move(tools)}};
 }
 
 Json ToolResult(api::Reply reply) {

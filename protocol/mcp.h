@@ -3,7 +3,6 @@
 
 #include <string_view>
 
-#include "protocol/api/operation.h"
 #include "protocol/api/reply.h"
 #include "protocol/json.h"
 
@@ -18,7 +17,7 @@ std::string_view NegotiateRevision(std::string_view requested);
 bool AllowsBatches(std::string_view revision);
 
 Json InitializeResult(std::string_view revision);
-Json DescribeTool(const api::Operation& operation, std::string_view revision);
+Json ToolList(std::string_view revision, bool read_only);
 Json ToolResult(api::Reply reply);
 
 }  // namespace tandem::mcp

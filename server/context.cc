@@ -114,6 +114,10 @@ void Context::MarkTruncated(std::string how) {
 }
 
 api::Notes Context::Conclude() {
+  if (editors_.some_missing) {
+    MarkIncomplete(
+        "an editor has not reconnected since a restart, so its unsaved text is not seen");
+  }
   if (search_) {
     for (const std::string& failure : search_->failures())
       Warn("skipped: " + EscapeControls(failure));

@@ -45,13 +45,13 @@ class Daemon {
   void Serve(Descriptor listener) {
     AwaitEditors();
     loop_.OnTermination([this] { Stop("it was signalled"); });
-    loop_.Accept(std::move(listener), [this](auto channel) { OnConnection(std::move(channel)); });
+    loop_.Accept(std::move(listener), [this](const auto& channel) { OnConnection(channel); });
     OnClientsChanged();
     loop_.Run();
 
     unlink(workspace_.locations().socket.c_str());
     for (auto& [id, connection] : connections_) {
-      if (connection.session != nullptr) connection.session->CancelAll();
+      if (connection.session != nullptr) connection.session->Abandon();
     }
     dispatcher_.Stop();
     readers_.Join();
@@ -81,18 +81,29 @@ class Daemon {
     editors_timer_ = loop_.After(kWaitForEditors, [this] {
       Log(LogLevel::kWarning,
           "an editor has not reconnected; its unsaved text is not seen until it does");
+      CheckOnMissingEditors();
       dispatcher_.SetHolding(false);
     });
+  }
+
+  // One that exits instead of reconnecting only gives up its seat.
+  void CheckOnMissingEditors() {
+    const std::set<std::string> taken = Seat::TakenByEditors(workspace_.locations());
+    std::erase_if(awaited_editors_, [&](const std::string& seat) { return !taken.contains(seat); });
+    editors_.some_missing = !awaited_editors_.empty();
+    if (editors_.some_missing)
+      editors_timer_ = loop_.After(kWaitForEditors, [this] { CheckOnMissingEditors(); });
   }
 
   void OnEditorCaughtUp(const std::string& seat) {
     awaited_editors_.erase(seat);
     if (!awaited_editors_.empty()) return;
     editors_timer_ = nullptr;
+    editors_.some_missing = false;
     dispatcher_.SetHolding(false);
   }
 
-  void OnConnection(std::shared_ptr<Channel> channel) {
+  void OnConnection(const std::shared_ptr<Channel>& channel) {
     const EditorId id = ++last_id_;
     connections_[id].channel = channel;
     channel->Start(

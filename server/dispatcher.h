@@ -22,7 +22,7 @@ class Dispatcher {
 
   // For a caller that has typed parameters and wants a typed result.
   template <class Op>
-  void Call(Request request, typename Op::Params params,
+  void Call(Request&& request, typename Op::Params params,
             std::function<void(StatusOr<api::Answer<typename Op::Result>>)> done) {
     auto answer = std::make_shared<api::Answer<typename Op::Result>>();
     const auto run = [answer, params = std::move(params)](Context& context) -> Status {

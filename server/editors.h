@@ -18,6 +18,8 @@ struct Editors {
   };
 
   std::map<EditorId, Editor> attached;
+  // Whether one that was attached to the daemon before this has yet to send its buffers.
+  bool some_missing = false;
 };
 
 }  // namespace tandem

@@ -71,7 +71,7 @@ class SocketChannel final : public Channel, public std::enable_shared_from_this<
   // Writes at once what fits, so that a reply needs no further turn of the loop.
   void Write() {
     while (!unsent_.empty() && stream_.is_open()) {
-      const std::string_view rest = std::string_view(unsent_.front()).substr(front_sent_);
+      const std::string_view rest = std::string_view{unsent_.front()}.substr(front_sent_);
       const ssize_t sent = send(stream_.native_handle(), rest.data(), rest.size(), MSG_NOSIGNAL);
       if (sent < 0 && (errno == EAGAIN || errno == EINTR)) {
         return stream_.async_wait(Stream::wait_write, [self = shared_from_this()](auto /*error*/) {

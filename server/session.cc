@@ -9,11 +9,12 @@ constexpr size_t kMostRequestsUnderWay = 64;
 
 }  // namespace
 
-Session::~Session() { CancelAll(); }
+Session::~Session() { Abandon(); }
 
 void Session::Send(std::string message) { channel_->Send(std::move(message += '\n')); }
 
-void Session::CancelAll() {
+void Session::Abandon() {
+  abandoned_ = true;
   for (const auto& [id, cancellation] : under_way_) cancellation.Cancel();
 }
 

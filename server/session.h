@@ -31,7 +31,8 @@ class Session : public std::enable_shared_from_this<Session> {
   virtual void OnIndexProgress() {}
 
   void Send(std::string message);
-  void CancelAll();
+  // Cancels whatever is under way, and leaves it unanswered for the bridge to ask the next daemon.
+  void Abandon();
 
  protected:
   // Between these two, a request can be cancelled by its id. While many are under way, no more
@@ -39,6 +40,7 @@ class Session : public std::enable_shared_from_this<Session> {
   Request Begin(const Json& id);
   void End(const Json& id);
   void Cancel(const Json& id);
+  bool abandoned() const { return abandoned_; }
 
   // Wraps a callback so that it does nothing once the session is gone.
   template <class Callback>
@@ -55,6 +57,7 @@ class Session : public std::enable_shared_from_this<Session> {
  private:
   const std::shared_ptr<Channel> channel_;
   std::multimap<std::string, Cancellation> under_way_;
+  bool abandoned_ = false;
 };
 
 }  // namespace tandem

@@ -129,7 +129,10 @@ StatusOr<Bridge::Route*> Bridge::RouteTo(const Root& root) {
 Status Bridge::EnsureConnected(Route& route) {
   if (route.link) return OkStatus();
   Status outcome = Connect(route, /*may_start=*/true);
-  if (!outcome.ok()) Complain(MessageOf(outcome));
+  if (outcome.ok()) return outcome;
+  Complain(MessageOf(outcome));
+  // Or the next daemon would wait for a client that is not watching for it.
+  if (!route.greeted) route.seat.reset();
   return outcome;
 }
 

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "clients/bridge/bridge.h"
+#include "clients/bridge/open_document.h"
 #include "clients/find_root.h"
 #include "protocol/jsonrpc.h"
 #include "protocol/lsp.h"
@@ -11,16 +13,21 @@
 namespace tandem {
 namespace {
 
+// What every spelling of the document's URI has in common; `/` if it is not a local file.
+std::string PathIn(const Json& params) {
+  const std::string uri = StringMember(Member(params, "textDocument"), "uri");
+  return RealPath(lsp::PathOfUri(uri).value_or("/")).value_or("/");
+}
+
 class LspBridge final : public Bridge {
  public:
   explicit LspBridge(std::optional<Root> root)
       : Bridge(Framer::Style::kHeaders), fixed_root_(std::move(root)) {}
 
  private:
-  // A copy of what the editor has open, for the next daemon.
-  struct OpenDocument {
+  struct RoutedDocument {
     Route* route;
-    Json item;
+    OpenDocument copy;
   };
 
   void OnClientMessage(std::string text) override {
@@ -60,7 +67,7 @@ class LspBridge final : public Bridge {
       return SendToClient(rpc::Result(id, nullptr));
     }
     if (method == "workspace/symbol" && routes_.size() > 1) return AskAll(id, text);
-    Ask(RouteOf(Member(request, "params")), id, std::move(text), true, Relay(id));
+    Ask(RouteOf(PathIn(Member(request, "params"))), id, std::move(text), true, Relay(id));
   }
 
   void Initialize(const Json& id, const Json& params, std::string text) {
@@ -81,7 +88,29 @@ class LspBridge final : public Bridge {
   Status AddFolder(const std::string& folder) {
     ASSIGN_OR_RETURN(const UserLocations user, UserLocations::FromEnvironment());
     ASSIGN_OR_RETURN(const Root root, fixed_root_ ? *fixed_root_ : FindRoot(folder, user.home));
-    return RouteTo(root).status();
+    ASSIGN_OR_RETURN(Route * route, RouteTo(root));
+    folders_[folder] = route;
+    return OkStatus();
+  }
+
+  // A removed folder keeps its route, since files in it may still be open.
+  void ChangeFolders(const Json& event) {
+    const auto path_of = [](const Json& folder) {
+      return lsp::PathOfUri(StringMember(folder, "uri")).value_or("/");
+    };
+    for (const Json& folder : Member(event, "removed")) folders_.erase(path_of(folder));
+    // Like any file outside the roots, one in a folder that cannot be served gets empty answers.
+    for (const Json& folder : Member(event, "added")) AddFolder(path_of(folder)).IgnoreError();
+    for (auto& [path, document] : documents_) {
+      Route& route = RouteOf(path);
+      if (&route == document.route) continue;
+      if (document.route->link) {
+        document.route->link->Send(rpc::Notification(
+            "textDocument/didClose", {{"textDocument", {{"uri", document.copy.uri()}}}}));
+      }
+      if (EnsureConnected(route).ok()) SendCopy(document.copy, route);
+      document.route = &route;
+    }
   }
 
   OnResponse Relay(const Json& id) {
@@ -94,9 +123,13 @@ class LspBridge final : public Bridge {
 
   // Joins the lists that the daemons answer with.
   void AskAll(const Json& id, const std::string& text) {
-    const auto awaited = std::make_shared<size_t>(routes_.size());
+    std::set<const Route*> wanted;
+    for (const auto& [folder, route] : folders_) wanted.insert(route);
+    if (wanted.empty()) return SendToClient(rpc::Result(id, Json::array()));
+    const auto awaited = std::make_shared<size_t>(wanted.size());
     const auto joined = std::make_shared<Json>(Json::array());
     for (Route& route : routes_) {
+      if (!wanted.contains(&route)) continue;
       Ask(route, id, text, true,
           [=, this](const StatusOr<std::string>& /*text*/, const Json& response) {
             for (const Json& item : Member(response, "result")) joined->push_back(item);
@@ -105,12 +138,8 @@ class LspBridge final : public Bridge {
     }
   }
 
-  // The innermost root that holds the document; the first if none does.
-  Route& RouteOf(const Json& params) {
-    const std::string uri = StringMember(Member(params, "textDocument"), "uri");
-    if (const auto open = documents_.find(uri); open != documents_.end())
-      return *open->second.route;
-    const std::string path = RealPath(lsp::PathOfUri(uri).value_or("/")).value_or("/");
+  // The innermost root that holds the path; the first if none does.
+  Route& RouteOf(const std::string& path) {
     Route* best = &routes_.front();
     size_t depth = 0;
     for (Route& route : routes_) {
@@ -126,38 +155,32 @@ class LspBridge final : public Bridge {
     if (method == "exit") return Finish(shut_down_ ? 0 : 1);
     if (!accepted_ || shut_down_) return;
     if (method.starts_with("textDocument/")) {
-      Route& route = RouteOf(params);
+      const std::string path = PathIn(params);
+      Route& route = RouteOf(path);
       if (EnsureConnected(route).ok()) route.link->Send(text);
-      return Mirror(method, params, route);
+      return Mirror(method, params, path, route);
     }
     SendToAll(text);
     if (method == "initialized") initialized_ = true;
-    if (method == "workspace/didChangeWorkspaceFolders") {
-      for (const Json& folder : MemberAtPath(params, "event.added")) {
-        // Like any file outside the roots, one in a folder that cannot be served gets empty
-        // answers.
-        AddFolder(lsp::PathOfUri(StringMember(folder, "uri")).value_or("/")).IgnoreError();
-      }
-    }
+    if (method == "workspace/didChangeWorkspaceFolders") ChangeFolders(Member(params, "event"));
   }
 
-  void Mirror(const std::string& method, const Json& params, Route& route) {
-    const Json& document = Member(params, "textDocument");
-    const std::string uri = StringMember(document, "uri");
-    if (method == "textDocument/didOpen") documents_[uri] = {&route, document};
-    if (method == "textDocument/didClose") documents_.erase(uri);
-    const auto open = documents_.find(uri);
-    if (method != "textDocument/didChange" || open == documents_.end()) return;
-    Json& item = open->second.item;
-    StatusOr<std::string> text =
-        lsp::ApplyChanges(StringMember(item, "text"), Member(params, "contentChanges"),
-                          lsp::NegotiateColumnUnit(initialize_));
-    if (!text.ok()) {
-      documents_.erase(open);
-      return;
-    }
-    item["text"] = *std::move(text);
-    item["version"] = Member(document, "version");
+  void Mirror(const std::string& method, const Json& params, const std::string& path,
+              Route& route) {
+    const Json& item = Member(params, "textDocument");
+    if (method == "textDocument/didOpen" && Member(item, "text").is_string())
+      documents_.insert_or_assign(path, RoutedDocument{&route, {path, item}});
+    const auto open = documents_.find(path);
+    if (open == documents_.end()) return;
+    OpenDocument& copy = open->second.copy;
+    if (method == "textDocument/didSave") copy.Save();
+    const bool lost = method == "textDocument/didChange" &&
+                      !copy.Change(params, lsp::NegotiateColumnUnit(initialize_)).ok();
+    if (lost || method == "textDocument/didClose") documents_.erase(open);
+  }
+
+  static void SendCopy(const OpenDocument& copy, Route& route) {
+    for (const std::string& message : copy.Replay()) route.link->Send(message);
   }
 
   void SendToAll(const std::string& text) {
@@ -179,11 +202,8 @@ class LspBridge final : public Bridge {
   void CatchUp(Route& route) override {
     if (accepted_) Replay(route, "initialize", initialize_);
     if (initialized_) route.link->Send(rpc::Notification("initialized", Json::object()));
-    for (const auto& [uri, document] : documents_) {
-      if (document.route == &route) {
-        route.link->Send(
-            rpc::Notification("textDocument/didOpen", {{"textDocument", document.item}}));
-      }
+    for (const auto& [path, document] : documents_) {
+      if (document.route == &route) SendCopy(document.copy, route);
     }
     route.link->Send(rpc::Notification(kBuffersSent, Json::object()));
   }
@@ -195,8 +215,9 @@ class LspBridge final : public Bridge {
   bool accepted_ = false;
   bool initialized_ = false;
   bool shut_down_ = false;
-  // By URI.
-  std::map<std::string, OpenDocument> documents_;
+  // Both by absolute path.
+  std::map<std::string, Route*> folders_;
+  std::map<std::string, RoutedDocument> documents_;
 };
 
 }  // namespace

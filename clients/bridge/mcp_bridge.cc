@@ -28,6 +28,22 @@ std::string AbsolutePathIn(const Json& arguments, const api::Fields& fields) {
   return "";
 }
 
+// Whether a tool's result reports a transaction, which a failure or a dry run does not.
+bool MadeTransaction(const Json& result) {
+  const Json& content = Member(result, "content");
+  return MemberAtPath(result, "structuredContent.data.transaction").is_number() ||
+         (!content.empty() && StringMember(content.front(), "text").starts_with("Transaction "));
+}
+
+// The parameters of an `undo`; nothing for any other call.
+std::optional<api::Undo::Params> AsUndo(const api::Operation* operation, const Json& arguments) {
+  api::FormOf<api::Undo> form;
+  if (operation == nullptr || operation->spec.name != api::Undo::kSpec.name ||
+      !form.Fill(arguments).ok())
+    return std::nullopt;
+  return form.params;
+}
+
 class McpBridge final : public Bridge {
  public:
   McpBridge(StatusOr<Root> root, McpOptions options)
@@ -48,8 +64,7 @@ class McpBridge final : public Bridge {
 
   // Taken apart here, since its calls may be for different daemons.
   void ForwardBatch(const Json& batch) {
-    const std::string_view revision =
-        mcp::NegotiateRevision(StringMember(initialize_, "protocolVersion"));
+    const std::string_view revision = Revision();
     if (!mcp::AllowsBatches(revision) || batch.empty() || batch.size() > kMostBatchedMessages) {
       return SendToClient(
           rpc::Failure(nullptr, rpc::Code::kInvalidRequest,
@@ -92,19 +107,46 @@ class McpBridge final : public Bridge {
         operation != nullptr && operation->spec.permission != api::Permission::kRead;
     const bool wants_json = MemberAtPath(params, "arguments.format") == "json";
     const Json& id = Member(message, "id");
-    const auto on_response = [=](const StatusOr<std::string>& response, const Json& /*parsed*/) {
+    const auto on_response = [=, this](const StatusOr<std::string>& response) {
       if (response.ok()) return respond(*response);
       const Status& failure = response.status();
       if (CodeOf(failure) == ErrorCode::kCancelled) return respond(std::nullopt);
-      if (operation == nullptr)
-        return respond(rpc::Failure(id, rpc::Code::kInternalError, MessageOf(failure)));
+      if (operation == nullptr) return respond(AnswerWithoutDaemon(id, method, failure));
       respond(rpc::Result(id, mcp::ToolResult(api::FailureReply(
                                   writes ? WithEditInDoubt(failure) : failure,
                                   wants_json ? api::Format::kJson : api::Format::kText))));
     };
-    const StatusOr<Route*> route = RouteFor(operation, Member(params, "arguments"));
-    if (!route.ok()) return on_response(route.status(), Json());
-    Ask(**route, id, std::move(text), !writes, on_response);
+    const std::optional<api::Undo::Params> undo = AsUndo(operation, Member(params, "arguments"));
+    const StatusOr<Route*> route = RouteFor(operation, Member(params, "arguments"), undo);
+    if (!route.ok()) return on_response(route.status());
+    Ask(**route, id, std::move(text), !writes,
+        [=, this](const StatusOr<std::string>& response, const Json& parsed) {
+          if (writes && MadeTransaction(Member(parsed, "result"))) NoteTransaction(*route, undo);
+          on_response(response);
+        });
+  }
+
+  std::string_view Revision() const {
+    return mcp::NegotiateRevision(StringMember(initialize_, "protocolVersion"));
+  }
+
+  // An agent drops a server whose handshake fails, and its model never hears why. This way it
+  // hears from the first tool that it calls, and the next one works once the cause is mended.
+  std::string AnswerWithoutDaemon(const Json& id, const std::string& method,
+                                  const Status& failure) const {
+    if (method == "initialize") return rpc::Result(id, mcp::InitializeResult(Revision()));
+    if (method == "tools/list")
+      return rpc::Result(id, mcp::ToolList(Revision(), options_.read_only));
+    if (method == "ping") return rpc::Result(id, Json::object());
+    return rpc::Failure(id, rpc::Code::kInternalError, MessageOf(failure));
+  }
+
+  void NoteTransaction(Route* route, const std::optional<api::Undo::Params>& undo) {
+    last_written_ = route;
+    const bool reverts = undo && !undo->redo;
+    std::vector<Route*>& from = reverts ? edited_ : undone_;
+    if (undo && !from.empty() && from.back() == route) from.pop_back();
+    (reverts ? undone_ : edited_).push_back(route);
   }
 
   static void Forget(Route& route, const Json& id) {
@@ -112,10 +154,18 @@ class McpBridge final : public Bridge {
     if (pending) pending.mapped().on_response(Error(ErrorCode::kCancelled, "cancelled"), Json());
   }
 
-  StatusOr<Route*> RouteFor(const api::Operation* operation, const Json& arguments) {
+  StatusOr<Route*> RouteFor(const api::Operation* operation, const Json& arguments,
+                            const std::optional<api::Undo::Params>& undo) {
     RETURN_IF_ERROR(root_.status());
     const std::string path =
         operation == nullptr ? "" : AbsolutePathIn(arguments, operation->make_form()->fields);
+    // Each worktree numbers its own transactions, so a number means the one written to last.
+    if (path.empty() && last_written_ != nullptr && !Member(arguments, "transaction").is_null())
+      return last_written_;
+    if (undo) {
+      const std::vector<Route*>& steps = undo->redo ? undone_ : edited_;
+      if (!steps.empty()) return steps.back();
+    }
     const std::optional<Root> sibling =
         path.empty() ? std::nullopt : SiblingWorktreeOf(*root_, path);
     return RouteTo(sibling.value_or(*root_));
@@ -143,6 +193,10 @@ class McpBridge final : public Bridge {
   const StatusOr<Root> root_;
   McpOptions options_;
   Json initialize_;
+  // Where this client's edits went, oldest first, so that `undo` can follow them.
+  std::vector<Route*> edited_;
+  std::vector<Route*> undone_;
+  Route* last_written_ = nullptr;
 };
 
 }  // namespace

@@ -86,6 +86,7 @@ void LspSession::Ask(const Json& id, typename Op::Params params, Translate trans
 void LspSession::RespondWithFailure(const Json& id, const Status& failure) {
   if (IsEmptyAnswer(failure)) return Send(rpc::Result(id, nullptr));
   const ErrorCode code = CodeOf(failure);
+  if (code == ErrorCode::kCancelled && abandoned()) return;
   Send(rpc::Failure(id,
                     code == ErrorCode::kCancelled      ? rpc::Code::kRequestCancelled
                     : code == ErrorCode::kInvalidInput ? rpc::Code::kInvalidParams

@@ -30,16 +30,7 @@ void McpSession::Receive(std::string_view text) {
     return Send(
         rpc::Failure(id, rpc::Code::kInvalidParams, "unknown cursor: the list has one page"));
   }
-  Send(rpc::Result(id, ListTools()));
-}
-
-Json McpSession::ListTools() const {
-  Json tools = Json::array();
-  for (const api::Operation& operation : api::Catalogue()) {
-    const bool allowed = !caller_.read_only || operation.spec.permission == api::Permission::kRead;
-    if (operation.spec.listed && allowed) tools.push_back(mcp::DescribeTool(operation, revision_));
-  }
-  return {{"tools", std::move(tools)}};
+  Send(rpc::Result(id, mcp::ToolList(revision_, caller_.read_only)));
 }
 
 void McpSession::CallTool(const Json& id, const Json& params) {
@@ -66,12 +57,15 @@ void McpSession::CallTool(const Json& id, const Json& params) {
         });
   }
   const Cancellation cancellation = request.cancellation;
+  const bool writes = (*operation)->spec.permission != api::Permission::kRead;
+  const auto respond = [=, this](api::Reply reply) {
+    End(id);
+    // An edit that was made is never asked for again, so its reply must go out.
+    if (!cancellation.cancelled() || (abandoned() && writes && !reply.is_error))
+      Send(rpc::Result(id, mcp::ToolResult(std::move(reply))));
+  };
   services_.dispatcher.CallTool(**operation, std::move(request), Member(params, "arguments"),
-                                WhileAlive([=, this](api::Reply reply) {
-                                  End(id);
-                                  if (!cancellation.cancelled())
-                                    Send(rpc::Result(id, mcp::ToolResult(std::move(reply))));
-                                }));
+                                WhileAlive(respond));
 }
 
 }  // namespace tandem

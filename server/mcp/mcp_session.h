@@ -17,7 +17,6 @@ class McpSession : public Session {
   void Receive(std::string_view text) override;
 
  private:
-  Json ListTools() const;
   void CallTool(const Json& id, const Json& params);
 
   std::string_view revision_ = mcp::kLatestRevision;

@@ -23,7 +23,7 @@ Verdict Check(const Snapshot& snapshot, const std::string& path, const Cancellat
   const auto unchecked = [&](std::string reason) {
     return Verdict{{path, Coverage::kUnchecked, std::move(reason)}};
   };
-  const Verdict pending{{path, Coverage::kPending, "time ran out; pass all, or a narrower path"}};
+  Verdict pending{{path, Coverage::kPending, "time ran out; pass all, or a narrower path"}};
   if (stop.ShouldStop()) return pending;
   const StatusOr<DocumentPtr> loaded = snapshot.Load(path);
   if (!loaded.ok()) return unchecked(std::string(MessageOf(loaded.status())));

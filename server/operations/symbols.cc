@@ -28,9 +28,10 @@ std::string ContextOf(const Document& document, ByteRange range) {
 
 api::Symbols::Match MatchOf(const Symbol& symbol) {
   api::SymbolInfo info = Describe(symbol);
+  const Range range = info.name_range;
   return {.kind = Kind::kDefinition,
           .file = symbol.path(),
-          .range = info.name_range,
+          .range = range,
           .context = ContextOf(*symbol.document, symbol.definition().name),
           .certain = true,
           .symbol = std::move(info)};
