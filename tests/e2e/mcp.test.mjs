@@ -1,0 +1,165 @@
+// MCP on the wire.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { replacing } from '../support/agent.mjs';
+import { whileFrozen } from '../support/wait.mjs';
+import { def, many, workspace } from '../support/workspace.mjs';
+
+const READERS = ['workspace', 'map', 'skeleton', 'symbols', 'read', 'files', 'diagnostics'];
+const ping = (id) => ({ jsonrpc: '2.0', id, method: 'ping' });
+
+async function connect(ws, protocolVersion = '2025-11-25') {
+  const client = ws.rawAgent();
+  const clientInfo = { name: 'raw', version: '1' };
+  const result = await client.ask('initialize', { protocolVersion, capabilities: {}, clientInfo });
+  client.notify('notifications/initialized');
+  return Object.assign(client, { revision: result.protocolVersion });
+}
+
+test('each revision is echoed, and an unknown one gets the newest', async (t) => {
+  const ws = workspace(t);
+  for (const revision of ['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25']) {
+    const client = await connect(ws, revision);
+    assert.equal(client.revision, revision);
+    const { tools } = await client.ask('tools/list');
+    assert.equal('annotations' in tools[0], revision !== '2024-11-05');
+    assert.equal((await client.ask('tools/call', { name: 'workspace' })).isError, false);
+  }
+  assert.equal((await connect(ws, '2099-01-01')).revision, '2025-11-25');
+});
+
+test('tools are listed in order, with schemas that every client accepts', async (t) => {
+  const keywords = ['type', 'properties', 'required', 'items', 'enum', 'default', 'description'];
+  const check = (schema) => {
+    for (const keyword of Object.keys(schema)) assert.ok(keywords.includes(keyword), keyword);
+    assert.ok(['object', 'array', 'string', 'integer', 'boolean'].includes(schema.type));
+    for (const name of schema.required ?? []) assert.ok(name in schema.properties);
+    if (schema.type === 'array') check(schema.items);
+    if (schema.type === 'object') Object.values(schema.properties).forEach(check);
+  };
+  const { tools } = await (await workspace(t).agent()).client.listTools();
+  assert.deepEqual(
+    tools.map(({ name }) => name),
+    [...READERS, 'apply_diff', 'history', 'undo'],
+  );
+  for (const { name, inputSchema, outputSchema, annotations } of tools) {
+    check(inputSchema);
+    assert.equal(outputSchema, undefined);
+    assert.equal(annotations.readOnlyHint, name !== 'apply_diff' && name !== 'undo');
+  }
+});
+
+test('numbers, booleans and arrays are accepted as strings', async (t) => {
+  const ws = workspace(t, { 'a.py': def('f'), 'b/c.py': '' });
+  const agent = await ws.agent();
+  const { entries, total } = await agent.data('files', { recursive: 'true', limit: '1' });
+  assert.deepEqual([entries.length, total], [1, 3]);
+  const diffs = JSON.stringify([{ originalContent: 'pass', newContent: 'return' }]);
+  await agent.data('apply_diff', { filePath: 'a.py', diffs, dryRun: 'false' });
+  assert.match(ws.read('a.py'), /return/);
+});
+
+test('an unknown argument is a warning, and a wrong one an error that names it', async (t) => {
+  const agent = await workspace(t).agent();
+  assert.match(await agent.text('files', { recursiv: true }), /did you mean recursive\?/);
+  for (const [tool, args, message] of [
+    ['files', { limit: 'many' }, /limit must be a whole number/],
+    ['files', { offset: -1 }, /offset must be at least 0/],
+    ['symbols', { query: 'f', kind: 'nice' }, /kind must be one of all, definition/],
+    ['skeleton', { paht: 'a.py' }, /path is required.*did you mean path\?/],
+    ['read', { path: 'a.py', lines: '9:3' }, /lines must be FIRST:LAST/],
+    ['apply_diff', { filePath: 'a.py', diffs: [{ search: 'x' }] }, /diffs\[0\]\.replace/],
+  ]) {
+    assert.match(await agent.refused('INVALID_INPUT', tool, args), message);
+  }
+});
+
+test('a bad message gets its JSON-RPC error, and the next one its answer', async (t) => {
+  const client = await connect(workspace(t));
+  const request = (method, params) => JSON.stringify({ jsonrpc: '2.0', id: 'x', method, params });
+  for (const [line, code, id] of [
+    ['{"jsonrpc": "2.0", "id": 1,', -32700, null],
+    [Buffer.from('"\xff"', 'latin1'), -32700, null],
+    ['42', -32600, null],
+    ['{"id": 7}', -32600, 7],
+    [JSON.stringify(ping(null)), -32600, null],
+    [request('no/such'), -32601, 'x'],
+    [request('tools/call'), -32602, 'x'],
+    [request('tools/call', { name: 'simbols' }), -32602, 'x'],
+    [request('tools/list', { cursor: 'next' }), -32602, 'x'],
+  ]) {
+    client.write(line);
+    client.write('\n');
+    const response = await client.next();
+    assert.deepEqual([response.error.code, response.id], [code, id], String(line));
+  }
+  client.notify('no/such');
+  client.send(ping(0));
+  assert.deepEqual(await client.next(), { jsonrpc: '2.0', id: 0, result: {} });
+});
+
+test('batches are answered in the revisions that have them', async (t) => {
+  const ws = workspace(t);
+  const batch = [ping('a'), { jsonrpc: '2.0', method: 'no/such' }, ping('b'), 7];
+  const [older, newer] = [await connect(ws, '2025-03-26'), await connect(ws, '2025-06-18')];
+  older.send(batch);
+  assert.deepEqual(new Set((await older.next()).map(({ id }) => id)), new Set(['a', 'b', null]));
+  older.send([]);
+  assert.equal((await older.next()).error.code, -32600);
+  newer.send(batch);
+  assert.equal((await newer.next()).error.code, -32600);
+});
+
+test('a message over 64 MiB or 128 deep is refused by naming the limit', async (t) => {
+  const client = await connect(workspace(t));
+  client.write(`"${'x'.repeat(64 << 20)}"\n`);
+  assert.match((await client.next()).error.message, /64 MiB/);
+  const nested = (depth) => (depth === 0 ? 0 : { a: nested(depth - 1) });
+  client.start('ping', nested(128));
+  assert.match((await client.next()).error.message, /128/);
+  assert.deepEqual(await client.ask('ping', nested(127)), {});
+});
+
+test('a cancelled call gets no response', async (t) => {
+  const ws = workspace(t, { 'a.py': def('f') });
+  const client = await connect(ws);
+  await client.ask('tools/call', { name: 'workspace' });
+  await whileFrozen(ws.status().pid, async () => {
+    const requestId = client.start('tools/call', { name: 'index' });
+    client.notify('notifications/cancelled', { requestId });
+    client.notify('notifications/cancelled', { requestId: 'unknown' });
+    await client.untilForwarded();
+  });
+  await client.ask('tools/call', { name: 'index' });
+  client.child.stdin.end();
+  assert.equal(await client.exitStatus(), 0);
+  assert.deepEqual(client.inbox, []);
+});
+
+test('a call that waits for the index reports rising progress, if asked to', async (t) => {
+  const files = many(200, (i) => [`f${i}.py`, def(`f${i}`).repeat(50)]);
+  const client = await connect(workspace(t, files));
+  const index = { name: 'index', arguments: { clear: true } };
+  await client.ask('tools/call', index);
+  assert.deepEqual(client.inbox, []);
+  await client.ask('tools/call', { ...index, _meta: { progressToken: 'p' } });
+  assert.ok(client.inbox.length > 0);
+  client.inbox.reduce((last, { params }) => {
+    assert.ok(params.progressToken === 'p' && params.progress > last);
+    return params.progress;
+  }, -1);
+});
+
+test('--read-only hides and refuses the tools that change files', async (t) => {
+  const ws = workspace(t, { 'a.py': def('f') });
+  const agent = await ws.agent({ args: ['--read-only'] });
+  const { tools } = await agent.client.listTools();
+  assert.deepEqual(
+    tools.map(({ name }) => name),
+    [...READERS, 'history'],
+  );
+  await agent.refused('PERMISSION_DENIED', 'apply_diff', replacing('a.py', 'pass', 'return'));
+  await agent.refused('PERMISSION_DENIED', 'undo');
+  assert.equal(ws.read('a.py'), def('f'));
+});

@@ -1,0 +1,142 @@
+// A folder of files in a temporary home, and clients of its daemon, all removed when a test ends.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+
+import { Agent } from './agent.mjs';
+import { Home, tandem } from './home.mjs';
+import { LineClient } from './line_client.mjs';
+import { LspClient } from './lsp_client.mjs';
+import { Neovim } from './neovim.mjs';
+import { untilExited } from './wait.mjs';
+
+/** A Python function of two lines. */
+export const def = (name) => `def ${name}():\n    pass\n`;
+
+/** `count` files, from a function that returns the path and text of each. */
+export const many = (count, file) =>
+  Object.fromEntries(Array.from({ length: count }, (_, i) => file(i)));
+
+/** A workspace for the test `t`. `files` maps paths to contents. */
+export function workspace(t, files = {}) {
+  const home = new Home();
+  const children = [];
+  t.after(async () => {
+    await Promise.all(children.map((child) => child.kill()));
+    await home.remove();
+  });
+  return new Workspace(home, children, path.join(home.base, 'project')).write(files);
+}
+
+/** The same, with the files committed to git on the branch `main`. */
+export const repository = (t, files) => workspace(t, files).commit();
+
+class Workspace {
+  #children;
+
+  constructor(home, children, root) {
+    this.home = home;
+    this.root = root;
+    this.#children = children;
+    fs.mkdirSync(root, { recursive: true });
+  }
+
+  /** Another folder, relative to this one, with the same home. Its clients start there. */
+  at(folder) {
+    return new Workspace(this.home, this.#children, this.path(folder));
+  }
+
+  path(file) {
+    return path.resolve(this.root, file);
+  }
+
+  write(files) {
+    for (const [file, content] of Object.entries(files)) {
+      fs.mkdirSync(path.dirname(this.path(file)), { recursive: true });
+      fs.writeFileSync(this.path(file), content);
+    }
+    return this;
+  }
+
+  bytes(file) {
+    return fs.readFileSync(this.path(file));
+  }
+
+  read(file) {
+    return this.bytes(file).toString();
+  }
+
+  /** Writes the user's settings. */
+  configure(toml) {
+    this.write({ [path.join(this.home.path, '.config/tandem/config.toml')]: toml });
+  }
+
+  git(...args) {
+    const settings = ['user.name=Test', 'user.email=t@example.com', 'protocol.file.allow=always'];
+    return execFileSync('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], {
+      cwd: this.root,
+      env: { ...this.home.env, GIT_CONFIG_NOSYSTEM: '1' },
+      encoding: 'utf8',
+      stdio: 'pipe',
+    });
+  }
+
+  commit() {
+    if (!fs.existsSync(this.path('.git'))) this.git('init', '-b', 'main');
+    this.git('add', '-A');
+    this.git('commit', '--allow-empty', '-m', 'Change');
+    return this;
+  }
+
+  run(args, options) {
+    return this.home.run(args, { cwd: this.root, timeout: 60_000, ...options });
+  }
+
+  json(args, options) {
+    return this.home.json(args, { cwd: this.root, timeout: 60_000, ...options });
+  }
+
+  status() {
+    return this.json(['daemon', 'status']);
+  }
+
+  stopDaemon() {
+    this.json(['daemon', 'stop']);
+  }
+
+  async killDaemon(pid = this.status().pid) {
+    process.kill(pid, 'SIGKILL');
+    await untilExited(pid);
+  }
+
+  async agent({ name, args = [] } = {}) {
+    return new Agent(await this.home.agent(['mcp', ...args], { name, cwd: this.root }));
+  }
+
+  #start(Client, ...command) {
+    this.#children.push(new Client(...command, { cwd: this.root, env: this.home.env }));
+    return this.#children.at(-1);
+  }
+
+  /** `tandem mcp`, before `initialize`. */
+  rawAgent() {
+    return this.#start(LineClient, tandem, ['mcp']);
+  }
+
+  /** `tandem lsp`, before `initialize`. */
+  rawEditor() {
+    return this.#start(LspClient, tandem, ['lsp']);
+  }
+
+  async editor(params) {
+    const editor = this.rawEditor();
+    await editor.initialize(params);
+    return editor;
+  }
+
+  async neovim() {
+    const neovim = this.#start(Neovim);
+    await neovim.attach();
+    return neovim;
+  }
+}
