@@ -155,13 +155,36 @@ void ShareTypes(std::vector<Parameter>& parameters) {
   }
 }
 
+bool IsClass(SymbolKind kind) {
+  return kind == SymbolKind::kClass || kind == SymbolKind::kStruct || kind == SymbolKind::kUnion;
+}
+
+// The index of the enclosing definition that `definition` belongs to.
+int32_t HomeOf(const Outline& outline, const Definition& definition, std::string_view text) {
+  int32_t home = definition.parent;
+  if (home == Definition::kNoParent) return home;
+  const Definition& parent = outline.definitions[home];
+  if (definition.kind == SymbolKind::kProperty && parent.kind == SymbolKind::kMethod &&
+      parent.name.In(text) == "__init__") {
+    return parent.parent;
+  }
+  const bool is_friend = definition.kind == SymbolKind::kFunction && IsClass(parent.kind) &&
+                         ByteRange{definition.extent.begin, definition.name.begin}.In(text).find(
+                             "friend") != text.npos;
+  while (is_friend && home != Definition::kNoParent && IsClass(outline.definitions[home].kind)) {
+    home = outline.definitions[home].parent;
+  }
+  return home;
+}
+
 }  // namespace
 
 std::string ContainerOf(const Outline& outline, const Definition& definition,
                         std::string_view text) {
   std::vector<const Definition*> chain = {&definition};
-  while (chain.back()->parent != Definition::kNoParent) {
-    chain.push_back(&outline.definitions[chain.back()->parent]);
+  for (int32_t home = HomeOf(outline, definition, text); home != Definition::kNoParent;
+       home = HomeOf(outline, *chain.back(), text)) {
+    chain.push_back(&outline.definitions[home]);
   }
   std::string path;
   for (size_t i = chain.size(); i-- > 0;) {

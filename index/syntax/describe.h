@@ -17,7 +17,8 @@ struct Parameter {
 };
 
 // The enclosing and owning names joined by dots, without type arguments: "store.Crate.Slot".
-// Empty at the top level.
+// Empty at the top level. A friend function belongs to the namespace around its class, and an
+// attribute that `__init__` assigns belongs to the class.
 std::string ContainerOf(const Outline& outline, const Definition& definition,
                         std::string_view text);
 

@@ -32,6 +32,7 @@ struct Introducer {
 struct LanguageUnit {
   Language language;
   std::string_view name;
+  std::string_view title;       // The name as prose spells it.
   std::string_view extensions;  // Each with its dot, and a space after it.
   const TSLanguage* (*grammar)();
   LexicalRules lexical_rules;
@@ -47,11 +48,17 @@ struct LanguageUnit {
   std::span<const Introducer> introducers;
   // Set where a name's spelling decides its visibility.
   bool (*is_public_name)(std::string_view name) = nullptr;
-  // Whether something starts at token `i` that is valid, but that the grammar is known to reject.
+  // Set where `r#name` spells `name`: whether the name is a keyword if it is written otherwise.
+  bool (*needs_raw_prefix)(std::string_view name) = nullptr;
+  // The name of the dialect that a text says it is in, if the grammar does not know it; or empty.
+  std::string_view (*foreign_dialect)(const Tokens& tokens) = nullptr;
+  // Whether something starts at token `i` that is valid, but that the grammar may well reject.
   // Unset if the grammar finds errors in too much valid code for them to be listed.
   bool (*is_misjudged)(const Tokens& tokens, size_t i) = nullptr;
   // A better account of an error in the line that starts at token `first`.
   std::optional<SyntaxError> (*explain_line)(const Tokens& tokens, size_t first) = nullptr;
+  // The mistakes that the grammar lets pass, in order. Brackets and quotes are known to pair.
+  std::vector<SyntaxError> (*find_overlooked)(const Tokens& tokens) = nullptr;
 };
 
 // Neither takes kNone.

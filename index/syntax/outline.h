@@ -26,11 +26,12 @@ struct Definition {
 
   SymbolKind kind = SymbolKind::kFunction;
   Visibility visibility = Visibility::kPublic;
-  // Usable from other modules by its own name. Never true of a member nested in its type.
+  // Usable from other modules by its own name. Never true of a member of the type around it.
   bool exported = false;
   // A prototype, an overload signature or an `extern`: the body is elsewhere.
   bool declaration_only = false;
-  // The index of the definition that encloses this one, which always comes earlier.
+  // The index of the definition that encloses this one, which always comes earlier. For a friend
+  // and for an attribute that `__init__` assigns, that is not what it belongs to: see ContainerOf.
   int32_t parent = kNoParent;
 
   ByteRange name;
@@ -55,7 +56,7 @@ struct Definition {
 struct Import {
   // The statement, or its line in a Go import group. Several imports may share it.
   ByteRange extent;
-  // The module as written, without quotes or angle brackets.
+  // The module as written, without quotes or angle brackets. Empty in `export {a as b}`.
   ByteRange source;
   // The name taken from the module; empty when the module itself is imported.
   ByteRange name;

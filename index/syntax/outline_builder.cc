@@ -1,7 +1,8 @@
 #include "index/syntax/outline_builder.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
-#include <numeric>
 #include <tuple>
 
 #include "protocol/base/strings.h"
@@ -58,6 +59,7 @@ Scope OutlineBuilder::Add(Definition definition, const Scope& scope) {
   // Only a name that is an expression or a type can span lines.
   const std::string_view name = definition.name.In(tokens_.text);
   definition.name.end = definition.name.begin + std::min(name.size(), name.find_first_of("\r\n"));
+  definition.name = WithoutRawPrefix(definition.name);
   definition.parent = scope.parent;
   definition.exported &= scope.in_module();
   definition.extent = Trim(definition.extent);
@@ -67,11 +69,30 @@ Scope OutlineBuilder::Add(Definition definition, const Scope& scope) {
   inside.parent = static_cast<int32_t>(outline_.definitions.size());
   outline_.definitions.push_back(definition);
   depths_.push_back(depth);
+  conditions_.push_back(Condition::kNone);
   return inside;
 }
 
+Scope OutlineBuilder::AddIf(Condition condition, const Definition& definition, const Scope& scope) {
+  const Scope inside = Add(definition, scope);
+  if (inside.parent != scope.parent) conditions_.back() = condition;
+  return inside;
+}
+
+ByteRange OutlineBuilder::WithoutRawPrefix(ByteRange name) const {
+  if (name.size() > kRawPrefix.size() && name.In(tokens_.text).starts_with(kRawPrefix) &&
+      tokens_[tokens_.IndexAt(name.begin)].range() == name) {
+    name.begin += kRawPrefix.size();
+  }
+  return name;
+}
+
 void OutlineBuilder::Add(Import import) {
-  if (import.source.empty()) return;
+  const bool renames_export = import.reexported && !import.name.empty() && !import.alias.empty();
+  if (import.source.empty() && !renames_export) return;
+  import.source = WithoutRawPrefix(import.source);
+  import.name = WithoutRawPrefix(import.name);
+  import.alias = WithoutRawPrefix(import.alias);
   import.extent = Trim(import.extent);
   outline_.imports.push_back(import);
 }
@@ -133,6 +154,33 @@ ByteRange OutlineBuilder::CommentAbove(uint32_t offset) const {
   return doc;
 }
 
+// The definitions whose conditions hold.
+std::vector<uint32_t> OutlineBuilder::IndexesToKeep() const {
+  const std::vector<Definition>& found = outline_.definitions;
+  const bool needs_names = std::ranges::count(conditions_, Condition::kNewInOuterScope) > 0;
+  absl::flat_hash_set<std::pair<int32_t, std::string_view>> names;
+  std::vector<bool> has_members(found.size());
+  for (size_t i = found.size(); i-- > 0;) {
+    if (found[i].parent == Definition::kNoParent) continue;
+    if (conditions_[i] != Condition::kHasMembers || has_members[i])
+      has_members[found[i].parent] = true;
+    if (needs_names && conditions_[i] == Condition::kNone) {
+      names.emplace(found[i].parent, found[i].name.In(tokens_.text));
+    }
+  }
+  std::vector<uint32_t> kept;
+  kept.reserve(found.size());
+  for (uint32_t i = 0; i < found.size(); ++i) {
+    if (conditions_[i] == Condition::kHasMembers && !has_members[i]) continue;
+    if (conditions_[i] == Condition::kNewInOuterScope && found[i].parent != Definition::kNoParent &&
+        !names.emplace(found[found[i].parent].parent, found[i].name.In(tokens_.text)).second) {
+      continue;
+    }
+    kept.push_back(i);
+  }
+  return kept;
+}
+
 Outline OutlineBuilder::Finish() && {
   std::ranges::stable_sort(outline_.imports, {}, [](const Import& i) { return i.extent.begin; });
   std::vector<Definition>& found = outline_.definitions;
@@ -143,9 +191,9 @@ Outline OutlineBuilder::Finish() && {
   const auto key = [&](uint32_t i) {
     return std::tuple(found[i].extent.begin, depths_[i], found[i].name.begin);
   };
-  std::vector<uint32_t> order(found.size());
-  std::iota(order.begin(), order.end(), 0);
-  if (std::ranges::is_sorted(order, {}, key)) return std::move(outline_);
+  std::vector<uint32_t> order = IndexesToKeep();
+  if (order.size() == found.size() && std::ranges::is_sorted(order, {}, key))
+    return std::move(outline_);
 
   std::ranges::stable_sort(order, {}, key);
   std::vector<int32_t> new_index(found.size(), Definition::kNoParent);

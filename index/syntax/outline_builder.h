@@ -47,6 +47,13 @@ class OutlineBuilder {
  public:
   using Visitor = void (*)(Node node, const Scope& scope, OutlineBuilder& out);
 
+  // What cannot be known of a definition until the walk is over.
+  enum class Condition : uint8_t {
+    kNone,
+    kHasMembers,
+    kNewInOuterScope,  // Nothing else gives its name to the parent of its parent.
+  };
+
   explicit OutlineBuilder(const Tokens& tokens) : tokens_(tokens) {}
 
   // False if `stop` ended the walk.
@@ -59,6 +66,8 @@ class OutlineBuilder {
   // Returns the scope inside the definition. Sets its parent, trims its ranges and, unless it has
   // a doc, looks for a comment above it. A definition without a name is left out.
   Scope Add(Definition definition, const Scope& scope);
+  // The definition is left out of the finished outline unless `condition` holds.
+  Scope AddIf(Condition condition, const Definition& definition, const Scope& scope);
   void Add(Import import);
 
   // For a name that is exported apart from its definition, before or after it.
@@ -88,12 +97,15 @@ class OutlineBuilder {
     Scope scope;
   };
 
+  std::vector<uint32_t> IndexesToKeep() const;
+  ByteRange WithoutRawPrefix(ByteRange name) const;
   ByteRange Trim(ByteRange range) const;
   std::optional<uint32_t> StartOfLineBefore(uint32_t offset) const;
 
   const Tokens& tokens_;
   Outline outline_;
-  std::vector<uint16_t> depths_;  // Of each definition.
+  std::vector<uint16_t> depths_;       // Of each definition.
+  std::vector<Condition> conditions_;  // Of each definition.
   std::vector<Task> tasks_;
   std::set<std::string_view> exported_names_;
 };

@@ -1,10 +1,11 @@
-// Turns the marks of tree-sitter's error recovery into messages.
+// Turns the marks of tree-sitter's error recovery into messages, and tells when to believe them.
 #include <absl/cleanup/cleanup.h>
 
 #include <algorithm>
 
 #include "index/syntax/brackets.h"
 #include "index/syntax/language_unit.h"
+#include "index/syntax/salvage.h"
 #include "index/syntax/syntax_tree.h"
 #include "protocol/base/strings.h"
 
@@ -118,24 +119,60 @@ std::vector<TSNode> FindMarks(TSNode root) {
   return marks;
 }
 
+bool HoldsSuspect(const syntax::LanguageUnit& unit, std::string_view text) {
+  Tokens tokens = Tokenize(unit.lexical_rules, text);
+  PairBrackets(tokens);
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    if (unit.is_misjudged(tokens, i)) return true;
+  }
+  return false;
+}
+
+// The rules see only tokens and err towards suspicion, so the grammar is tried on each top-level
+// declaration that they suspect. One that it accepts is no cause of errors elsewhere.
+bool HoldsMisread(const syntax::LanguageUnit& unit, std::string_view text) {
+  if (!HoldsSuspect(unit, text)) return false;
+  size_t reparsed = 0;
+  for (const ByteRange part : syntax::SplitAtTopLevel(unit.lexical_rules, text)) {
+    if (!HoldsSuspect(unit, part.In(text))) continue;
+    reparsed += part.size();
+    if (reparsed > kMaxReparsed) return true;
+    const StatusOr<syntax::Tree> tree =
+        syntax::GrammarOf(unit.language)
+            .Parse(syntax::Excerpt(part.In(text)).text(), Cancellation());
+    if (!tree.ok() || ts_node_has_error(ts_tree_root_node(tree->get()))) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<SyntaxError> SyntaxTree::Errors(std::string_view text) const {
-  if (!tree_ || !ts_node_has_error(ts_tree_root_node(tree_))) return {};
+  if (!tree_) return {};
   const syntax::LanguageUnit& unit = syntax::UnitOf(language_);
+  const bool is_rejected = ts_node_has_error(ts_tree_root_node(tree_));
+  if (!is_rejected && !unit.find_overlooked) return {};
   Tokens tokens = Tokenize(unit.lexical_rules, text);
   // The branches of a conditional need not pair their brackets.
   std::vector<SyntaxError> errors;
   const bool has_branches = std::ranges::any_of(tokens.directives, [&](ByteRange directive) {
     return Trim(directive.In(text).substr(1)).starts_with("el");
   });
-  if (!has_branches) errors = PairingErrors(tokens);
+  if (is_rejected && !has_branches) errors = PairingErrors(tokens);
   if (errors.empty()) {
-    PairBrackets(tokens);
+    const bool is_intact = PairBrackets(tokens) && tokens.exact;
     const LineIndex lines(text);
-    const std::vector<size_t> stalls = FindStalls(language_, tokens, lines);
-    for (const TSNode mark : FindMarks(ts_tree_root_node(tree_))) {
-      SyntaxError error = Describe(mark, unit, tokens, stalls);
+    std::vector<SyntaxError> found;
+    if (is_intact && unit.find_overlooked) found = unit.find_overlooked(tokens);
+    if (is_rejected) {
+      const std::vector<size_t> stalls = FindStalls(language_, tokens, lines);
+      for (const TSNode mark : FindMarks(ts_tree_root_node(tree_))) {
+        found.push_back(Describe(mark, unit, tokens, stalls));
+      }
+    }
+    std::ranges::stable_sort(
+        found, {}, [&](const SyntaxError& error) { return lines.LineOf(error.range.begin); });
+    for (SyntaxError& error : found) {
       if (errors.empty() ||
           lines.LineOf(error.range.begin) > lines.LineOf(errors.back().range.end)) {
         errors.push_back(std::move(error));
@@ -144,6 +181,24 @@ std::vector<SyntaxError> SyntaxTree::Errors(std::string_view text) const {
   }
   errors.resize(std::min(errors.size(), kMaxErrors));
   return errors;
+}
+
+std::optional<std::string> WhySyntaxErrorsAreDoubted(Language language, std::string_view text) {
+  if (language == Language::kNone) return "there is no grammar for this kind of file";
+  const syntax::LanguageUnit& unit = syntax::UnitOf(language);
+  if (!unit.is_misjudged)
+    return fmt::format("the {} grammar reports errors in valid code", unit.title);
+  if (unit.foreign_dialect) {
+    const std::string_view dialect = unit.foreign_dialect(Tokenize(unit.lexical_rules, text));
+    if (!dialect.empty())
+      return fmt::format("the {} grammar does not know {}", unit.title, dialect);
+  }
+  if (!HoldsMisread(unit, text)) return std::nullopt;
+  return fmt::format("the {} grammar misreads a construct in this file", unit.title);
+}
+
+bool SyntaxErrorsAreTrusted(Language language, std::string_view text) {
+  return !WhySyntaxErrorsAreDoubted(language, text);
 }
 
 }  // namespace tandem

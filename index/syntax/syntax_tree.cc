@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "index/syntax/brackets.h"
 #include "index/syntax/language_unit.h"
 #include "index/syntax/scanner.h"
 #include "protocol/base/strings.h"
@@ -13,6 +12,7 @@ namespace tandem {
 namespace {
 
 using syntax::IsNameByte;
+using syntax::kRawPrefix;
 using syntax::LexicalRules;
 using syntax::Token;
 using syntax::Tokens;
@@ -28,6 +28,30 @@ std::vector<uint32_t> FindWhole(std::string_view text, std::string_view name) {
     if (at > 0 && IsNameByte(name.front()) && IsNameByte(text[at - 1])) continue;
     if (end < text.size() && IsNameByte(name.back()) && IsNameByte(text[end])) continue;
     found.push_back(at);
+  }
+  return found;
+}
+
+// The name at `offset`, with its raw prefix if it has one.
+ByteRange PlaceOf(Language language, std::string_view text, uint32_t offset,
+                  std::string_view name) {
+  ByteRange place = {offset, static_cast<uint32_t>(offset + name.size())};
+  if (text.substr(0, offset).ends_with(kRawPrefix) && syntax::UnitOf(language).needs_raw_prefix) {
+    const uint32_t prefix = offset - kRawPrefix.size();
+    if (prefix == 0 || !IsNameByte(text[prefix - 1])) place.begin = prefix;
+  }
+  return place;
+}
+
+// FindWhole, without the places where `name` is a keyword that a prefix would make a name of.
+std::vector<uint32_t> FindCandidates(Language language, std::string_view text,
+                                     std::string_view name) {
+  std::vector<uint32_t> found = FindWhole(text, name);
+  if (const auto needs_prefix = syntax::UnitOf(language).needs_raw_prefix;
+      needs_prefix && needs_prefix(name)) {
+    std::erase_if(found, [&](uint32_t offset) {
+      return PlaceOf(language, text, offset, name).begin == offset;
+    });
   }
   return found;
 }
@@ -129,13 +153,14 @@ std::vector<uint32_t> SyntaxTree::FindName(std::string_view text, std::string_vi
   const absl::Cleanup delete_cursor = [&] { ts_tree_cursor_delete(&cursor); };
   DirectiveReader directives(language_, text);
   std::vector<uint32_t> found;
-  for (const uint32_t offset : FindWhole(text, name)) {
-    const ByteRange place = {offset, static_cast<uint32_t>(offset + name.size())};
+  for (const uint32_t offset : FindCandidates(language_, text, name)) {
+    const ByteRange place = PlaceOf(language_, text, offset, name);
     const TSNode node = AdvanceTo(cursor, offset);
     const ByteRange range = RangeOf(node);
     if (!range.Contains(offset)) continue;
-    if (IsMacroBody(node) ? directives.IsCode(range, place)
-                          : range.begin == offset && range.end <= place.end && IsCodeLeaf(node)) {
+    if (IsMacroBody(node)
+            ? directives.IsCode(range, place)
+            : range.begin == place.begin && range.end <= place.end && IsCodeLeaf(node)) {
       found.push_back(offset);
     }
   }
@@ -155,7 +180,9 @@ std::optional<ByteRange> SyntaxTree::NameAt(std::string_view text, uint32_t offs
   if (IsMacroBody(node)) {
     if (DirectiveReader(language_, text).IsCode(RangeOf(node), word)) return word;
   } else if (ts_node_is_named(node) && IsCodeLeaf(node) && !ts_node_is_error(node)) {
-    return RangeOf(node);
+    ByteRange name = RangeOf(node);
+    if (name.In(text).starts_with(kRawPrefix)) name.begin += kRawPrefix.size();
+    return name;
   }
   return std::nullopt;
 }
@@ -163,30 +190,18 @@ std::optional<ByteRange> SyntaxTree::NameAt(std::string_view text, uint32_t offs
 std::optional<std::vector<uint32_t>> FindNameLexically(Language language, std::string_view text,
                                                        std::string_view name) {
   if (language == Language::kNone) return std::nullopt;
-  std::vector<uint32_t> found = FindWhole(text, name);
+  std::vector<uint32_t> found = FindCandidates(language, text, name);
   if (found.empty()) return found;
   const Tokens tokens = Tokenize(syntax::UnitOf(language).lexical_rules, text);
   if (!tokens.exact) return std::nullopt;
   DirectiveReader directives(language, text);
   std::erase_if(found, [&](uint32_t offset) {
-    const ByteRange place = {offset, static_cast<uint32_t>(offset + name.size())};
+    const ByteRange place = PlaceOf(language, text, offset, name);
     const auto directive = std::ranges::upper_bound(tokens.directives, offset, {}, &ByteRange::end);
     const bool in_directive = directive != tokens.directives.end() && directive->Contains(offset);
     return in_directive ? !directives.IsOperand(*directive, place) : !StartsInCode(tokens, place);
   });
   return found;
-}
-
-bool SyntaxErrorsAreTrusted(Language language, std::string_view text) {
-  if (language == Language::kNone) return false;
-  const syntax::LanguageUnit& unit = syntax::UnitOf(language);
-  if (!unit.is_misjudged) return false;
-  Tokens tokens = Tokenize(unit.lexical_rules, text);
-  PairBrackets(tokens);
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    if (unit.is_misjudged(tokens, i)) return false;
-  }
-  return true;
 }
 
 }  // namespace tandem

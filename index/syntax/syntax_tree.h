@@ -36,7 +36,8 @@ class SyntaxTree {
   size_t memory_bytes() const;
 
   // The offsets at which `name` stands as a whole name in code, definitions included, in order.
-  // Comments and strings are not code; interpolations and macro bodies are.
+  // Comments and strings are not code; interpolations and macro bodies are. Rust's `r#match` is
+  // found by `match`, at the offset after its prefix, and the keyword is not.
   std::vector<uint32_t> FindName(std::string_view text, std::string_view name) const;
 
   // The name in code that holds `offset` or ends at it.
@@ -57,7 +58,10 @@ class SyntaxTree {
 std::optional<std::vector<uint32_t>> FindNameLexically(Language language, std::string_view text,
                                                        std::string_view name);
 
-// Whether the grammar accepts all valid code of this kind, so that its errors are real ones.
+// Nothing if the grammar accepts all valid code of this kind, so that its errors are real ones.
+// Otherwise a phrase for the user: "the C grammar reports errors in valid code".
+std::optional<std::string> WhySyntaxErrorsAreDoubted(Language language, std::string_view text);
+
 bool SyntaxErrorsAreTrusted(Language language, std::string_view text);
 
 }  // namespace tandem

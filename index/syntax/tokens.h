@@ -43,6 +43,9 @@ inline bool IsOneOf(std::string_view word, std::initializer_list<std::string_vie
   return std::ranges::find(choices, word) != choices.end();
 }
 
+// In Rust, makes a name of a keyword. It is part of the word, but not of the name.
+inline constexpr std::string_view kRawPrefix = "r#";
+
 struct Tokens {
   std::string_view text;
   std::vector<Token> code;

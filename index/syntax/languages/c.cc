@@ -75,6 +75,7 @@ struct Specifiers {
   ByteRange type;
   bool is_static = false;
   bool is_extern = false;
+  bool is_friend = false;
   bool is_const = false;
   bool is_constexpr = false;
 };
@@ -86,6 +87,7 @@ Specifiers ReadSpecifiers(Node declaration, Node type) {
     const std::string_view word = child.text();
     result.is_static |= word == "static";
     result.is_extern |= word == "extern";
+    result.is_friend |= word.ends_with("friend");  // With any specifiers before it.
     result.is_const |= word == "const";
     result.is_constexpr |= word == "constexpr";
     if (type && (word == "const" || word == "volatile")) {
@@ -165,8 +167,18 @@ ByteRange DeclaredType(const Declarator& declarator, const Specifiers& specifier
   return {specifiers.type.begin, std::max(specifiers.type.end, declarator.pointers_end)};
 }
 
+// A friend is no member, and is as visible as the outermost class around it.
+Scope ScopeOfFriend(Scope scope, const OutlineBuilder& out) {
+  scope.place = Scope::Place::kModule;
+  for (int32_t i = scope.parent; i != Definition::kNoParent; i = out.definitions()[i].parent) {
+    if (out.definitions()[i].kind == SymbolKind::kNamespace) break;
+    scope.visibility = out.definitions()[i].visibility;
+  }
+  return scope;
+}
+
 // Functions, variables, fields and typedefs, and any class that their type defines.
-void AddDeclared(Node node, const Scope& scope, OutlineBuilder& out) {
+void AddDeclared(Node node, Scope scope, OutlineBuilder& out) {
   const Node type = node["type"];
   const Node body = node["body"];
   const ByteRange extent = scope.ExtentOf(node);
@@ -176,6 +188,7 @@ void AddDeclared(Node node, const Scope& scope, OutlineBuilder& out) {
   if (class_kind && !lends_name) AddClass(*class_kind, type, scope.WrappedIn(extent), out);
 
   Specifiers specifiers = ReadSpecifiers(node, type);
+  if (specifiers.is_friend) scope = ScopeOfFriend(scope, out);
   if (class_kind) specifiers.type = type["name"].range();
   for (const Node part : declarators) {
     const Declarator declarator = ReadDeclarator(part);
@@ -263,6 +276,7 @@ constexpr LanguageUnit Dialect(Language language, std::string_view name,
                                void (*abridge)(Abridgement&, ParseDepth)) {
   return {.language = language,
           .name = name,
+          .title = language == Language::kCpp ? "C++" : "C",
           .extensions = extensions,
           .grammar = grammar,
           .lexical_rules = {.quoting = Quoting::kC, .directives = true},

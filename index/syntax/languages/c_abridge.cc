@@ -224,7 +224,14 @@ class Abridger {
     if (head.form() == Head::Form::kClass) return Class(head);
     if (head.form() == Head::Form::kNameless) {
       const size_t end = head.end();
-      // Macros before a keyword that opens a declaration; a friend or an instantiation goes whole.
+      if (tokens_.Word(end) == "friend") {
+        if (const Head function(words_, end + 1, /*has_type=*/false, {}); IsDefinedHere(function)) {
+          out_.Replace(i, end + 1, "inline");
+          return Named(function);
+        }
+      }
+      // Macros before a keyword that opens a declaration; another friend or an instantiation goes
+      // whole.
       const bool resumes =
           end > i &&
           (IsOneOf(tokens_.Word(end), {"namespace", "using", "public", "protected", "private"}) ||
@@ -236,8 +243,19 @@ class Abridger {
       while (words_.ClassOf(next) == WordClass::kSpecifier) ++next;
       return DropStatement(first, next);
     }
+    return Named(head);
+  }
+
+  bool IsDefinedHere(const Head& function) const {
+    return function.form() == Head::Form::kFunction &&
+           tokens_.IsAny(FindEnd(function.end(), "{=;"), "{=");
+  }
+
+  // A function or a variable.
+  size_t Named(const Head& head) {
     head.Abridge(out_);
-    i = head.form() == Head::Form::kFunction ? FunctionTail(head.end()) : VariableTail(head.end());
+    const size_t i =
+        head.form() == Head::Form::kFunction ? FunctionTail(head.end()) : VariableTail(head.end());
     if (tokens_.Is(i, '{')) return Enter(Block::kBody, i);
     return tokens_.Is(i, ',') ? Declarators(i, /*needs_name=*/true) : Terminate(i);
   }

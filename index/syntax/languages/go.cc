@@ -193,6 +193,7 @@ constexpr Introducer kIntroducers[] = {{"func", SymbolKind::kFunction},
 extern constexpr LanguageUnit kGoUnit = {
     .language = Language::kGo,
     .name = "go",
+    .title = "Go",
     .extensions = ".go ",
     .grammar = tree_sitter_go,
     .lexical_rules = {.quoting = Quoting::kGo},

@@ -34,6 +34,21 @@ bool IsOverload(Node decorated) {
   });
 }
 
+// Read from the tokens, so that the body of `__init__` can be skimmed like any other.
+void AddAttributes(const Definition& init, const Scope& inside, OutlineBuilder& out) {
+  for (const python::Attribute& attribute : python::FindAttributes(out.tokens(), init)) {
+    const bool is_public = IsPublicName(attribute.name.In(out.tokens().text));
+    out.AddIf(OutlineBuilder::Condition::kNewInOuterScope,
+              {.kind = SymbolKind::kProperty,
+               .visibility = is_public ? Visibility::kPublic : Visibility::kPrivate,
+               .name = attribute.name,
+               .extent = attribute.statement,
+               .signature = out.WithShortValue(attribute.statement, attribute.value),
+               .type = attribute.type},
+              inside);
+  }
+}
+
 void AddFunctionOrClass(Node whole, const Scope& scope, OutlineBuilder& out) {
   const bool is_decorated = whole.Is("decorated_definition");
   const Node node = is_decorated ? whole["definition"] : whole;
@@ -46,7 +61,11 @@ void AddFunctionOrClass(Node whole, const Scope& scope, OutlineBuilder& out) {
   definition.doc = Docstring(body);
   definition.parameters = node["parameters"].range();
   definition.type = node["return_type"].range();
-  out.VisitChildren(body, out.Add(definition, scope));
+  const Scope inside = out.Add(definition, scope);
+  if (kind == SymbolKind::kMethod && node["name"].text() == "__init__") {
+    AddAttributes(definition, inside, out);
+  }
+  out.VisitChildren(body, inside);
 }
 
 SymbolKind KindOfVariable(std::string_view name, const Scope& scope) {
@@ -135,6 +154,7 @@ constexpr Introducer kIntroducers[] = {{"def", SymbolKind::kFunction},
 extern constexpr LanguageUnit kPythonUnit = {
     .language = Language::kPython,
     .name = "python",
+    .title = "Python",
     .extensions = ".py .pyi .pyw ",
     .grammar = tree_sitter_python,
     .lexical_rules = {.quoting = Quoting::kPython, .hash_comments = true},
@@ -144,6 +164,7 @@ extern constexpr LanguageUnit kPythonUnit = {
     .is_public_name = IsPublicName,
     .is_misjudged = python::IsMisjudged,
     .explain_line = python::ExplainLine,
+    .find_overlooked = python::FindIndentationErrors,
 };
 
 }  // namespace tandem::syntax

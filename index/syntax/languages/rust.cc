@@ -186,6 +186,17 @@ void Visit(Node node, const Scope& scope, OutlineBuilder& out) {
   }
 }
 
+// Without those that cannot be raw, and those that are still common as names in older editions.
+bool IsKeyword(std::string_view name) {
+  return IsOneOf(
+      name, {"abstract", "as",     "async",   "await", "become",   "box",    "break",  "const",
+             "continue", "do",     "dyn",     "else",  "enum",     "extern", "false",  "final",
+             "fn",       "for",    "if",      "impl",  "in",       "let",    "loop",   "macro",
+             "match",    "mod",    "move",    "mut",   "override", "priv",   "pub",    "ref",
+             "return",   "static", "struct",  "trait", "true",     "type",   "typeof", "unsafe",
+             "unsized",  "use",    "virtual", "where", "while",    "yield"});
+}
+
 constexpr Introducer kIntroducers[] = {{"fn", SymbolKind::kFunction},
                                        {"struct", SymbolKind::kStruct},
                                        {"enum", SymbolKind::kEnum},
@@ -197,12 +208,14 @@ constexpr Introducer kIntroducers[] = {{"fn", SymbolKind::kFunction},
 extern constexpr LanguageUnit kRustUnit = {
     .language = Language::kRust,
     .name = "rust",
+    .title = "Rust",
     .extensions = ".rs ",
     .grammar = tree_sitter_rust,
     .lexical_rules = {.quoting = Quoting::kRust, .nested_comments = true},
     .abridge = rust::Abridge,
     .visit = Visit,
     .introducers = kIntroducers,
+    .needs_raw_prefix = IsKeyword,
     .is_misjudged = rust::IsMisjudged,
 };
 

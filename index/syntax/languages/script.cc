@@ -131,6 +131,7 @@ constexpr LanguageUnit Dialect(Language language, std::string_view extensions,
   const bool is_typed = language != Language::kJavaScript;
   return {.language = language,
           .name = is_typed ? "typescript" : "javascript",
+          .title = is_typed ? "TypeScript" : "JavaScript",
           .extensions = extensions,
           .grammar = grammar,
           .lexical_rules = {.quoting = Quoting::kScript,
@@ -139,6 +140,7 @@ constexpr LanguageUnit Dialect(Language language, std::string_view extensions,
           .abridge = is_typed ? Abridge<true> : Abridge<false>,
           .visit = Visit,
           .introducers = kIntroducers,
+          .foreign_dialect = ForeignDialect,
           .is_misjudged = is_typed ? nullptr : IsMisjudged};
 }
 

@@ -23,6 +23,7 @@ void Skim(Abridgement& out);
 
 // Rewrites valid code that the grammars reject, and completes what is still being typed.
 void Mend(Abridgement& out, bool is_typed);
+std::string_view ForeignDialect(const Tokens& tokens);
 bool IsMisjudged(const Tokens& tokens, size_t i);
 
 // script_declarations.cc

@@ -153,12 +153,15 @@ void Mend(Abridgement& out, bool is_typed) {
   }
 }
 
-bool IsMisjudged(const Tokens& tokens, size_t i) {
+std::string_view ForeignDialect(const Tokens& tokens) {
   const auto is_flow_pragma = [&](ByteRange comment) {
     const std::string_view text = comment.In(tokens.text);
     return text.find("@flow") != text.npos || text.find("@noflow") != text.npos;
   };
-  if (i == 0 && std::ranges::any_of(tokens.comments, is_flow_pragma)) return true;
+  return std::ranges::any_of(tokens.comments, is_flow_pragma) ? "Flow" : "";
+}
+
+bool IsMisjudged(const Tokens& tokens, size_t i) {
   const std::string_view spelling = tokens.Spelling(i);
   const bool has_ampersand = spelling.find('&') != spelling.npos;
   switch (tokens[i].kind) {

@@ -54,7 +54,14 @@ void AddExports(Node export_statement, OutlineBuilder& out) {
         .reexported = true};
     return clause ? AddSpecifiers(clause, import, out) : out.Add(import);
   }
-  for (const Node specifier : clause.Children()) out.ExportByName(specifier["name"].text());
+  for (const Node specifier : clause.Children()) {
+    out.ExportByName(specifier["name"].text());
+    if (!specifier["alias"]) continue;
+    out.Add(Import{.extent = export_statement.range(),
+                   .name = NameIn(specifier["name"]),
+                   .alias = NameIn(specifier["alias"]),
+                   .reexported = true});
+  }
   if (const Node name = export_statement.ChildOfType("identifier")) out.ExportByName(name.text());
 }
 

@@ -101,6 +101,12 @@ void VisitObject(Node object, ByteRange owner, Scope scope, OutlineBuilder& out)
       method.exported &= owner.empty();
       if (is_method) AddFunction(method, member, scope, out);
       if (is_method || AddCallable(method, value, scope, out)) continue;
+      if (value.Is("object")) {
+        method.kind = SymbolKind::kProperty;
+        method.signature = out.WithShortValue(method.signature, value.range());
+        out.Visit(value, out.AddIf(OutlineBuilder::Condition::kHasMembers, method, scope));
+        continue;
+      }
     }
     if (is_method) {
       VisitResult(member["body"], scope, out);

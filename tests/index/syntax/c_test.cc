@@ -267,7 +267,7 @@ TEST(Cpp, IsRecognisedInAHeaderNamedLikeC) {
     template <typename T>
     class «Stack: class of kit» {
         friend class Inspector;
-        friend bool operator==(Stack, Stack) { return true; }
+        friend bool «operator==: function of kit»(Stack, Stack) { return true; }
     public:
         bool «empty: method of kit.Stack»() const { return true; }
     };
@@ -353,6 +353,25 @@ TEST(Cpp, DescribesDefinitions) {
   EXPECT_EQ(Describe("a.cc", kSource, "Size").type, "std::pair<int, int>");
   EXPECT_EQ(Describe("a.cc", kSource, "Point").signature, "struct Point : Base");
   EXPECT_EQ(Describe("a.cc", kSource, "Point").extent, "struct Point : Base {};");
+}
+
+TEST(Cpp, FilesAFriendWithABodyUnderTheNamespace) {
+  ExpectOutline("vec.cc", R"(
+    namespace «geo: namespace» {
+    class «Vec: class of geo» {
+      friend void «swap: function of geo»(Vec&, Vec&) noexcept {}
+      friend void elsewhere(Vec&);
+      friend class Other;
+      template <class T> constexpr friend T «as: function of geo»(Vec v) { return v.x; }
+      friend auto «operator<=>: function of geo»(Vec, Vec) = default;
+      struct «Part: struct of geo.Vec» { friend Vec* «whole: function of geo»(Part) { return 0; } };
+      int «x: property of geo.Vec»;
+    };
+    }
+  )");
+  EXPECT_THAT(AccessOf("a.cc", "class A { friend void f(A) {} int x; };"),
+              testing::ElementsAre("exported A", "exported f", "private x"));
+  EXPECT_EQ(Describe("a.cc", "class A { friend int f(A) {} };", "f").signature, "friend int f(A)");
 }
 
 }  // namespace

@@ -174,5 +174,39 @@ TEST(Python, DescribesDefinitions) {
   EXPECT_EQ(Describe("a.py", kSource, "NAMES").signature, "NAMES");
 }
 
+TEST(Python, FindsTheAttributesThatInitAssigns) {
+  ExpectOutline("tank.py", R"(
+    class «Tank: class»:
+        «size: property of Tank» = 0
+        def «__init__: method of Tank»(self, other):
+            """A tank."""
+            self.size = self.level = self.«a: property of Tank» = self.read
+            self.a = 2; self.«b: property of Tank»: list[int] = []
+            if other: self.«c: property of Tank», (d, *self.«e: property of Tank») = other
+            other.f = other.self.g = self.h.i = table[self.j] = f"{self.k=}"
+            self.count += 1
+            call(self.m, key=lambda n=self.o, p=1: 0)
+            def «inner: function of Tank.__init__»(self):
+                self.q = 1
+            self.«r: property of Tank» = 1
+        def «level: method of Tank»(self):
+            self.late = 1
+    class «Pipe: class»:
+        def «__init__: method of Pipe»(this): this.«a: property of Pipe» = 1
+    def «__init__: function»(self):
+        self.a = 1
+  )");
+  const Described size = Describe("a.py", R"(
+    class A:
+        def __init__(self):
+            #: In litres.
+            self.size: int = 1
+  )",
+                                  "size");
+  EXPECT_EQ(size.signature, "self.size: int = 1");
+  EXPECT_EQ(size.type, "int");
+  EXPECT_EQ(size.doc, "In litres.");
+}
+
 }  // namespace
 }  // namespace tandem

@@ -133,5 +133,14 @@ TEST(Rust, DescribesDefinitions) {
   EXPECT_THAT(get.extent, testing::StartsWith("#[inline]"));
 }
 
+TEST(Rust, LeavesTheRawPrefixOutOfNames) {
+  ExpectOutline("raw.rs", R"(
+    fn r#«match: function»() {}
+    struct «Token: struct» { r#«type: property of Token»: u8 }
+  )");
+  EXPECT_THAT(ImportsOf("a.rs", "use a::r#match as r#loop;"),
+              testing::ElementsAre("a: match as loop"));
+}
+
 }  // namespace
 }  // namespace tandem

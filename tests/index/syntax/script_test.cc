@@ -211,7 +211,7 @@ TEST(JavaScript, TellsMethodsFromCallbacks) {
       function «helper: function»() {}
     });
     function «makeTool: function»() { return { «use: method of makeTool»() {} }; }
-    export default defineComponent({ methods: { «save: method»() {} } });
+    export default defineComponent({ «methods: property»: { «save: method of methods»() {} } });
     const «Tool: class» = class { «#uses: property of Tool» = 0; };
   )");
 }
@@ -258,6 +258,27 @@ TEST(JavaScript, KnowsWhatCommonJsExports) {
     module.exports = { a, c() {} };
   )"),
               ElementsAre("exported a", "public b", "exported c"));
+}
+
+TEST(JavaScript, NamesTheObjectsOnTheWayToAMethod) {
+  ExpectOutline("api.js", R"(
+    const «api: constant» = {
+      «n: property of api»: { «deep: method of api.n»() {}, data: { size: 1 } },
+      plain: { data: { size: 1 } },
+      «a: property of api»: { «b: property of api.a»: { «deeper: method of api.a.b»: () => 1 } },
+    };
+  )");
+}
+
+TEST(JavaScript, KnowsWhatAListExports) {
+  constexpr std::string_view kSource = R"(
+    const o = {}, p = 1, q = 2;
+    export { o as oo, p };
+  )";
+  for (const char* path : {"a.js", "a.ts"}) {
+    EXPECT_THAT(AccessOf(path, kSource), ElementsAre("exported o", "exported p", "public q"));
+    EXPECT_THAT(ImportsOf(path, kSource), ElementsAre("export : o as oo"));
+  }
 }
 
 }  // namespace

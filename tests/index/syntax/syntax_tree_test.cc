@@ -69,6 +69,12 @@ TEST(FindName, FindsNamesThatAreNotWords) {
   ExpectFound(Language::kCpp, "~A", "struct A { §~A(); }; A::§~A() {} // ~A");
 }
 
+TEST(FindName, FindsRawNamesAndNotTheirKeywords) {
+  ExpectFound(Language::kRust, "match",
+              "fn r#§match() { match r#§match() { _ => m!(r#§match) } } // r#match");
+  ExpectFound(Language::kRust, "n", "fn §n() { r#§n(); }");
+}
+
 TEST(FindName, WalksADeepTreeOnce) {
   std::string text = "x = n";
   for (int i = 0; i < 50'000; ++i) text += "+n";
@@ -90,6 +96,7 @@ TEST(NameAt, IsTheNameThatHoldsOrEndsAtTheOffset) {
   EXPECT_EQ(name_at(Language::kPython, "a.si|ze(1)"), "size");
   EXPECT_EQ(name_at(Language::kPython, "a.size|"), "size");
   EXPECT_EQ(name_at(Language::kJavaScript, "class A { |#n }"), "#n");
+  EXPECT_EQ(name_at(Language::kRust, "fn r#ma|tch() {}"), "match");
   EXPECT_EQ(name_at(Language::kC, "#define A (si|ze + 1)\n"), "size");
   for (const char* text : {"a = 'si|ze'", "# si|ze", "pa|ss", "a = 1|0", "a = | b"}) {
     EXPECT_EQ(name_at(Language::kPython, text), "") << text;
@@ -117,6 +124,45 @@ TEST(Errors, NameEachMistakeOnce) {
               ElementsAre("2: unterminated string"));
   EXPECT_THAT(ErrorsIn(Language::kRust, "fn f() {\n    let a = 1\n    let b = 2;\n}\n"),
               ElementsAre(R"(2: missing ";")"));
+}
+
+TEST(Errors, IncludePythonsIndentation) {
+  for (const auto& [text, error] : std::vector<std::pair<std::string_view, std::string>>{
+           {"def f():\nreturn 1", "2: expected an indented block"},
+           {"def f():\nx = 1\n    y = 2\n", "2: expected an indented block"},
+           {"def f():\n", "1: expected an indented block"},
+           {"if a:\n    # Later.\nb = 1\n", "3: expected an indented block"},
+           {"  x = 1\n", "1: unexpected indent"},
+           {"def f():\n    x=1\n      y=2", "3: unexpected indent"},
+           {"def f():\n    a=1\n  b=2\n    c=3",
+            "3: unindent does not match any outer indentation level"},
+           {"if a:\n\tb\n        c\n", "3: inconsistent use of tabs and spaces in indentation"},
+           {"async def f()\n    pass\n", R"(1: missing ":")"}}) {
+    EXPECT_THAT(ErrorsIn(Language::kPython, text), ElementsAre(error)) << text;
+  }
+  for (const char* text :
+       {"", "if a: b\nc\n", "if a:\r\n\tb\r\n  # c \\\r\n\td\r\n", "a = 1 + \\\n    2\n",
+        "a = {1:\n  2}\n", "if a:\n  \"\"\"\nb:\n\"\"\"\n\fc\n", "a = f\"\"\"{\n  b}\n  \"\"\"\n",
+        "if a:\n  b\n  \\\n c\n"}) {
+    EXPECT_THAT(ErrorsIn(Language::kPython, text), IsEmpty()) << text;
+  }
+}
+
+TEST(Errors, AreDoubtedWithAReason) {
+  EXPECT_EQ(WhySyntaxErrorsAreDoubted(Language::kGo, "var a = 1"), std::nullopt);
+  EXPECT_EQ(WhySyntaxErrorsAreDoubted(Language::kCpp, "int a;"),
+            "the C++ grammar reports errors in valid code");
+  EXPECT_EQ(WhySyntaxErrorsAreDoubted(Language::kGo, "const ( C0 = iota; C1 )"),
+            "the Go grammar misreads a construct in this file");
+  EXPECT_EQ(WhySyntaxErrorsAreDoubted(Language::kJavaScript, "// @flow\nf();"),
+            "the JavaScript grammar does not know Flow");
+}
+
+TEST(Errors, AreTrustedBesideAnOddConstructThatTheGrammarAccepts) {
+  EXPECT_THAT(ErrorsIn(Language::kGo, "const ( a = 1; b; )\nvar c = = 1\n"),
+              ElementsAre(R"(2: unexpected "=")"));
+  EXPECT_THAT(ErrorsIn(Language::kRust, "m!(box, safe fn);\nfn f() { 1 + ; }\n"),
+              testing::SizeIs(1));
 }
 
 TEST(Errors, AreFew) {
