@@ -99,10 +99,20 @@ class Abridger {
     return i;
   }
 
+  // The grammar rejects `for (; Node* next = Next();)`, and loses the function around it.
+  void DropDeclaringCondition(size_t opener) {
+    const size_t first = FindEnd(opener + 1, ";") + 1;
+    if (!tokens_.Is(first - 1, ';')) return;
+    const size_t equals = FindEnd(first, "=;");
+    if (tokens_.Is(equals, '=') && tokens_.IsWord(equals - 1)) out_.Drop(first, equals - 1);
+  }
+
   // Of a function's body, only the types that it names are outlined.
   size_t FindLocalType(size_t first) {
     size_t i = first;
     for (; i < blocks_.back().close; ++i) {
+      if (!skims_ && tokens_.Word(i) == "for" && tokens_.Is(i + 1, '('))
+        DropDeclaringCondition(i + 1);
       if (!IsOneOf(tokens_.Word(i), {"struct", "class", "union", "enum"}) ||
           !tokens_.IsAny(i + 2, "{:w") || !tokens_.IsWord(i + 1) || tokens_.IsAny(i + 3, ";=[,")) {
         continue;

@@ -355,6 +355,16 @@ TEST(Cpp, DescribesDefinitions) {
   EXPECT_EQ(Describe("a.cc", kSource, "Point").extent, "struct Point : Base {};");
 }
 
+TEST(Cpp, ReadsPastALoopWhoseConditionDeclares) {
+  ExpectOutline("walk.cc", R"(
+    void «walk: function»() {
+      for (const Node* at = first; const Node* next = at->Next(); at = next) {
+        const int local = 1;
+      }
+    }
+  )");
+}
+
 TEST(Cpp, FilesAFriendWithABodyUnderTheNamespace) {
   ExpectOutline("vec.cc", R"(
     namespace «geo: namespace» {
