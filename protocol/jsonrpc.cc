@@ -9,6 +9,24 @@ namespace {
 
 bool IsId(const Json& id) { return id.is_string() || id.is_number_integer(); }
 
+// The id of a message that is sound JSON to its sender, but that could not be parsed here.
+Json SalvageId(std::string_view text) {
+  // Only the top level is kept, which leaves out whatever was wrong with the rest.
+  std::string top;
+  size_t depth = 0;
+  bool in_string = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const std::string_view token = text.substr(at, in_string && text[at] == '\\' ? 2 : 1);
+    at += token.size() - 1;
+    if (token == "\"") in_string = !in_string;
+    if (!in_string && (token == "]" || token == "}") && depth > 0) --depth;
+    if (depth <= 1) top += token;
+    if (!in_string && (token == "[" || token == "{")) ++depth;
+  }
+  const Json id = Member(ParseJson(top).value_or(Json()), "id");
+  return IsId(id) ? id : Json();
+}
+
 }  // namespace
 
 Kind KindOf(const Json& message) {
@@ -45,8 +63,8 @@ std::string Failure(const Json& id, Code code, std::string_view message) {
                      DumpJson(id), static_cast<int>(code), DumpJson(message));
 }
 
-std::string Unreadable(const Status& status) {
-  return Failure(nullptr, Code::kParseError, MessageOf(status));
+std::string Unreadable(const Status& status, std::string_view text) {
+  return Failure(SalvageId(text), Code::kParseError, MessageOf(status));
 }
 
 std::string Invalid(const Json& message) {

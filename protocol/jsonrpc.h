@@ -33,7 +33,8 @@ std::string Notification(std::string_view method, const Json& params);
 std::string Result(const Json& id, const Json& result);
 std::string Failure(const Json& id, Code code, std::string_view message);
 // The answer to a frame or a text that could not be read.
-std::string Unreadable(const Status& status);
+// It has the id in `text`, if that can be told, so that the sender is not left waiting.
+std::string Unreadable(const Status& status, std::string_view text = {});
 // The answer to a message of Kind::kInvalid.
 std::string Invalid(const Json& message);
 std::string UnknownMethod(const Json& request);

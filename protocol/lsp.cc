@@ -118,6 +118,10 @@ std::optional<LineAndColumn> ParsePosition(const Json& position) {
                        static_cast<uint32_t>(std::min<int64_t>(column, INT32_MAX))};
 }
 
+bool StartsWithWholeText(const Json& changes) {
+  return changes.is_array() && !changes.empty() && Member(changes.front(), "range").is_null();
+}
+
 StatusOr<std::string> ApplyChanges(std::string text, const Json& changes, ColumnUnit unit) {
   if (!changes.is_array()) return Error(ErrorCode::kInvalidInput, "contentChanges is not a list");
   for (const Json& change : changes) {

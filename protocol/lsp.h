@@ -33,6 +33,8 @@ struct LineAndColumn {
 };
 std::optional<LineAndColumn> ParsePosition(const Json& position);
 
+bool StartsWithWholeText(const Json& changes);
+
 // Applies the `contentChanges` of a `didChange`. Fails on one that cannot be meant for `text`.
 StatusOr<std::string> ApplyChanges(std::string text, const Json& changes, ColumnUnit unit);
 

@@ -13,7 +13,7 @@
 namespace tandem {
 
 struct Seat {
-  // Each takes the first that is free.
+  // Each takes over the seat that its one predecessor left, or else makes a new one.
   static StatusOr<Seat> ForAgent(const Locations& locations, std::string_view client_name);
   static StatusOr<Seat> ForEditor(const Locations& locations);
 

@@ -89,7 +89,8 @@ void Context::Shows(const std::string& path) {
 
 void Context::Searched(std::string_view scope) {
   const std::vector<SnapshotFile> skipped = snapshot().SkippedSources(scope);
-  if (!skipped.empty()) {
+  // A file that is named is reported by the search itself.
+  if (!skipped.empty() && skipped.front().path != scope) {
     Warn(fmt::format("skipped {}, {}{}", EscapeControls(skipped.front().path),
                      DescribeSkip(skipped.front().skip, snapshot().limits()),
                      skipped.size() == 1
@@ -101,6 +102,15 @@ void Context::Searched(std::string_view scope) {
   if (!problems.empty()) {
     Warn(EscapeControls(problems.front()) + (problems.size() > 1 ? " (doctor lists more)" : ""));
   }
+}
+
+void Context::FoundNothingIn(const std::string& scope) {
+  if (scope.empty() || !snapshot().Files(scope).empty() ||
+      ListIgnoredFolder(snapshot(), scope).empty())
+    return;
+  Warn(fmt::format(
+      "{} is ignored, so it was not searched; files lists it, and a file in it can be named",
+      EscapeControls(scope)));
 }
 
 void Context::MarkIncomplete(std::string why) {

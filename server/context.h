@@ -43,6 +43,8 @@ class Context {
   void Shows(const std::string& path);
   // Call if the reply rests on all source files under `scope`, to warn of those skipped.
   void Searched(std::string_view scope);
+  // Call if nothing was found under `scope`, to warn if that is because it is ignored.
+  void FoundNothingIn(const std::string& scope);
   void MarkIncomplete(std::string why);
   void MarkTruncated(std::string how);
 

@@ -14,7 +14,7 @@ template <class Op>
 StatusOr<api::Reply> RunTool(Context& context, const api::Form& form) {
   for (const std::string& warning : form.warnings) context.Warn(warning);
   ASSIGN_OR_RETURN(auto result, Handle(context, static_cast<const api::FormOf<Op>&>(form).params));
-  return api::MakeReply<typename Op::Result>({std::move(result), context.Conclude()},
+  return api::MakeReply<typename Op::Result>({std::move(result), context.Conclude()}, Op::kSpec,
                                              form.options.format, context.budget());
 }
 

@@ -32,7 +32,7 @@ class LspBridge final : public Bridge {
 
   void OnClientMessage(std::string text) override {
     const StatusOr<Json> message = ParseJson(text, BrokenText::kRepair);
-    if (!message.ok()) return SendToClient(rpc::Unreadable(message.status()));
+    if (!message.ok()) return SendToClient(rpc::Unreadable(message.status(), text));
     // In valid JSON a line break is only ever spacing, and the socket takes a message a line.
     std::replace(text.begin(), text.end(), '\n', ' ');
     const std::string method = StringMember(*message, "method");

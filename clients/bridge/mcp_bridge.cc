@@ -55,7 +55,7 @@ class McpBridge final : public Bridge {
 
   void OnClientMessage(std::string text) override {
     const StatusOr<Json> message = ParseJson(text);
-    if (!message.ok()) return SendToClient(rpc::Unreadable(message.status()));
+    if (!message.ok()) return SendToClient(rpc::Unreadable(message.status(), text));
     if (message->is_array()) return ForwardBatch(*message);
     Forward(*message, std::move(text), [this](const std::optional<std::string>& response) {
       if (response) SendToClient(*response);

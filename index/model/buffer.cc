@@ -42,15 +42,13 @@ struct Buffer::DiskHistory {
   }
 
   std::mutex mutex;
-  // The buffer as it was opened, until the disk is first looked at.
+  // The buffer as it was opened or saved, until the disk is first looked at.
   DocumentPtr origin;
+  bool saved = false;
   // Fingerprints, oldest first. The first is the one that the buffer started from.
   std::vector<uint64_t> texts;
   FileStamp stamp;
   bool settled = false;
-  // The first of `texts`, for the event loop, which must not wait for the mutex. 0 if there is
-  // none.
-  std::atomic<uint64_t> baseline = 0;
 };
 
 Buffer::Buffer(DocumentPtr document, int64_t version, std::shared_ptr<DiskHistory> history)
@@ -62,13 +60,9 @@ Buffer::Buffer(DocumentPtr document, int64_t version, std::shared_ptr<DiskHistor
       }()),
       history_(std::move(history)) {}
 
-BufferPtr Buffer::Opened(DocumentPtr document, int64_t version, std::optional<uint64_t> baseline) {
+BufferPtr Buffer::Opened(DocumentPtr document, int64_t version) {
   auto history = std::make_shared<DiskHistory>();
-  if (baseline) {
-    history->texts = {history->baseline = *baseline};
-  } else {
-    history->origin = document;
-  }
+  history->origin = document;
   return BufferPtr(new Buffer(std::move(document), version, std::move(history)));
 }
 
@@ -78,12 +72,9 @@ BufferPtr Buffer::Changed(std::string text, int64_t version) const {
 }
 
 BufferPtr Buffer::Saved() const {
-  return Opened(document_, version_, FingerprintOf(document_->text()));
-}
-
-std::optional<uint64_t> Buffer::baseline() const {
-  const uint64_t baseline = history_->baseline;
-  return baseline == 0 ? std::nullopt : std::optional(baseline);
+  BufferPtr saved = Opened(document_, version_);
+  saved->history_->saved = true;
+  return saved;
 }
 
 BufferState Buffer::Judge(const Root& root,
@@ -96,8 +87,7 @@ BufferState Buffer::Judge(const Root& root,
     // A write may have slipped in between the editor's reading the file and our first look.
     const bool overtaken =
         !history.settled && !origin->text().empty() && was_on_disk(origin->key());
-    if (overtaken) texts.insert(texts.begin(), FingerprintOf(origin->text()));
-    history.baseline = texts.front();
+    if (history.saved || overtaken) texts.insert(texts.begin(), FingerprintOf(origin->text()));
   }
   if (found_clean_) return {};
 
@@ -105,7 +95,6 @@ BufferState Buffer::Judge(const Root& root,
   const auto match = std::find(texts.rbegin(), texts.rend(), *fingerprint_);
   if (match == texts.rend()) return {.dirty = true, .conflict = texts.front() != texts.back()};
   texts.erase(texts.begin(), std::prev(match.base()));
-  history.baseline = texts.front();
   found_clean_ = true;
   return {};
 }

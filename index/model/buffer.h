@@ -24,9 +24,7 @@ struct BufferState {
 // Immutable: each change makes a new one. Only Judge touches the disk.
 class Buffer {
  public:
-  // `baseline` is what an earlier daemon last reported for this buffer, if one did.
-  static std::shared_ptr<const Buffer> Opened(DocumentPtr document, int64_t version,
-                                              std::optional<uint64_t> baseline = std::nullopt);
+  static std::shared_ptr<const Buffer> Opened(DocumentPtr document, int64_t version);
   std::shared_ptr<const Buffer> Changed(std::string text, int64_t version) const;
   std::shared_ptr<const Buffer> Saved() const;
 
@@ -34,9 +32,6 @@ class Buffer {
   int64_t version() const { return version_; }
   // Greater in whichever buffer changed last, among all editors.
   uint64_t sequence() const { return sequence_; }
-
-  // Stands for the text on disk that the buffer started from; nothing until it has been judged.
-  std::optional<uint64_t> baseline() const;
 
   // `was_on_disk` tells whether the index has met a text. Any thread may call this.
   BufferState Judge(const Root& root, const std::function<bool(ContentKey)>& was_on_disk) const;

@@ -14,7 +14,13 @@ std::optional<Symbol> EnclosingSymbol(const Outlined& file, uint32_t offset) {
       [&](const Definition& definition) { return definition.extent.begin <= offset; });
   for (ptrdiff_t index = after - definitions.begin() - 1; index >= 0;
        index = definitions[index].parent) {
-    if (definitions[index].extent.Contains(offset)) return Symbol{file, static_cast<size_t>(index)};
+    // `self.x = f()` defines an attribute, but the call is its method's.
+    const Definition& definition = definitions[index];
+    const bool is_statement = definition.kind == SymbolKind::kProperty &&
+                              definition.parent != Definition::kNoParent &&
+                              definitions[definition.parent].kind == SymbolKind::kMethod;
+    if (definition.extent.Contains(offset) && !is_statement)
+      return Symbol{file, static_cast<size_t>(index)};
   }
   return std::nullopt;
 }

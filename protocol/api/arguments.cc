@@ -24,6 +24,20 @@ std::optional<int64_t> AsInteger(const Json& value) {
   return static_cast<int64_t>(std::clamp<double>(*number, -kLargestInteger, kLargestInteger));
 }
 
+// Whether `key` is `name`, or that in snake or kebab case.
+bool Spells(std::string_view key, std::string_view name) {
+  return !name.empty() && KebabCase(key) == KebabCase(name);
+}
+
+const Json& ValueOf(const Json& object, const Field& field) {
+  for (const std::string_view name : {field.name, field.alias}) {
+    for (auto member = object.begin(); member != object.end(); ++member) {
+      if (Spells(member.key(), name) && !member->is_null()) return *member;
+    }
+  }
+  return Member(object, field.name);
+}
+
 // Decodes one value into whichever kind of slot its field has.
 struct ValueDecoder {
   Status Wrong(std::string_view expected) const {
@@ -118,8 +132,7 @@ Status DecodeObject(const Json& object, const Fields& fields, const std::string&
   for (const Field& field : fields) {
     names.push_back(field.name);
     if (!field.alias.empty()) names.push_back(field.alias);
-    const Json* value = &Member(object, field.name);
-    if (value->is_null() && !field.alias.empty()) value = &Member(object, field.alias);
+    const Json* value = &ValueOf(object, field);
     const std::string name = prefix + std::string(field.name);
     if (!value->is_null()) {
       outcome.Update(std::visit(ValueDecoder{*value, field, name, warnings}, field.slot));
@@ -130,7 +143,8 @@ Status DecodeObject(const Json& object, const Fields& fields, const std::string&
   }
   for (const auto& member : object.items()) {
     const std::string& key = member.key();
-    if (warnings.size() >= kMostWarnings || std::count(names.begin(), names.end(), key) > 0)
+    if (warnings.size() >= kMostWarnings ||
+        std::any_of(names.begin(), names.end(), [&](auto name) { return Spells(key, name); }))
       continue;
     const std::optional<std::string_view> nearest = Nearest(key, names);
     warnings.push_back(fmt::format(

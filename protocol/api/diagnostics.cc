@@ -14,7 +14,7 @@ namespace {
 constexpr std::array<std::string_view, 4> kSeverityNames = {"error", "warning", "information",
                                                             "hint"};
 constexpr std::array<std::string_view, 3> kCoverageNames = {"syntax-only", "pending", "unchecked"};
-constexpr size_t kReasonsShown = 4;
+constexpr size_t kReasonsShown = 8;
 
 std::string_view NameOf(Severity severity) {
   return kSeverityNames[static_cast<size_t>(severity) - 1];
@@ -61,7 +61,8 @@ std::string Diagnostics::Result::ToText() const {
       ++parsed;
     } else {
       const bool is_new = !reasons.contains(file.reason);
-      ++reasons[is_new && reasons.size() >= kReasonsShown ? "various reasons" : file.reason];
+      ++reasons[is_new && reasons.size() >= kReasonsShown ? "for other reasons, which JSON lists"
+                                                          : file.reason];
     }
   }
   if (parsed > 0) {
@@ -75,10 +76,16 @@ std::string Diagnostics::Result::ToText() const {
   return checked.empty() ? "No source files here to check.\n" : text;
 }
 
+void Diagnostics::Result::Cut(size_t keep) {
+  unlisted_files = std::min(checked.size(), size() - keep);
+  Page::Cut(std::min(keep, items.size()));
+}
+
 std::string Diagnostics::Result::Omitted() const {
-  return has_more() ? fmt::format("{} more not shown; pass a narrower path, or raise budget",
-                                  total - size())
-                    : "";
+  if (!has_more() && unlisted_files == 0) return "";
+  return fmt::format("{} not shown; pass a narrower path, or raise budget",
+                     has_more() ? Count(total - items.size(), "more problem")
+                                : "the state of " + Count(unlisted_files, "file"));
 }
 
 void Diagnostics::Result::ToJson(Json& data) const {
@@ -93,7 +100,7 @@ void Diagnostics::Result::ToJson(Json& data) const {
                                    {"message", diagnostic.message},
                                    {"source", diagnostic.source}});
   }
-  for (const Checked& file : checked) {
+  for (const Checked& file : std::span(checked).first(checked.size() - unlisted_files)) {
     const bool parsed = file.coverage == Coverage::kSyntaxOnly;
     Json& item = data["checked"].emplace_back(
         Json{{"file", file.file},

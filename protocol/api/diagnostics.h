@@ -46,9 +46,13 @@ struct Diagnostics {
   struct Result : Page<Finding> {
     std::string ToText() const;
     void ToJson(Json& data) const;
+    // The list of files checked, which only JSON has, goes before any finding does.
+    size_t size() const { return items.size() + checked.size(); }
+    void Cut(size_t keep);
     std::string Omitted() const;
 
     std::vector<Checked> checked;
+    size_t unlisted_files = 0;
   };
 };
 

@@ -111,6 +111,7 @@ Status ApplyDiff::Params::Check() const {
 
 void Undo::Params::Declare(Fields& fields) {
   fields.Add("transaction", transaction, "Its number, from apply_diff or history")
+      .Alias("id")
       .AtLeast(1)
       .Positional();
   fields.Add("redo", redo, "Apply again what was undone");

@@ -10,6 +10,8 @@ namespace tandem::api {
 void Read::Params::Declare(Fields& fields) {
   fields.Add("path", path, "The file; with symbol, where that is").Path().Positional();
   fields.Add("lines", lines, "First and last line, as in 10:40");
+  fields.Add("startLine", start_line, "In place of lines: the first").AtLeast(1).Unlisted();
+  fields.Add("endLine", end_line, "In place of lines: the last").AtLeast(1).Unlisted();
   target.Declare(fields);
   fields.Add("context", context, "Lines to add before and after").AtLeast(0);
   fields.Add("offset", offset, "Bytes of the first line to skip, to go on in a very long one")
@@ -18,13 +20,16 @@ void Read::Params::Declare(Fields& fields) {
 }
 
 StatusOr<Read::LineSpan> Read::Params::ParseLines() const {
-  const std::string_view text = Trim(lines);
-  if (text.empty()) return LineSpan();
+  if (!has_lines()) return LineSpan();
+  const std::string text = !lines.empty() ? std::string(Trim(lines))
+                                          : fmt::format("{}:{}", start_line.value_or(1),
+                                                        end_line ? std::to_string(*end_line) : "");
   const size_t separator =
       text.find(':') != std::string_view::npos ? text.find(':') : text.find('-', 1);
-  const std::string_view before = Trim(text.substr(0, separator));
-  const std::string_view after =
-      separator == std::string_view::npos ? before : Trim(text.substr(separator + 1));
+  const std::string_view before = Trim(std::string_view(text).substr(0, separator));
+  const std::string_view after = separator == std::string_view::npos
+                                     ? before
+                                     : Trim(std::string_view(text).substr(separator + 1));
   const int64_t first = before.empty() ? 1 : ParseInteger(before).value_or(0);
   const int64_t last = after.empty() ? INT64_MAX / 2 : ParseInteger(after).value_or(0);
   if (first < 1 || last < first) {
@@ -37,7 +42,7 @@ StatusOr<Read::LineSpan> Read::Params::ParseLines() const {
 }
 
 Status Read::Params::Check() const {
-  if (path.empty() && (!target.given() || !lines.empty())) {
+  if (path.empty() && (!target.given() || has_lines())) {
     return Error(ErrorCode::kInvalidInput, "pass path, or name a symbol with symbol or symbolId");
   }
   if (target.line && !target.given()) {

@@ -25,10 +25,14 @@ struct Read {
   struct Params {
     void Declare(Fields& fields);
     Status Check() const;
+    bool has_lines() const { return !lines.empty() || start_line || end_line; }
     StatusOr<LineSpan> ParseLines() const;
 
     std::string path;
     std::string lines;
+    // What agents used to other tools send instead of `lines`.
+    std::optional<int64_t> start_line;
+    std::optional<int64_t> end_line;
     TargetParams target;
     int64_t context = 0;
     int64_t offset = 0;

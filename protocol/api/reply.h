@@ -61,25 +61,29 @@ Notes NotesOn(const Result& result, Notes notes) {
 
 }  // namespace internal
 
-// The budget is measured on the text form, whichever is sent.
+// The budget is measured on what is sent, unless the operation's own rule is for its text.
 template <class Result>
-Reply MakeReply(Answer<Result> answer, Format format, std::optional<int64_t> budget) {
-  const auto text_of = [&](const Result& result) {
-    return internal::WithNotes(result.ToText(), internal::NotesOn(result, answer.notes));
+Reply MakeReply(Answer<Result> answer, const Spec& spec, Format format,
+                std::optional<int64_t> budget) {
+  const auto render = [&](const Result& result, Format as) {
+    const Notes notes = internal::NotesOn(result, answer.notes);
+    if (as == Format::kText) return Reply{internal::WithNotes(result.ToText(), notes)};
+    return internal::JsonReply([&](Json& data) { result.ToJson(data); }, notes);
   };
   if constexpr (internal::Cuttable<Result>) {
-    if (budget && EstimateTokens(text_of(answer.result)) > *budget) {
+    const auto fits = [&](const Result& result) {
+      return EstimateTokens(
+                 render(result, spec.budget_bounds_json ? Format::kText : format).text) <= *budget;
+    };
+    if (budget && !fits(answer.result)) {
       answer.result.Cut(internal::MostThatFit(answer.result.size(), [&](size_t keep) {
         Result shorter = answer.result;
         shorter.Cut(keep);
-        return EstimateTokens(text_of(shorter)) <= *budget;
+        return fits(shorter);
       }));
     }
   }
-  Reply reply = format == Format::kText
-                    ? Reply{text_of(answer.result)}
-                    : internal::JsonReply([&](Json& data) { answer.result.ToJson(data); },
-                                          internal::NotesOn(answer.result, answer.notes));
+  Reply reply = render(answer.result, format);
   if constexpr (requires { answer.result.failed(); }) reply.is_error = answer.result.failed();
   return reply;
 }

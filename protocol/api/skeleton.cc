@@ -40,13 +40,14 @@ std::string TextOf(const Skeleton::File& file) {
     const uint32_t last = symbol.extent.end.line + 1;
     // Several names can share one declaration, and an abbreviated signature may lack the name.
     const bool names_it = symbol.signature.find(symbol.name) != std::string::npos;
-    rows += fmt::format("{}{}{} {}{}\n", std::string(depth, ' '), first,
-                        last > first ? fmt::format("-{}", last) : "",
-                        names_it ? "" : symbol.name + ": ", symbol.signature);
+    const std::string row = fmt::format("\n{}{}{} {}{}", std::string(depth, ' '), first,
+                                        last > first ? fmt::format("-{}", last) : "",
+                                        names_it ? "" : symbol.name + ": ", symbol.signature);
+    if (!rows.ends_with(row)) rows += row;
   }
-  return fmt::format("{} ({}{})\n{}{}", ShownPath(file.path), Count(file.total_lines, "line"),
+  return fmt::format("{} ({}{}){}{}\n", ShownPath(file.path), Count(file.total_lines, "line"),
                      file.unsaved ? ", unsaved" : "",
-                     modules.empty() ? "" : "imports: " + Join(modules, ", ") + '\n', rows);
+                     modules.empty() ? "" : "\nimports: " + Join(modules, ", "), rows);
 }
 
 void WriteFile(const Skeleton::File& file, Json& object) {
@@ -71,6 +72,9 @@ void Skeleton::Params::Declare(Fields& fields) {
   fields.Add("publicOnly", public_only, "Only what is exported, with its public members");
   fields.Add("includeImports", include_imports, "Show imports");
   fields.Add("includePrivate", include_private, "Show private symbols");
+  fields.Add("startLine", start_line, "In a file: leave out what ends before this line")
+      .AtLeast(1)
+      .Unlisted();
 }
 
 std::string Skeleton::Result::ToText() const {
@@ -98,17 +102,28 @@ void Skeleton::Result::Cut(size_t keep) {
   const size_t kept_files = 1 + keep - kept_rows;
   omitted_rows += first_rows.size() - kept_rows;
   omitted_files += files.size() - kept_files;
+  const size_t top_level = std::count_if(first_rows.begin(), first_rows.end(), [](const Row& row) {
+    return row.depth == 0 && !IsImport(row);
+  });
   KeepRows(first_rows, kept_rows);
+  if (kept_rows > 0 && kept_rows < top_level)
+    resume_line = first_rows.back().symbol.extent.end.line + 2;
   files.resize(kept_files);
 }
 
 std::string Skeleton::Result::Omitted() const {
-  std::vector<std::string> parts;
-  if (omitted_rows > 0) parts.push_back(Count(omitted_rows, "symbol") + ", the deepest first,");
-  if (omitted_files > 0) parts.push_back(Count(omitted_files, "more file"));
-  if (parts.empty()) return "";
-  return fmt::format("{} left out; raise budget, or pass {}", Join(parts, " and "),
-                     omitted_files > 0 ? "a narrower path" : "publicOnly");
+  if (omitted_files > 0) {
+    return fmt::format("{}{} left out; raise budget, or pass a narrower path",
+                       omitted_rows > 0 ? Count(omitted_rows, "symbol") + " and " : "",
+                       Count(omitted_files, "more file"));
+  }
+  if (omitted_rows == 0) return "";
+  if (resume_line == 0)
+    return Count(omitted_rows, "symbol") +
+           " left out, the deepest first; raise budget, or pass startLine";
+  return fmt::format(
+      "{0} left out: all members, and all from line {1}; raise budget, or pass startLine={1}",
+      Count(omitted_rows, "symbol"), resume_line);
 }
 
 }  // namespace tandem::api

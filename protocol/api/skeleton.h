@@ -26,6 +26,7 @@ struct Skeleton {
     bool public_only = false;
     bool include_imports = true;
     bool include_private = true;
+    int64_t start_line = 0;
   };
 
   struct Row {
@@ -54,6 +55,8 @@ struct Skeleton {
     std::vector<File> files;
     size_t omitted_files = 0;
     size_t omitted_rows = 0;
+    // Where the top level was cut, if it was.
+    size_t resume_line = 0;
   };
 };
 

@@ -57,9 +57,12 @@ std::string Symbols::Result::ToText() const {
       continue;
     }
     if (!std::exchange(in_uses, true)) text += "Uses, matched by name only (confidence low):\n";
-    text += fmt::format("{}:{}{}: {}\n", ShownPath(match.file), match.range.start.line + 1,
-                        match.enclosing.empty() ? "" : " in " + match.enclosing, match.context);
+    const std::string row =
+        fmt::format("{}:{}{}: {}\n", ShownPath(match.file), match.range.start.line + 1,
+                    match.enclosing.empty() ? "" : " in " + match.enclosing, match.context);
+    if (!text.ends_with('\n' + row)) text += row;
   }
+  if (items.empty()) text += fmt::format("None from offset {}.\n", offset);
   return text;
 }
 

@@ -62,8 +62,13 @@ Status Documents::Open(const std::string& path, const Json& params) {
 }
 
 Status Documents::Change(const std::string& path, const Json& params) {
-  const BufferPtr buffer = BufferAt(path);
-  if (buffer == nullptr) return OkStatus();
+  BufferPtr buffer = BufferAt(path);
+  if (buffer == nullptr) {
+    // A buffer that was dropped is good again once the editor sends its whole text.
+    if (!uris_.contains(path) || !lsp::StartsWithWholeText(Member(params, "contentChanges")))
+      return OkStatus();
+    buffer = Buffer::Opened(std::make_shared<Document>(path, ""), 0);
+  }
   StatusOr<std::string> text =
       lsp::ApplyChanges(buffer->document()->text(), Member(params, "contentChanges"), unit_);
   if (!text.ok()) {

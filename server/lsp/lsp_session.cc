@@ -79,6 +79,12 @@ void LspSession::Ask(const Json& id, typename Op::Params params, Translate trans
       WhileAlive([this, id, translate](const StatusOr<api::Answer<typename Op::Result>>& answer) {
         End(id);
         if (!answer.ok()) return RespondWithFailure(id, answer.status());
+        // LSP has no way to mark a result as partial.
+        for (const std::string& warning : answer->notes.warnings) {
+          if (!answer->notes.complete)
+            Send(rpc::Notification("window/logMessage",
+                                   {{"type", kWarningMessage}, {"message", warning}}));
+        }
         Send(rpc::Result(id, translate(answer->result)));
       }));
 }

@@ -87,6 +87,7 @@ Json HoverOf(const api::Hover::Result& result, const Documents& documents, bool 
     parts.push_back(as_markdown ? CodeBlock(symbol.signature, symbol.language) : symbol.signature);
     if (!symbol.doc.empty()) parts.push_back(symbol.doc);
   }
+  if (result.total == 1 && !result.certain) parts.emplace_back("Matched by name only.");
   if (result.total > 1)
     parts.push_back(fmt::format("One of {} definitions of this name.", result.total));
   Json hover = {

@@ -30,9 +30,9 @@ Verdict Check(const Snapshot& snapshot, const std::string& path, const Cancellat
   const Document& document = **loaded;
   if (document.language() == Language::kNone)
     return unchecked("not in a language that tandem parses");
-  if (!SyntaxErrorsAreTrusted(document.language(), document.text())) {
-    return unchecked(fmt::format("the {} grammar would report errors in valid code",
-                                 NameOf(document.language())));
+  if (std::optional<std::string> doubt =
+          WhySyntaxErrorsAreDoubted(document.language(), document.text())) {
+    return unchecked(*std::move(doubt));
   }
   const StatusOr<SyntaxTreePtr> tree = snapshot.TreeOf(document, stop);
   if (!tree.ok())
@@ -83,7 +83,8 @@ StatusOr<api::Diagnostics::Result> Handle(Context& context,
     result.checked.push_back(
         {file.path, Coverage::kUnchecked, DescribeSkip(file.skip, snapshot.limits())});
   }
-  result.total = result.size();
+  if (result.checked.empty()) context.FoundNothingIn(scope);
+  result.total = result.items.size();
   return result;
 }
 

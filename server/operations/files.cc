@@ -18,8 +18,12 @@ StatusOr<api::Files::Result> Handle(Context& context, const api::Files::Params& 
     const bool is_file = KindOfPath(snapshot, path) == PathKind::kFile;
     entries = is_file ? std::vector<Entry>{{path}} : ListIgnoredFolder(snapshot, path);
     if (!entries.empty())
-      context.Warn("this is ignored, so it is not indexed and is listed one level deep");
+      context.Warn(
+          is_file ? "this is not indexed: it is ignored, or not a regular file"
+                  : "this folder is ignored, so it is not indexed and is listed one level deep");
   }
+
+  if (entries.empty()) context.FoundNothingIn(path);
 
   const bool on_command_line = context.caller().kind == Caller::Kind::kCommandLine;
   const auto limit =

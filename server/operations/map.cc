@@ -66,6 +66,7 @@ StatusOr<api::Map::Result> Handle(Context& context, const api::Map::Params& para
     }
   }
   context.Searched(scope);
+  if (census.files.empty()) context.FoundNothingIn(scope);
   return result;
 }
 

@@ -30,15 +30,11 @@ StatusOr<api::Read::Result> Handle(Context& context, const api::Read::Params& pa
   result.offset = params.offset;
   ASSIGN_OR_RETURN(api::Read::LineSpan asked, params.ParseLines());
   DocumentPtr document;
-  if (params.target.given() && params.lines.empty()) {
+  if (params.target.given() && !params.has_lines()) {
     ASSIGN_OR_RETURN(const Resolution resolution,
                      ResolveTarget(context, params.target, params.path));
     RETURN_IF_ERROR(RequireOne(context, resolution));
     const Symbol& symbol = resolution.candidates.front().symbol;
-    if (resolution.by_name_only && symbol.path() != context.ResolvePath(params.path).value_or("")) {
-      context.Warn(fmt::format("{} is only used there; this is the one definition of that name",
-                               symbol.name()));
-    }
     document = symbol.document;
     result.file = symbol.path();
     result.symbol = Describe(symbol);

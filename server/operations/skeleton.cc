@@ -42,6 +42,8 @@ bool IsShown(const Definition& definition, const Definition* parent,
     return params.include_private || definition.visibility != Visibility::kPrivate;
   if (definition.exported || definition.kind == SymbolKind::kImpl) return true;
   if (parent == nullptr) return is_public && !definition.owner.empty();
+  if (definition.kind == SymbolKind::kProperty && parent->kind == SymbolKind::kMethod)
+    return is_public;
   return is_public && parent->kind != SymbolKind::kFunction &&
          parent->kind != SymbolKind::kMethod && parent->kind != SymbolKind::kNamespace;
 }
@@ -55,8 +57,11 @@ StatusOr<api::Skeleton::File> SkeletonOf(Context& context, const std::string& pa
                            .language = std::string(NameOf(document.language())),
                            .total_lines = document.lines().line_count(),
                            .unsaved = buffer != nullptr && buffer->dirty};
+  const uint32_t start =
+      document.lines().LineStart(std::clamp<int64_t>(params.start_line - 1, 0, INT32_MAX));
   for (const Import& import : outlined.outline->imports) {
-    if (params.include_imports && (import.reexported || !params.public_only)) {
+    if (params.include_imports && import.extent.end > start &&
+        (import.reexported || !params.public_only)) {
       file.rows.push_back({0, Describe(import, document)});
     }
   }
@@ -69,7 +74,7 @@ StatusOr<api::Skeleton::File> SkeletonOf(Context& context, const std::string& pa
     if (context.search().OutOfTime()) break;
     const int32_t parent = symbol.definition().parent;
     const bool nested = parent != Definition::kNoParent;
-    if (nested && !depths[parent]) continue;
+    if ((nested && !depths[parent]) || symbol.definition().extent.end <= start) continue;
     if (!IsShown(symbol.definition(), nested ? &definitions[parent] : nullptr, params)) continue;
     const size_t depth = nested ? std::min(depths[parent].value_or(0) + 1, kDeepestShown) : 0;
     depths[symbol.index] = depth;
@@ -109,6 +114,7 @@ StatusOr<api::Skeleton::Result> Handle(Context& context, const api::Skeleton::Pa
     result.files.push_back(*std::move(file));
   }
   context.Searched(scope);
+  if (result.files.empty()) context.FoundNothingIn(scope);
   return result;
 }
 

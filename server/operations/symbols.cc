@@ -33,7 +33,6 @@ api::Symbols::Match MatchOf(const Symbol& symbol) {
           .file = symbol.path(),
           .range = range,
           .context = ContextOf(*symbol.document, symbol.definition().name),
-          .certain = true,
           .symbol = std::move(info)};
 }
 
@@ -57,13 +56,15 @@ struct Subject {
   std::vector<Symbol> definitions;
   // More than `definitions` holds, if a fuzzy search stopped after the page.
   size_t definition_count = 0;
+  // False if they were reached from a use, by its name alone.
+  bool certain = true;
 };
 
 StatusOr<Subject> SubjectOfTarget(Context& context, const api::Symbols::Params& params) {
   ASSIGN_OR_RETURN(const Resolution resolution, ResolveTarget(context, params.target, params.path));
   if (!params.any_candidate || resolution.name.empty())
     RETURN_IF_ERROR(RequireOne(context, resolution));
-  Subject subject{.name = resolution.name};
+  Subject subject{.name = resolution.name, .certain = !resolution.by_name_only};
   for (const auto& [symbol, declarations] : resolution.candidates) {
     subject.name = symbol.name();
     subject.definitions.push_back(symbol);
@@ -107,7 +108,7 @@ StatusOr<api::Symbols::Result> Handle(Context& context, const api::Symbols::Para
   result.offset = params.offset;
   result.total = std::max(subject.definition_count, subject.definitions.size());
   for (size_t i = result.offset; i < subject.definitions.size() && result.size() < limit; ++i) {
-    result.items.push_back(MatchOf(subject.definitions[i]));
+    result.items.emplace_back(MatchOf(subject.definitions[i])).certain = subject.certain;
   }
   if (!params.fuzzy && kind != Kind::kDefinition) {
     const UseFilter filter{.references = kind == Kind::kAll || kind == Kind::kReference,
@@ -120,8 +121,13 @@ StatusOr<api::Symbols::Result> Handle(Context& context, const api::Symbols::Para
     for (const Use& use : uses.page) result.items.push_back(MatchOf(use, kind));
   }
 
+  if (params.any_candidate && result.has_more()) {
+    context.MarkIncomplete(
+        fmt::format("only {} of {} references are shown", result.size(), result.total));
+  }
   for (const api::Symbols::Match& match : result.items) context.Shows(match.file);
   context.Searched(subject.scope);
+  if (result.total == 0) context.FoundNothingIn(subject.scope);
   if (result.total == 0 && !params.target.given() &&
       context.caller().kind != Caller::Kind::kEditor) {
     result.near_names = NearNames(context.search(), subject.name, subject.scope);

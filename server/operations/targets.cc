@@ -68,6 +68,11 @@ StatusOr<Resolution> ResolveTarget(Context& context, const api::TargetParams& ta
   if (target.line) wanted.line = std::min<int64_t>(*target.line - 1, INT32_MAX);
   if (target.column) wanted.column = std::min<int64_t>(*target.column, INT32_MAX);
   ASSIGN_OR_RETURN(Resolution resolution, Resolve(context.search(), wanted));
+  if (resolution.by_name_only && resolution.candidates.size() == 1) {
+    context.Warn(fmt::format(
+        "{} is only used there, and was matched to this definition by name (confidence low)",
+        Abbreviate(resolution.name, 100)));
+  }
   if (resolution.id_outdated) {
     context.Warn("the symbol has moved or changed; its symbolId is now " +
                  EscapeControls(SymbolIdOf(resolution.candidates.front().symbol)));
