@@ -31,6 +31,9 @@ struct LineCounts {
   uint32_t removed = 0;
 };
 
+// Stored by number.
+enum class Target : uint8_t { kDisk, kBuffer };
+
 struct FileChange {
   std::string path;  // Free of symbolic links, as Root::Resolve returns it.
   Image before;
@@ -38,6 +41,9 @@ struct FileChange {
   LineCounts lines;
   // For a file that is created, in place of the defaults. An existing file keeps its own.
   std::optional<Permissions> permissions;
+  Target target = Target::kDisk;
+  // A move is a deletion and a creation, of which the second names the first here.
+  std::string moved_from;
 };
 
 // Stored by number.

@@ -74,8 +74,9 @@ StatusOr<Candidate> ByLine(const Section& section, const Document& document) {
 
 std::string_view NameOf(Strategy strategy) {
   constexpr auto kNames =
-      std::to_array<std::string_view>({"exact", "create", "fill", "insert", "to-end"});
-  static_assert(kNames.size() == static_cast<size_t>(Strategy::kToEnd) + 1);
+      std::to_array<std::string_view>({"exact", "normalized", "contextual", "similarity", "symbol",
+                                       "create", "fill", "insert", "to-end", "delete", "move"});
+  static_assert(kNames.size() == static_cast<size_t>(Strategy::kMove) + 1);
   return kNames[static_cast<size_t>(strategy)];
 }
 

@@ -14,9 +14,6 @@ namespace tandem::editing {
 // Stored by number, but for kUndone: that is a committed transaction whose effect is reverted.
 enum class State : uint8_t { kPrepared, kCommitted, kRolledBack, kUndone };
 
-// Stored by number.
-enum class Target : uint8_t { kDisk, kBuffer };
-
 using ImageId = uint64_t;
 
 struct Attribution {

@@ -4,11 +4,17 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "protocol/base/status.h"
 
 namespace tandem::editing {
 
 // As an end line: through the end of the file.
 inline constexpr int64_t kEndOfFile = -1;
+
+// Where a section that names a symbol puts its text.
+enum class SymbolPosition { kReplace, kBefore, kAfter };
 
 // One replacement. Text is UTF-8 and is taken literally.
 struct Section {
@@ -16,15 +22,42 @@ struct Section {
   std::string search;
   std::string replace;
   // Counted from 1, in the file as it was before any section. They place a section whose `search`
-  // is empty, and never override the text of one that is not.
+  // is empty and choose among equal matches, but never override the text.
   std::optional<int64_t> start_line;
   std::optional<int64_t> end_line;
+  bool replace_all = false;
+
+  // In place of `search`: a plain or qualified name, or a symbol's id.
+  std::string symbol;
+  SymbolPosition position = SymbolPosition::kReplace;
+
+  // For the whole file. Other sections may edit a file that is moved, under its old path.
+  bool remove = false;
+  std::string move_to;
+
+  // The rest is for a patch's hunks. `search` then starts a line, and ends the file if it does
+  // not end with a line break.
+  bool whole_lines = false;
+  // The file must be missing or empty.
+  bool creates = false;
 };
 
-// How a section found its place.
-enum class Strategy { kExact, kCreate, kFill, kInsert, kToEnd };
+// How a section found its place. The first four go from the strictest to the most tolerant.
+enum class Strategy {
+  kExact,
+  kNormalized,
+  kContextual,
+  kSimilarity,
+  kSymbol,
+  kCreate,
+  kFill,
+  kInsert,
+  kToEnd,
+  kDelete,
+  kMove,
+};
 
-// "exact", "create", "fill", "insert" or "to-end".
+// "exact", "to-end" and so on.
 std::string_view NameOf(Strategy strategy);
 
 // Where a section landed: lines of the original, counted from 1, inclusive. An insertion has the
@@ -33,6 +66,12 @@ struct Placement {
   Strategy strategy = Strategy::kExact;
   uint32_t start_line = 0;
   uint32_t end_line = 0;
+  // More than one only with `replace_all`; the lines then run from the first to the last.
+  uint32_t count = 1;
+  // What its author should know: that there were other matches, or which drifted lines were kept.
+  std::string note;
+  // Why it was left out, in a plan that may be partial. The rest then means nothing.
+  Status failure;
 
   bool operator==(const Placement&) const = default;
 };
