@@ -1,0 +1,183 @@
+#include "editing/symbol_anchor.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "editing/symbol_indent.h"
+#include "editing/symbol_lookup.h"
+#include "editing/symbol_replace.h"
+#include "editing/symbol_site.h"
+#include "protocol/base/strings.h"
+
+namespace tandem::editing {
+namespace {
+
+using syntax::IsOneOf;
+
+constexpr uint32_t kMaxGap = 2;
+
+// The first of the overload signatures that run up to the symbol; itself if there are none.
+Symbol FirstOverload(const Source& source, const Candidate& candidate) {
+  const syntax::Tokens& tokens = source.tokens();
+  Symbol first = candidate.symbol;
+  if (IsCFamily(source.language())) return first;
+  for (auto it = candidate.declarations.rbegin(); it != candidate.declarations.rend(); ++it) {
+    size_t next = tokens.IndexAt(it->definition().extent.end);
+    if (tokens.Is(next, ';')) ++next;
+    if (tokens[next].begin == first.definition().extent.begin) first = *it;
+  }
+  return first;
+}
+
+Status SharesLine(const Site& site) {
+  return Error(ErrorCode::kConflict, "{} shares line {} with other code; use search instead",
+               site.symbol.name(), (site.starts_line ? site.last_line : site.first_line) + 1);
+}
+
+// Inside `const (...)` there is no room for a keyword, and a bare name repeats the line above.
+Status CheckGoGroup(const Source& source, const Site& site, const Section& section) {
+  if (!site.in_go_group) return OkStatus();
+  const Source code(Language::kGo, section.replace);
+  if (IsOneOf(code.tokens().Word(0), {"const", "var", "type", "func"})) {
+    return Error(ErrorCode::kConflict,
+                 "{} is one of a group in brackets; leave out `{}`, or use search instead",
+                 site.symbol.name(), code.tokens().Word(0));
+  }
+  const syntax::Tokens& tokens = source.tokens();
+  const size_t next = tokens.IndexAt(site.end);
+  if (section.position == SymbolPosition::kReplace && tokens.IsWord(next) &&
+      (tokens[next + 1].starts_line || tokens.IsAny(next + 1, ");"))) {
+    return Error(ErrorCode::kConflict, "the value of {} follows from {}; use search instead",
+                 tokens.Word(next), site.symbol.name());
+  }
+  return OkStatus();
+}
+
+// The blank lines that the symbol's neighbours have between them.
+uint32_t GapAt(const Source& source, const Site& site, bool below) {
+  if (site.precedes_sibling && (below || !site.follows_sibling)) return site.blanks_below;
+  if (site.follows_sibling) return site.blanks_above;
+  const Definition& definition = site.symbol.definition();
+  if (site.in_comma_list || site.in_go_group || definition.kind == SymbolKind::kProperty) return 0;
+  const bool is_python_block =
+      source.language() == Language::kPython &&
+      (definition.kind == SymbolKind::kFunction || definition.kind == SymbolKind::kClass);
+  return is_python_block && definition.parent == Definition::kNoParent ? 2 : 1;
+}
+
+StatusOr<Anchor> Insert(const Source& source, const Site& site, const Section& section) {
+  const bool below = section.position == SymbolPosition::kAfter;
+  if (Trim(section.replace).empty()) {
+    return Error(ErrorCode::kInvalidInput, "there is no text to insert; give it as replace");
+  }
+  if (!site.has_own_lines()) return SharesLine(site);
+  std::string code = FitIndentation(section.replace, source, site.range());
+  if (site.in_comma_list && (!below || site.terminator == ','))
+    Terminate(source.language(), code, ',');
+  if (!code.ends_with('\n')) code += '\n';
+  const LineIndex own(code);
+  const bool brings_gap = Trim(own.LineText(below ? 0 : own.line_count() - 1)).empty();
+  const uint32_t gap = brings_gap ? 0 : std::min(GapAt(source, site, below), kMaxGap);
+  code.insert(below ? 0 : code.size(), gap, '\n');
+
+  const LineIndex& lines = source.lines();
+  const uint32_t at = lines.LineStart(below ? site.last_line + 1 : site.first_line);
+  if (below && at == lines.LineRange(site.last_line).end) {
+    // The file has no final line break, and gets none.
+    code = '\n' + code.substr(0, code.find_last_not_of("\r\n") + 1);
+  }
+  if (below && site.in_comma_list && site.terminator == '\0') {
+    const ByteRange rest = {site.end, at};
+    return Anchor{rest, fmt::format(",{}{}", rest.In(source.text()), code),
+                  fmt::format("added a comma after {}", site.symbol.name())};
+  }
+  return Anchor{{at, at}, std::move(code)};
+}
+
+StatusOr<Anchor> Delete(const Source& source, const Site& site) {
+  if (!site.sharers.empty()) return SharesDeclaration(site, site.sharers[0]);
+  if (!site.has_own_lines()) return SharesLine(site);
+  const syntax::Tokens& tokens = source.tokens();
+  const LineIndex& lines = source.lines();
+  uint32_t first = site.first_line;
+  uint32_t end = site.last_line + 1;
+  const uint32_t following = source.SkipSpace(site.comment_end);
+  const size_t next = tokens.IndexAt(following);
+  const bool opens_block =
+      first == 0 || (site.blanks_above == 0 && !site.follows_sibling &&
+                     tokens.IsAny(tokens.IndexAt(site.range().begin) - 1, "{(:"));
+  const bool closes_block =
+      following == source.text().size() ||
+      (site.blanks_below == 0 && tokens[next].closes() && tokens[next].begin == following);
+  // Of the gaps on its two sides the wider one stays, unless it would be left at an edge.
+  if (closes_block) {
+    first -= site.blanks_above;
+  } else {
+    end += opens_block ? site.blanks_below : std::min(site.blanks_above, site.blanks_below);
+  }
+  return Anchor{{lines.LineStart(first), lines.LineStart(end)}};
+}
+
+StatusOr<Anchor> Replace(const Source& source, const FoundSymbol& found, Site& site,
+                         const Section& section) {
+  std::string code(Trim(FitIndentation(section.replace, source, site.range())));
+  if (!site.has_own_lines()) {
+    const bool is_plain = Source(source.language(), code).tokens().comments.empty() &&
+                          code.find('\n') == std::string::npos;
+    if (!is_plain) return SharesLine(site);
+  }
+  ASSIGN_OR_RETURN(const Replacement replacement, Replacement::Read(source, site, std::move(code)));
+
+  // Overload signatures are a kind of prefix too: replaced if the text brings any, else kept.
+  const bool has_overloads = !found.declarations.empty() && !IsCFamily(source.language());
+  if (has_overloads && !found.symbol.definition().declaration_only) {
+    if (replacement.has_signature && !replacement.has_body && !found.pointed_at) {
+      return Error(ErrorCode::kConflict,
+                   "the text has signatures of {} but no body; add the body, or give the startLine "
+                   "of the one signature to replace",
+                   site.symbol.name());
+    }
+    const bool is_signature = replacement.has_signature && !replacement.has_body;
+    const Symbol& last = is_signature ? *found.pointed_at : found.symbol;
+    const bool is_whole = replacement.has_signature && replacement.has_body;
+    ASSIGN_OR_RETURN(site, Site::Of(source, is_whole ? FirstOverload(source, found) : last, last));
+  }
+  return replacement.PutAt(source, site);
+}
+
+// Names the prototypes and overload signatures that may now be out of step.
+void NoteDeclarations(const FoundSymbol& found, const Site& site, Anchor& anchor) {
+  std::vector<std::string> lines;
+  for (const Symbol& declaration : found.declarations) {
+    if (!site.range().Contains(declaration.definition().name.begin))
+      lines.push_back(std::to_string(declaration.Line() + 1));
+  }
+  if (lines.empty() || site.symbol.index != found.symbol.index) return;
+  anchor.note += fmt::format("{}kept its {} {}", anchor.note.empty() ? "" : "; ",
+                             lines.size() == 1 ? "declaration on line" : "declarations on lines",
+                             Join(lines, ", "));
+}
+
+}  // namespace
+
+StatusOr<Anchor> AnchorToSymbol(const Section& section, std::string_view text) {
+  ASSIGN_OR_RETURN(const Outlined file, OutlineText(section.path, std::string(text)));
+  ASSIGN_OR_RETURN(const FoundSymbol found, FindSymbol(section, file));
+  const Source source(file.document->language(), text);
+  const bool replaces = section.position == SymbolPosition::kReplace;
+  const bool deletes = replaces && Trim(section.replace).empty();
+
+  // A prototype has a place of its own, whereas overloads stay together.
+  const bool alone = found.pointed_at && (deletes || IsCFamily(source.language()));
+  const Symbol& last = alone ? *found.pointed_at : found.symbol;
+  ASSIGN_OR_RETURN(Site site, Site::Of(source, alone ? last : FirstOverload(source, found), last));
+  RETURN_IF_ERROR(CheckGoGroup(source, site, section));
+  if (!replaces) return Insert(source, site, section);
+  ASSIGN_OR_RETURN(Anchor anchor,
+                   deletes ? Delete(source, site) : Replace(source, found, site, section));
+  NoteDeclarations(found, site, anchor);
+  return anchor;
+}
+
+}  // namespace tandem::editing

@@ -1,0 +1,132 @@
+#include "editing/symbol_replace.h"
+
+#include <algorithm>
+
+#include "editing/symbol_lookup.h"
+#include "index/query/definitions.h"
+#include "protocol/base/strings.h"
+
+namespace tandem::editing {
+namespace {
+
+using syntax::IsOneOf;
+using syntax::Tokens;
+
+// After a brace, a `;` is needed by a C type or an initialiser, and is wrong after a body.
+bool NeedsTerminator(const Source& source, const Site& site, const Source& code) {
+  if (site.terminator == '\0') return false;
+  const Tokens& tokens = code.tokens();
+  if (site.terminator == ',' || !site.ends_line || !tokens.Is(tokens.size() - 1, '}')) return true;
+  const SymbolKind kind = site.symbol.definition().kind;
+  const bool is_callable = kind == SymbolKind::kFunction || kind == SymbolKind::kMethod;
+  if (IsCFamily(source.language())) return !is_callable;
+  const size_t first = tokens.IndexAt(code.PreambleFrom(0).end);
+  for (size_t i = first; i < tokens.size(); i = tokens.Skip(i)) {
+    if (tokens.Is(i, '=')) return true;
+    if (IsOneOf(tokens.Word(i), {"fn", "function", "class", "struct", "enum", "interface"})) break;
+  }
+  return false;
+}
+
+std::string Describe(const Prefix& prefix, const Source& source) {
+  if (prefix.kind == Prefix::Kind::kDoc) return "the comment above it";
+  return fmt::format("`{}`", Abbreviate(CollapseSpace(prefix.range.In(source.text())), 60));
+}
+
+}  // namespace
+
+void Terminate(Language language, std::string& code, char mark) {
+  const Source source(language, code);
+  const Tokens& tokens = source.tokens();
+  const size_t last = tokens.size() - 1;
+  if (tokens.size() > 0 && !tokens.IsAny(last, ";,")) code.insert(tokens[last].end, 1, mark);
+}
+
+Status SharesDeclaration(const Site& site, const Symbol& sharer) {
+  return Error(
+      ErrorCode::kConflict,
+      "{} is declared together with {} on line {}, which would be lost; use search instead",
+      site.symbol.name(), sharer.name(), sharer.Line() + 1);
+}
+
+StatusOr<Replacement> Replacement::Read(const Source& source, const Site& site, std::string code) {
+  if (NeedsTerminator(source, site, Source(source.language(), code)))
+    Terminate(source.language(), code, site.terminator);
+  const uint32_t begin = site.preamble.begin;
+  const ByteRange written = {begin, static_cast<uint32_t>(begin + code.size())};
+  ASSIGN_OR_RETURN(
+      const Outlined trial,
+      OutlineText(site.symbol.path(), fmt::format("{}{}{}", source.text().substr(0, begin), code,
+                                                  source.text().substr(site.end))));
+  const auto redefinitions = [&](std::string_view name) {
+    std::vector<Symbol> symbols = DefinitionsIn(trial, name);
+    std::erase_if(symbols, [&](const Symbol& symbol) {
+      const Definition& definition = symbol.definition();
+      const bool is_nested =
+          definition.parent != Definition::kNoParent &&
+          written.Contains(trial.outline->definitions[definition.parent].name.begin);
+      return is_nested || !written.Contains(definition.name.begin);
+    });
+    return symbols;
+  };
+  for (const Symbol& sharer : site.sharers) {
+    if (redefinitions(sharer.name()).empty()) return SharesDeclaration(site, sharer);
+  }
+
+  Replacement replacement = {.code = std::move(code)};
+  for (const Symbol& symbol : redefinitions(site.symbol.name())) {
+    const Definition& definition = symbol.definition();
+    (definition.declaration_only ? replacement.has_signature : replacement.has_body) = true;
+    if (!replacement.symbol_begin)
+      replacement.symbol_begin = std::max(definition.extent.begin, begin) - begin;
+  }
+  return replacement;
+}
+
+StatusOr<Anchor> Replacement::PutAt(const Source& source, const Site& site) const {
+  const Source fresh(source.language(), code);
+  const Tokens& tokens = fresh.tokens();
+  Preamble brought = fresh.PreambleFrom(0);
+  if (symbol_begin > brought.end) brought = fresh.PreambleOf(*symbol_begin);
+  if (brought.end == code.size() && !site.preamble.prefixes.empty() &&
+      site.preamble.prefixes.back().kind != Prefix::Kind::kDoc) {
+    return Error(ErrorCode::kInvalidInput,
+                 "the text holds no definition; give all of {}, or nothing to delete it",
+                 site.symbol.name());
+  }
+
+  Anchor anchor = {site.range(), code.substr(0, brought.begin)};
+  std::vector<std::string> kept;
+  auto next = brought.prefixes.begin();
+  for (const Prefix& old : site.preamble.prefixes) {
+    if (brought.Has(old.kind)) continue;
+    for (; next != brought.prefixes.end() && next->kind < old.kind; ++next)
+      anchor.replacement += next->range.In(code);
+    const std::string_view text = old.range.In(source.text());
+    const std::string_view keyword = tokens.Word(tokens.IndexAt(brought.end));
+    if (old.kind == Prefix::Kind::kExport && Trim(text).ends_with("default") &&
+        IsOneOf(keyword, {"const", "let", "var", "type", "enum"})) {
+      return Error(ErrorCode::kConflict,
+                   "{} is the default export, which `{}` cannot be; use search instead",
+                   site.symbol.name(), keyword);
+    }
+    // What stays in its place is not part of the edit, so another section may change it.
+    if (anchor.replacement.empty() && anchor.range.begin == old.range.begin) {
+      anchor.range.begin = old.range.end;
+    } else {
+      anchor.replacement += text;
+    }
+    std::string description = Describe(old, source);
+    if (std::ranges::count(kept, description) == 0) kept.push_back(std::move(description));
+  }
+  anchor.replacement +=
+      code.substr(next == brought.prefixes.end() ? brought.end : next->range.begin);
+
+  const bool ends_in_comment =
+      !tokens.comments.empty() && tokens.comments.back().end == code.size();
+  if (ends_in_comment) anchor.range.end = site.comment_end;
+  if (!kept.empty()) anchor.note = "kept " + Join(kept, ", ");
+  return anchor;
+}
+
+}  // namespace tandem::editing
