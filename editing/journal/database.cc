@@ -32,8 +32,9 @@ StatusOr<std::unique_ptr<Database>> Database::Open(const std::string& folder) {
 }
 
 Database::~Database() {
+  const bool sound = seal_.valid() && !damaged_ && CheckUntouched().ok();
   environment_.reset();
-  if (seal_.valid() && !damaged_ && CheckUntouched().ok()) {
+  if (sound) {
     // Without a seal the next start is merely slower.
     WriteAll(seal_.get(), lmdb::Environment::SealOf(folder_), "seal").IgnoreError();
   }
@@ -105,23 +106,10 @@ Status Database::Damaged() const {
 }
 
 Status Database::CheckUntouched() {
-  const std::lock_guard lock(mutex_);
-  if (!stamp_) return OkStatus();
-  FileStamp found = lmdb::Environment::DataStamp(folder_);
-  // A backup that links to the file moves this, and does no harm.
-  found.changed_ns = stamp_->changed_ns;
-  if (found == *stamp_) return OkStatus();
+  if (environment_->Untouched()) return OkStatus();
   return Error(ErrorCode::kJournalUnavailable,
                "another program has changed the journal in {}; restart the daemon to check it",
                folder_);
-}
-
-void Database::RememberStamp() {
-  // The clock of file times ticks coarsely. Set back, the time differs from any later write's.
-  const timespec times[] = {{0, UTIME_OMIT}, {NowNs() / 1'000'000'000 - 2, 0}};
-  utimensat(AT_FDCWD, lmdb::Environment::DataFile(folder_).c_str(), times, 0);
-  const std::lock_guard lock(mutex_);
-  stamp_ = lmdb::Environment::DataStamp(folder_);
 }
 
 Status Database::Run(const Body& body, lmdb::Transaction& transaction) {
@@ -140,13 +128,9 @@ Status Database::Read(const Body& body) {
 Status Database::Write(const Body& body) {
   if (damaged_) return Damaged();
   RETURN_IF_ERROR(CheckUntouched());
-  {
-    const std::lock_guard lock(mutex_);
-    stamp_.reset();
-  }
   const Status status =
       environment_->Write([&](lmdb::Transaction& transaction) { return Run(body, transaction); });
-  RememberStamp();
+
   return !status.ok() && damaged_ ? Damaged() : status;
 }
 

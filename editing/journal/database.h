@@ -13,8 +13,6 @@
 #include <atomic>
 #include <functional>
 #include <memory>
-#include <mutex>
-#include <optional>
 #include <string>
 
 #include "index/store/lmdb.h"
@@ -44,7 +42,7 @@ class Database {
   Status Verify(bool used_before) const;
   Status CheckVersion(lmdb::Transaction& transaction, bool used_before) const;
   Status CheckUntouched();
-  void RememberStamp();
+
   Status Run(const Body& body, lmdb::Transaction& transaction);
   Status Damaged() const;
 
@@ -54,9 +52,6 @@ class Database {
   std::shared_ptr<lmdb::Environment> environment_;
   bool verified_ = false;
   std::atomic<bool> damaged_ = false;
-
-  std::mutex mutex_;
-  std::optional<FileStamp> stamp_;  // As our last write left the file; nothing during a write.
 };
 
 }  // namespace tandem::editing

@@ -49,6 +49,10 @@ Transaction::Transaction(std::shared_ptr<Environment> environment, bool writes)
     const std::lock_guard lock(environment_->mutex_);
     ++environment_->open_transactions_;
   }
+  if (!environment_->Untouched()) {
+    ReportDamage();
+    return;
+  }
   Check(mdb_txn_begin(environment_->handle_, nullptr, writes ? 0 : MDB_RDONLY, &handle_));
 }
 
@@ -198,7 +202,34 @@ std::unique_ptr<Transaction> Environment::Read() {
   return std::unique_ptr<Transaction>(new Transaction(shared_from_this(), false));
 }
 
+bool Environment::Untouched() {
+  const std::lock_guard lock(mutex_);
+  if (stamp_ && !touched_) {
+    FileStamp found = DataStamp(folder_);
+    // A backup that links to the file moves this, and does no harm.
+    found.changed_ns = stamp_->changed_ns;
+    touched_ = found != *stamp_;
+  }
+  return !touched_;
+}
+
 Status Environment::Write(const std::function<Status(Transaction&)>& change) {
+  const std::lock_guard writer(writer_mutex_);
+  if (!Untouched()) return ToStatus(MDB_CORRUPTED, folder_);
+  {
+    const std::lock_guard lock(mutex_);
+    stamp_.reset();
+  }
+  Status outcome = WriteAndGrow(change);
+  // The clock of file times ticks coarsely. Set back, the time differs from any later write's.
+  const timespec times[] = {{0, UTIME_OMIT}, {NowNs() / 1'000'000'000 - 2, 0}};
+  utimensat(AT_FDCWD, DataFile(folder_).c_str(), times, 0);
+  const std::lock_guard lock(mutex_);
+  stamp_ = DataStamp(folder_);
+  return outcome;
+}
+
+Status Environment::WriteAndGrow(const std::function<Status(Transaction&)>& change) {
   for (;;) {
     {
       Transaction transaction(shared_from_this(), true);

@@ -109,6 +109,10 @@ class Environment : public std::enable_shared_from_this<Environment> {
   // again from the start, so the calling thread must hold no other transaction.
   Status Write(const std::function<Status(Transaction&)>& change);
 
+  // False once another program has changed or removed the file. Every transaction then fails as
+  // damaged without looking at it, since junk can read as an empty table, or crash LMDB.
+  bool Untouched();
+
   // Flushes the commits of an environment that is not durable.
   Status Sync();
 
@@ -117,15 +121,21 @@ class Environment : public std::enable_shared_from_this<Environment> {
   explicit Environment(std::string folder) : folder_(std::move(folder)) {}
 
   int OpenHandle(size_t tables, unsigned flags, size_t map_bytes);
+  Status WriteAndGrow(const std::function<Status(Transaction&)>& change);
   int Grow();
 
   const std::string folder_;
   MDB_env* handle_ = nullptr;
   std::vector<unsigned> tables_;
 
+  // Taken before `mutex_`.
+  std::mutex writer_mutex_;
   std::mutex mutex_;
   std::condition_variable idle_;
   size_t open_transactions_ = 0;
+  // As our last write left the file; nothing while one is under way.
+  std::optional<FileStamp> stamp_;
+  bool touched_ = false;
 };
 
 }  // namespace tandem::lmdb

@@ -73,7 +73,7 @@ void Store::NoteDamageMetBy(const lmdb::Transaction& transaction) {
 }
 
 void Store::Seal() {
-  if (damaged_ || !environment_->Sync().ok()) return;
+  if (damaged() || !environment_->Sync().ok()) return;
   const std::string path = SealPath(folder_);
   const Descriptor seal(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
   // Without a seal, the next start merely takes longer.

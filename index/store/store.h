@@ -36,7 +36,7 @@ class Store {
 
   // Call when done with a transaction from Read(), so that any damage that it met is known.
   void NoteDamageMetBy(const lmdb::Transaction& transaction);
-  bool damaged() const { return damaged_; }
+  bool damaged() const { return damaged_ || !environment_->Untouched(); }
 
   // Call after the last write.
   void Seal();

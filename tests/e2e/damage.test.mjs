@@ -25,11 +25,8 @@ const DAMAGE = {
   removed: (file) => fs.rmSync(path.dirname(file), { recursive: true }),
 };
 
-for (const [state, kinds] of Object.entries({
-  stopped: Object.keys(DAMAGE),
-  running: ['truncated', 'emptied', 'removed'],
-})) {
-  for (const how of kinds) {
+for (const state of ['stopped', 'running']) {
+  for (const how of Object.keys(DAMAGE)) {
     test(`an index ${how} with the daemon ${state} is rebuilt, and undo works`, async (t) => {
       const ws = workspace(t, FILES);
       const agent = await ws.agent();
