@@ -66,6 +66,8 @@ struct ChangeSet {
 // Refuses a path inside `.git`.
 Status CheckEditable(std::string_view path);
 
+Status ReadOnlyError(std::string_view path);
+
 Status CheckSize(std::string_view path, uint64_t bytes);
 
 }  // namespace tandem::editing

@@ -45,9 +45,10 @@ StatusOr<std::vector<Recovery>> Journal::Recover() {
   std::vector<Recovery> recoveries;
   for (const Record& record : unfinished) {
     const StatusOr<std::vector<FileChange>> files = store_->FilesOf(record.number);
-    Recovery recovery = files.ok() ? RollBackAfterCrash(TreeOf(options_), record, *files,
-                                                        JoinPath(options_.folder, "rescued"))
-                                   : Recovery{record.number, {}, {}, {}, files.status()};
+    Recovery recovery = files.ok()
+                            ? RollBackAfterCrash(TreeOf(options_), record, *files,
+                                                 JoinPath(options_.folder, "rescued"))
+                            : Recovery{.transaction = record.number, .status = files.status()};
     if (recovery.status.ok()) recovery.status = store_->Finish(record, State::kRolledBack);
     LogRecovery(recovery);
     recoveries.push_back(std::move(recovery));
@@ -80,7 +81,8 @@ Status Journal::Abandon(const Record& record, const ChangeSet& changes,
   return OkStatus();
 }
 
-StatusOr<CommitResult> Journal::Commit(const ChangeSet& changes, const Attribution& by) {
+StatusOr<CommitResult> Journal::Commit(const ChangeSet& changes, const Attribution& by,
+                                       const CommitHooks& hooks) {
   // An undo is recorded even so: the next one has to step past it.
   if (changes.files.empty() && changes.lineage.kind == Kind::kEdit) return CommitResult{};
   RETURN_IF_ERROR(CheckSettled(changes));
@@ -99,16 +101,26 @@ StatusOr<CommitResult> Journal::Commit(const ChangeSet& changes, const Attributi
 
   Status status = store_->Prepare(*record, changes.files);
   if (status.ok()) {
-    status = committer.Write(*record);
-    if (status.ok()) status = store_->Finish(*record, State::kCommitted);
+    status = hooks.edit_buffers();
+    Status disk_restored;
+    hooks.publish([&] {
+      if (status.ok()) status = committer.Write(*record);
+      if (status.ok()) status = store_->Finish(*record, State::kCommitted);
+      if (!status.ok()) disk_restored = Abandon(*record, changes, committer.touched());
+    });
     if (status.ok()) {
       Prune();
       return CommitResult{.transaction = record->number};
     }
-    if (const Status undone = Abandon(*record, changes, committer.touched()); !undone.ok()) {
+    const Status buffers_restored = hooks.restore_buffers();
+    if (!disk_restored.ok()) {
       return Error(CodeOf(status),
                    "{}; rolling back failed too ({}), and will be tried again before the next edit",
-                   MessageOf(status), MessageOf(undone));
+                   MessageOf(status), MessageOf(disk_restored));
+    }
+    if (!buffers_restored.ok()) {
+      return Error(CodeOf(status), "{}; the disk is as it was, but {}", MessageOf(status),
+                   MessageOf(buffers_restored));
     }
   }
   if (committer.stale()) return CommitResult{.stale = committer.stale()};

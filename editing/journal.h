@@ -44,6 +44,18 @@ struct CommitResult {
   std::optional<std::string> stale;
 };
 
+// What a commit needs of the daemon around it.
+struct CommitHooks {
+  // Makes the changes whose target is a buffer. Called once the transaction is recorded.
+  std::function<Status()> edit_buffers = [] { return OkStatus(); };
+  // Takes back whatever that did, after it or any later step has failed.
+  std::function<Status()> restore_buffers = [] { return OkStatus(); };
+  // Calls `write`, the one step during which files on disk change.
+  std::function<void(const std::function<void()>& write)> publish = [](const auto& write) {
+    write();
+  };
+};
+
 struct HistoryQuery {
   std::string path;  // Only transactions that changed this file, or a file in this folder.
   size_t limit = 20;
@@ -61,7 +73,8 @@ class Journal {
   // What Open found unfinished.
   const std::vector<Recovery>& recovered() const { return recovered_; }
 
-  StatusOr<CommitResult> Commit(const ChangeSet& changes, const Attribution& by);
+  StatusOr<CommitResult> Commit(const ChangeSet& changes, const Attribution& by,
+                                const CommitHooks& hooks = CommitHooks());
 
   // Fails where Commit would refuse the files, for a read-only one, say. For dry runs.
   Status CheckWritable(const ChangeSet& changes) const;

@@ -16,6 +16,9 @@ std::string Describe(const Recovery& recovery) {
   }
   if (!recovery.left.empty())
     text += "; changed since, so left alone: " + Join(recovery.left, ", ");
+  if (!recovery.in_editors.empty()) {
+    text += "; an editor may still have its part, in " + Join(recovery.in_editors, ", ");
+  }
   return text;
 }
 

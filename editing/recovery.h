@@ -20,6 +20,8 @@ struct Recovery {
   std::vector<std::string> restored;
   // Files that hold neither image, because someone has changed them since.
   std::vector<std::string> left;
+  // Files that were being edited in an editor, whose unsaved text may still have the edit.
+  std::vector<std::string> in_editors;
   // Files written in place that held neither image. They were copied, then restored.
   std::vector<Rescue> rescued;
   // After a failure the transaction stays unfinished. It is tried again before each commit, and

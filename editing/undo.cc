@@ -1,5 +1,8 @@
 #include "editing/undo.h"
 
+#include <algorithm>
+#include <map>
+
 #include "editing/diff.h"
 #include "editing/merge.h"
 
@@ -56,6 +59,25 @@ StatusOr<Image> Reverted(FileChange& past, const Image& current) {
   return Image(std::move(merged));
 }
 
+// A file that has been edited since it was moved takes those edits back with it.
+Status CarryLaterChanges(std::vector<FileChange>& files, const FileReader& read) {
+  for (FileChange& moved : files) {
+    if (moved.moved_from.empty()) continue;
+    const auto source = std::ranges::find(files, moved.moved_from, &FileChange::path);
+    ASSIGN_OR_RETURN(Image current, read(moved.path));
+    if (source == files.end() || !source->before || !moved.after || !current ||
+        current == moved.after)
+      continue;
+    StatusOr<std::string> merged =
+        source->before == moved.after ? *current : Merge(*moved.after, *source->before, *current);
+    // Left as it is, the file is refused below.
+    if (!merged.ok()) continue;
+    source->before = *std::move(merged);
+    moved.after = std::move(current);
+  }
+  return OkStatus();
+}
+
 }  // namespace
 
 StatusOr<ChangeSet> PlanUndo(const Journal& journal, const UndoRequest& request,
@@ -68,6 +90,11 @@ StatusOr<ChangeSet> PlanUndo(const Journal& journal, const UndoRequest& request,
                         step.number};
   ChangeSet changes{.lineage = lineage, .spare_folders = step.created_folders};
   ASSIGN_OR_RETURN(std::vector<FileChange> files, journal.FilesOf(step.number));
+  RETURN_IF_ERROR(CarryLaterChanges(files, read));
+  std::map<std::string, std::string> moved_to;
+  for (const FileChange& past : files) {
+    if (!past.moved_from.empty()) moved_to[past.moved_from] = past.path;
+  }
   for (FileChange& past : files) {
     ASSIGN_OR_RETURN(Image current, read(past.path));
     StatusOr<Image> wanted = Reverted(past, current);
@@ -81,6 +108,14 @@ StatusOr<ChangeSet> PlanUndo(const Journal& journal, const UndoRequest& request,
     ASSIGN_OR_RETURN(const LineCounts lines, CountLines(current, *wanted));
     changes.files.push_back(
         {past.path, std::move(current), *std::move(wanted), lines, past.permissions});
+  }
+  for (FileChange& back : changes.files) {
+    if (!moved_to.contains(back.path)) continue;
+    const auto gone = std::ranges::find(changes.files, moved_to[back.path], &FileChange::path);
+    if (gone == changes.files.end()) continue;
+    back.moved_from = gone->path;
+    gone->lines = {};
+    ASSIGN_OR_RETURN(back.lines, CountLines(gone->before, back.after));
   }
   return changes;
 }

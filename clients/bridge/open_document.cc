@@ -7,16 +7,6 @@
 #include "protocol/jsonrpc.h"
 
 namespace tandem {
-namespace {
-
-// Editors even out line endings and add a final one without counting that as a change.
-std::string Evened(std::string text) {
-  std::erase(text, '\r');
-  if (text.ends_with('\n')) text.pop_back();
-  return text;
-}
-
-}  // namespace
 
 OpenDocument::OpenDocument(std::string path, const Json& item)
     : path_(std::move(path)),
@@ -40,7 +30,7 @@ void OpenDocument::CompareWithDisk() {
   StatusOr<FileBytes> file = ReadFile(path_, 4 * (text_.size() + 2));
   if (!file.ok()) return;
   std::optional<DecodedText> disk = Decode(std::move(file->bytes));
-  if (disk && Evened(std::move(disk->text)) == Evened(text_)) clean_text_ = text_;
+  if (disk && AsEditorsKeepIt(disk->text) == AsEditorsKeepIt(text_)) clean_text_ = text_;
 }
 
 std::vector<std::string> OpenDocument::Replay() const {

@@ -17,9 +17,10 @@ std::string TemporaryName() {
 }
 
 // What is likeliest to fail goes first, and what is hardest to take back goes last.
-enum class Method { kOverwrite, kRename, kRemove };
+enum class Method { kOverwrite, kRename, kRemove, kLeaveToEditor };
 
 Method MethodOf(const FileRecord& file, const FileChange& change) {
+  if (file.target == Target::kBuffer) return Method::kLeaveToEditor;
   if (!change.after) return Method::kRemove;
   return file.in_place ? Method::kOverwrite : Method::kRename;
 }
@@ -36,16 +37,17 @@ StatusOr<DiskFile> Committer::ReadUnchanged(const FileChange& change) {
 StatusOr<FileRecord> Committer::InspectFile(const FileChange& change) {
   RETURN_IF_ERROR(CheckEditable(change.path));
   if (change.after) RETURN_IF_ERROR(CheckSize(change.path, change.after->size()));
+  if (change.target == Target::kBuffer) {
+    return FileRecord{.path = change.path, .target = Target::kBuffer, .lines = change.lines};
+  }
   ASSIGN_OR_RETURN(const DiskFile found, ReadUnchanged(change));
   FileRecord file{.path = change.path,
+                  .moved_from = change.moved_from,
                   .lines = change.lines,
                   .permissions = found.image ? found.permissions : change.permissions,
                   .temporary = TemporaryName(),
                   .in_place = found.image && change.after && !found.replaceable};
-  if (found.image && !found.writable) {
-    return Error(ErrorCode::kPermissionDenied,
-                 "{} is read-only; if it is meant to change, make it writable first", change.path);
-  }
+  if (found.image && !found.writable) return ReadOnlyError(change.path);
   if (file.in_place) {
     if (const auto [twin, fresh] = written_in_place_.emplace(found.identity, file.path); !fresh) {
       return Error(ErrorCode::kConflict, "{} and {} are hard links to one file; use one name",
@@ -90,6 +92,11 @@ StatusOr<Record> Committer::Inspect() {
   for (const FileChange& change : changes_.files) {
     ASSIGN_OR_RETURN(record.files.emplace_back(), InspectFile(change));
   }
+  for (FileRecord& file : record.files) {
+    if (file.moved_from.empty()) continue;
+    const auto source = std::ranges::find(record.files, file.moved_from, &FileRecord::path);
+    if (source != record.files.end()) file.permissions = source->permissions;
+  }
   RETURN_IF_ERROR(InspectFolders(record));
   return record;
 }
@@ -133,7 +140,7 @@ Status Committer::Write(const Record& record) {
 Status SyncFolders(Tree tree, const Record& record) {
   std::set<std::string_view> folders;
   for (const FileRecord& file : record.files) {
-    if (!file.in_place) folders.insert(ParentOf(file.path));
+    if (!file.in_place && file.target == Target::kDisk) folders.insert(ParentOf(file.path));
   }
   for (const std::string& folder : record.created_folders) folders.insert(ParentOf(folder));
   for (const std::string& folder : record.spare_folders) folders.insert(ParentOf(folder));

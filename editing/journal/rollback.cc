@@ -30,6 +30,7 @@ class Rollback {
     for (size_t i = 0; i < files.size(); ++i) {
       const FileRecord& file = record_.files[i];
       if (touched[i] && file.target == Target::kDisk) status.Update(Revert(file, files[i]));
+      if (touched[i] && file.target == Target::kBuffer) report_.in_editors.push_back(file.path);
     }
     for (size_t i = record_.created_folders.size(); i-- > 0;) {
       const std::string path = tree_.Absolute(record_.created_folders[i]);

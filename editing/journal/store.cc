@@ -181,8 +181,8 @@ StatusOr<std::vector<FileChange>> Store::FilesOf(uint64_t number) const {
                      "from version control, or the journal from a backup",
                      file.path, number);
       }
-      files.push_back(
-          {file.path, std::move(before), std::move(after), file.lines, file.permissions});
+      files.push_back({file.path, std::move(before), std::move(after), file.lines, file.permissions,
+                       file.target, file.moved_from});
     }
     return OkStatus();
   }));

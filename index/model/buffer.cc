@@ -12,14 +12,7 @@ constexpr size_t kMaxRememberedTexts = 32;
 // No larger text fits in a message from an editor.
 constexpr uint64_t kLargestComparedBytes = 128 << 20;
 
-// Editors even out line endings and add a final one without counting that as a change.
-uint64_t FingerprintOf(std::string_view text) {
-  if (text.ends_with('\n')) text.remove_suffix(1);
-  if (text.find('\r') == std::string_view::npos) return StableHash(text);
-  std::string plain(text);
-  std::erase(plain, '\r');
-  return StableHash(plain);
-}
+uint64_t FingerprintOf(std::string_view text) { return StableHash(AsEditorsKeepIt(text)); }
 
 }  // namespace
 

@@ -12,6 +12,13 @@ constexpr uint32_t kBytesPerCount = 512;
 
 }  // namespace
 
+std::string AsEditorsKeepIt(std::string_view text) {
+  std::string even(text);
+  if (text.find('\r') != std::string_view::npos) std::erase(even, '\r');
+  if (!even.ends_with('\n')) even += '\n';
+  return even;
+}
+
 LineIndex::LineIndex(std::string_view text) : text_(text), starts_{0} {
   if (AsciiPrefix(text) < text.size()) {
     units_.push_back(0);

@@ -4,6 +4,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -40,6 +41,10 @@ struct Range {
 
   auto operator<=>(const Range&) const = default;
 };
+
+// Editors even out line endings and add a final one without counting that as a change. Texts that
+// differ only so are equal after this.
+std::string AsEditorsKeepIt(std::string_view text);
 
 // Converts between offsets and positions. `text` must outlive it.
 class LineIndex {
