@@ -52,7 +52,8 @@ Locations::Locations(UserLocations user_locations, const std::string& key)
       log(JoinPath(state, "log")),
       lock(JoinPath(state, "lock")),
       socket(JoinPath(state, "socket")),
-      seats(JoinPath(state, "seats")) {}
+      seats(JoinPath(state, "seats")),
+      questions(JoinPath(state, "questions")) {}
 
 Status Locations::PrepareState() const {
   RETURN_IF_ERROR(CreatePrivateFolder(state));

@@ -42,6 +42,7 @@ struct Locations {
   std::string lock;
   std::string socket;
   std::string seats;
+  std::string questions;
 };
 
 // Whether the other end of a Unix socket runs as the same user.

@@ -15,13 +15,14 @@ constexpr auto kPatience = std::chrono::milliseconds(1000);
 
 }  // namespace
 
-Context::Context(Workspace& workspace, const api::Spec& spec, const Request& request,
-                 const Editors& editors, bool has_waited)
-    : workspace_(workspace),
+Context::Context(EventLoop& loop, Workspace& workspace, const api::Spec& spec,
+                 const Request& request, const Editors& editors, const Past& past)
+    : loop_(loop),
+      workspace_(workspace),
       spec_(spec),
       request_(request),
       editors_(editors),
-      has_waited_(has_waited),
+      past_(past),
       stop_(request.caller.kind == Caller::Kind::kCommandLine
                 ? request.cancellation
                 : request.cancellation.Within(kDeadline)) {}
@@ -52,7 +53,7 @@ const Snapshot& Context::snapshot() {
 Search& Context::search() {
   if (!search_) {
     search_.emplace(snapshot(), stop_,
-                    has_waited_ ? std::nullopt : std::optional<Clock::duration>(kPatience));
+                    has_waited() ? std::nullopt : std::optional<Clock::duration>(kPatience));
   }
   return *search_;
 }
@@ -123,6 +124,11 @@ void Context::MarkTruncated(std::string how) {
   Warn(std::move(how));
 }
 
+Status Context::AskFirst(Question question) {
+  question_ = std::move(question);
+  return Error(ErrorCode::kRejected, "this has not been approved");
+}
+
 api::Notes Context::Conclude() {
   if (editors_.some_missing) {
     MarkIncomplete(
@@ -144,7 +150,7 @@ api::Notes Context::Conclude() {
 }
 
 bool Context::wants_index() const {
-  const bool owed_a_complete_answer = caller().kind == Caller::Kind::kCommandLine && !has_waited_;
+  const bool owed_a_complete_answer = caller().kind == Caller::Kind::kCommandLine && !has_waited();
   return wants_index_ || (owed_a_complete_answer && search_ && search_->lacks_outlines());
 }
 

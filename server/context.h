@@ -7,21 +7,29 @@
 #include "index/query/search.h"
 #include "protocol/api/reply.h"
 #include "server/editors.h"
+#include "server/event_loop.h"
 #include "server/request.h"
 #include "server/workspace.h"
 
 namespace tandem {
 
+// What a request has been through, in the runs before this one.
+struct Past {
+  bool waited_for_index = false;
+  // The fingerprint of the question that was last answered with yes.
+  std::optional<std::string> approved;
+};
+
 // What a handler works with, for one run of one request, on one of the dispatcher's threads.
 class Context {
  public:
-  // `has_waited` if this run follows a wait for the index.
-  Context(Workspace& workspace, const api::Spec& spec, const Request& request,
-          const Editors& editors, bool has_waited);
+  Context(EventLoop& loop, Workspace& workspace, const api::Spec& spec, const Request& request,
+          const Editors& editors, const Past& past);
 
+  EventLoop& loop() const { return loop_; }
   Workspace& workspace() const { return workspace_; }
   const Caller& caller() const { return request_.caller; }
-  // As they were when the request arrived.
+  // As they were when this run was started.
   const Editors& editors() const { return editors_; }
   const Cancellation& cancellation() const { return request_.cancellation; }
   // Set when the request is cancelled or its time is up.
@@ -50,25 +58,33 @@ class Context {
 
   // Has the request run again once the index is complete, without holding a thread.
   void WaitForIndex() { wants_index_ = true; }
-  bool has_waited() const { return has_waited_; }
+  bool has_waited() const { return past_.waited_for_index; }
+
+  bool IsApproved(const Question& question) const { return past_.approved == question.fingerprint; }
+  // Has the question put, and the request run again after a yes, without holding a thread.
+  // The handler returns what this does.
+  Status AskFirst(Question question);
 
   // For the dispatcher, after the handler has returned.
   api::Notes Conclude();
   bool wants_index() const;
+  std::optional<Question> TakeQuestion() { return std::move(question_); }
   bool met_damage() const { return snapshot_ != nullptr && snapshot_->damaged(); }
 
  private:
+  EventLoop& loop_;
   Workspace& workspace_;
   const api::Spec& spec_;
   const Request& request_;
   const Editors& editors_;
-  const bool has_waited_;
+  const Past& past_;
   const Cancellation stop_;
 
   std::unique_ptr<Snapshot> snapshot_;
   std::optional<Search> search_;
   api::Notes notes_;
   bool wants_index_ = false;
+  std::optional<Question> question_;
 };
 
 }  // namespace tandem

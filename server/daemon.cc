@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <filesystem>
 #include <map>
 
 #include "protocol/framing.h"
@@ -248,6 +249,9 @@ Status RunDaemon(const Root& root, const Locations& locations, Descriptor /*lock
       getpid());
   for (const std::string& warning : settings.warnings) Log(LogLevel::kWarning, "{}", warning);
 
+  // Questions die with the daemon that put them.
+  std::error_code ignored;
+  std::filesystem::remove_all(locations.questions, ignored);
   Daemon daemon(root, locations, std::move(settings));
   ASSIGN_OR_RETURN(Descriptor listener, Listen(locations));
   on_listening();

@@ -34,7 +34,7 @@ struct Dispatcher::Job {
   const std::function<Status(Context&)> run;
   std::function<void(const Status&)> done;
   Editors editors;
-  bool has_waited = false;
+  Past past;
   Clock::time_point arrived = Clock::now();
 };
 
@@ -73,17 +73,46 @@ void Dispatcher::SetHolding(bool holding) {
 }
 
 void Dispatcher::Start(const std::shared_ptr<Job>& job) {
+  if (job->spec.lane == api::Lane::kEdit) edits_.push_back(job);
+  if (job->spec.lane == api::Lane::kRead || edits_.size() == 1) Launch(job);
+}
+
+void Dispatcher::Launch(const std::shared_ptr<Job>& job) {
   job->editors = editors_;
   (job->spec.lane == api::Lane::kEdit ? editor_ : readers_).Post([this, job] {
-    loop_.Post([this, job, outcome = Run(*job)] {
-      if (outcome) return Finish(*job, *outcome);
-      waiting_for_index_.push_back(job);
-      OnIndexProgress();
-    });
+    loop_.Post([this, job, ending = Run(*job)]() mutable { OnRunEnded(job, std::move(ending)); });
   });
 }
 
-std::optional<Status> Dispatcher::Run(Job& job) {
+void Dispatcher::OnRunEnded(const std::shared_ptr<Job>& job, Ending ending) {
+  if (job->spec.lane == api::Lane::kEdit) {
+    edits_.pop_front();
+    if (!edits_.empty()) Launch(edits_.front());
+  }
+  if (const auto* outcome = std::get_if<Status>(&ending)) return Finish(*job, *outcome);
+  if (auto* question = std::get_if<Question>(&ending)) {
+    const auto on_answer = [this, job, fingerprint = question->fingerprint](const Status& answer) {
+      if (!answer.ok()) return Finish(*job, answer);
+      job->past.approved = fingerprint;
+      Start(job);
+    };
+    return approvals_.Ask(std::move(*question), PromptersFor(job->request), job->request,
+                          on_answer);
+  }
+  waiting_for_index_.push_back(job);
+  OnIndexProgress();
+}
+
+std::vector<Prompter> Dispatcher::PromptersFor(const Request& request) const {
+  std::vector<Prompter> prompters;
+  if (request.prompt) prompters.push_back(request.prompt);
+  for (const auto& [id, editor] : editors_.attached) {
+    prompters.insert(editor.shows_questions ? prompters.begin() : prompters.end(), editor.prompt);
+  }
+  return prompters;
+}
+
+Dispatcher::Ending Dispatcher::Run(Job& job) {
   if (job.request.caller.read_only && job.spec.permission != api::Permission::kRead) {
     return Error(ErrorCode::kPermissionDenied,
                  "{} changes files, and this server was started with --read-only", job.spec.name);
@@ -92,13 +121,14 @@ std::optional<Status> Dispatcher::Run(Job& job) {
   try {
     for (int run = 0; run < kMostRuns; ++run) {
       if (job.request.cancellation.cancelled()) return Cancelled();
-      Context context(workspace_, job.spec, job.request, job.editors, job.has_waited);
+      Context context(loop_, workspace_, job.spec, job.request, job.editors, job.past);
       Status outcome = job.run(context);
+      if (std::optional<Question> question = context.TakeQuestion()) return *std::move(question);
       // An edit that has run has run, whatever else has happened.
       if (!reads) return outcome;
       if (job.request.cancellation.cancelled()) return Cancelled();
       if (context.met_damage()) continue;
-      if (outcome.ok() && context.wants_index()) return std::nullopt;
+      if (outcome.ok() && context.wants_index()) return IndexWanted();
       return outcome;
     }
     return Error(ErrorCode::kIo,
@@ -118,17 +148,23 @@ void Dispatcher::Finish(Job& job, const Status& outcome) {
   std::exchange(job.done, nullptr)(outcome);
 }
 
+void Dispatcher::OnCancellation() {
+  approvals_.WithdrawCancelled();
+  OnIndexProgress();
+}
+
 void Dispatcher::OnIndexProgress() {
   if (waiting_for_index_.empty()) return;
   const IndexProgress progress = workspace_.model().progress();
   for (const std::shared_ptr<Job>& job : std::exchange(waiting_for_index_, {})) {
     if (progress.complete() || !progress.failure.ok() || job->request.cancellation.cancelled()) {
-      job->has_waited = true;
+      job->past.waited_for_index = true;
       Start(job);
       continue;
     }
     waiting_for_index_.push_back(job);
-    if (job->request.on_progress) job->request.on_progress(progress);
+    if (job->request.on_progress)
+      job->request.on_progress({progress.percent, 100, progress.Describe()});
   }
 }
 

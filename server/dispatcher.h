@@ -1,14 +1,17 @@
 // The one way in, for every protocol.
 //
-// It alone deals with permission, snapshots, cancellation, deadlines and timing. Reads run on a
-// pool and edits on one thread; a request that waits holds neither. Call it on the event loop's
-// thread, where `done` is then called exactly once, on a later turn.
+// It alone deals with permission, approval, snapshots, cancellation, deadlines and timing. Reads
+// run on a pool and edits on one thread; a request that waits holds neither. Call it on the event
+// loop's thread, where `done` is then called exactly once, on a later turn.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <memory>
+#include <variant>
 #include <vector>
 
+#include "server/approval/approvals.h"
 #include "server/context.h"
 #include "server/event_loop.h"
 #include "server/operations/handlers.h"
@@ -44,17 +47,26 @@ class Dispatcher {
   void SetHolding(bool holding);
   // Call when the index has moved on.
   void OnIndexProgress();
+  // Call after cancelling a request, in case it is one that waits.
+  void OnCancellation();
+  Approvals& approvals() { return approvals_; }
   // Waits for the edit under way. Cancel the requests first.
   void Stop() { editor_.Join(); }
 
  private:
   struct Job;
+  struct IndexWanted {};
+  // How a run ends: with an outcome, or with what has to happen before the next.
+  using Ending = std::variant<Status, IndexWanted, Question>;
 
   void Submit(const api::Spec& spec, Request request, std::function<Status(Context&)> run,
               std::function<void(const Status&)> done);
   void Start(const std::shared_ptr<Job>& job);
-  // On a pool's thread. Nothing if the job has to wait for the index.
-  std::optional<Status> Run(Job& job);
+  void Launch(const std::shared_ptr<Job>& job);
+  // On a pool's thread.
+  Ending Run(Job& job);
+  void OnRunEnded(const std::shared_ptr<Job>& job, Ending ending);
+  std::vector<Prompter> PromptersFor(const Request& request) const;
   void Finish(Job& job, const Status& outcome);
 
   EventLoop& loop_;
@@ -62,6 +74,9 @@ class Dispatcher {
   const Editors& editors_;
   ThreadPool& readers_;
 
+  Approvals approvals_{loop_};
+  // The first is running. Each sees the buffers as the one before it left them.
+  std::deque<std::shared_ptr<Job>> edits_;
   bool holding_ = false;
   std::vector<std::shared_ptr<Job>> held_;
   std::vector<std::shared_ptr<Job>> waiting_for_index_;

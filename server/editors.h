@@ -1,20 +1,50 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "index/model/buffer.h"
+#include "server/approval/question.h"
 
 namespace tandem {
 
+// What an editor is asked to do to some of its buffers, all or nothing.
+struct BufferEdit {
+  struct File {
+    std::string path;
+    std::string from;
+    std::string to;
+  };
+
+  // The edit that takes this one back, sparing whatever has been typed since.
+  BufferEdit Reversed() const {
+    BufferEdit reversed{"Take back: " + label, files, true};
+    for (File& file : reversed.files) file.from.swap(file.to);
+    return reversed;
+  }
+
+  std::string label;
+  std::vector<File> files;
+  // Whether a buffer that is no longer `from` is merged with, rather than refused.
+  bool merges = false;
+};
+
 // The attached editors and their buffers. A buffer dies with its connection.
-// Owned by the event loop's thread; a request gets a copy as it arrives.
+// Owned by the event loop's thread, where its functions are called; a request gets a copy.
 struct Editors {
   struct Editor {
     std::string name;
     // By workspace path.
     std::map<std::string, BufferPtr> buffers;
+    // Null if it takes no edits. If the editor goes, `done` is dropped without being called.
+    std::function<void(BufferEdit, std::function<void(const Status&)> done)> apply;
+    Prompter prompt;
+    // Whether it has said that it can show a question. Some can without saying so.
+    bool shows_questions = false;
+    // The least that it wants for edits, whatever the settings say.
+    Policy edit_policy = Policy::kAuto;
   };
 
   std::map<EditorId, Editor> attached;

@@ -178,6 +178,8 @@ void EventLoop::Run() {
 
 void EventLoop::Stop() { state_->context.stop(); }
 
+bool EventLoop::stopped() const { return state_->context.stopped(); }
+
 void EventLoop::Drain() {
   asio::error_code ignored;
   state_->listener.close(ignored);

@@ -1,6 +1,6 @@
 // The daemon's one asio thread, which owns the connections, the sessions and the editors' buffers,
 // and never parses source, reads a file or syncs. Only event_loop.cc sees asio, which is slow to
-// compile. Everything here but Post is for that thread alone.
+// compile. Everything here is for that thread alone, unless it says otherwise.
 #pragma once
 
 #include <functional>
@@ -51,6 +51,8 @@ class EventLoop {
   // Until Stop.
   void Run();
   void Stop();
+  // Any thread may call this.
+  bool stopped() const;
   // After Run has returned: stops accepting, and runs what has been posted since.
   void Drain();
 

@@ -5,8 +5,9 @@
 #include <string>
 
 #include "index/model/buffer.h"
-#include "index/model/indexer.h"
 #include "protocol/api/operation.h"
+#include "protocol/base/cancellation.h"
+#include "server/approval/question.h"
 
 namespace tandem {
 
@@ -23,13 +24,21 @@ struct Caller {
   bool read_only = false;
 };
 
+struct Progress {
+  int value = 0;
+  std::optional<int> total;
+  std::string message;
+};
+
 // One call of an operation, apart from its parameters.
 struct Request {
   Caller caller;
   Cancellation cancellation;
   api::CallOptions options;
-  // Called on the event loop's thread while the call waits for the index.
-  std::function<void(const IndexProgress&)> on_progress;
+  // Called on the event loop's thread while the call waits.
+  std::function<void(const Progress&)> on_progress;
+  // Set if the caller can put a question to its user.
+  Prompter prompt;
 };
 
 }  // namespace tandem

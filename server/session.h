@@ -42,6 +42,22 @@ class Session : public std::enable_shared_from_this<Session> {
   void Cancel(const Json& id);
   bool abandoned() const { return abandoned_; }
 
+  // Sends a request to the client, and returns its id. `on_response` gets the whole response, and
+  // is dropped if the client goes first.
+  std::string SendRequest(std::string_view method, const Json& params,
+                          std::function<void(const Json&)> on_response);
+  void OnResponse(const Json& response);
+
+  // How one protocol puts a question, reads the answer and takes the question back.
+  struct Dialogue {
+    std::string_view method;
+    std::function<Json(const Question&)> open;
+    Verdict (*read_result)(const Json& result);
+    std::string_view cancel_method;
+    std::string_view cancel_key;
+  };
+  Prompter MakePrompter(Dialogue dialogue);
+
   // Wraps a callback so that it does nothing once the session is gone.
   template <class Callback>
   auto WhileAlive(Callback callback) {
@@ -57,6 +73,7 @@ class Session : public std::enable_shared_from_this<Session> {
  private:
   const std::shared_ptr<Channel> channel_;
   std::multimap<std::string, Cancellation> under_way_;
+  std::map<std::string, std::function<void(const Json&)>> awaited_;
   bool abandoned_ = false;
 };
 

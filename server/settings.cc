@@ -27,7 +27,7 @@ struct Integer {
 struct Key {
   std::string_view name;
   Owner lowest_owner;
-  std::variant<Integer, bool Settings::*, LogLevel Settings::*> slot;
+  std::variant<Integer, bool Settings::*, LogLevel Settings::*, Policy Settings::*> slot;
 };
 
 constexpr auto kKeys = std::to_array<Key>({
@@ -37,6 +37,9 @@ constexpr auto kKeys = std::to_array<Key>({
     {"index.threads", Owner::kUser, Integer{&Settings::index_threads, 0, 256}},
     {"daemon.idleSeconds", Owner::kUser, Integer{&Settings::idle_seconds, 1, 1'000'000'000}},
     {"daemon.logLevel", Owner::kUser, &Settings::log_level},
+    {"approval.edits", Owner::kProject, &Settings::edit_policy},
+    {"approval.editTimeoutSeconds", Owner::kUser,
+     Integer{&Settings::edit_timeout_seconds, 1, 86'400}},
     {"history.maxDays", Owner::kUser, Integer{&Settings::history_max_days, 1, 36'500}},
     {"history.maxBytes", Owner::kUser, Integer{&Settings::history_max_bytes, 1, int64_t{1} << 50}},
 });
@@ -63,6 +66,14 @@ struct Assign {
         std::find(kLogLevelNames.begin(), kLogLevelNames.end(), node.value_or(std::string()));
     if (name == kLogLevelNames.end()) return R"("debug", "info", "warning" or "error")";
     settings.*level = static_cast<LogLevel>(name - kLogLevelNames.begin());
+    return std::nullopt;
+  }
+
+  // A project, which is read second, can tighten the user's policy but not loosen it.
+  std::optional<std::string> operator()(Policy Settings::*policy) const {
+    const std::optional<Policy> named = PolicyNamed(node.value_or(std::string()));
+    if (!named) return R"("auto", "ask" or "deny")";
+    settings.*policy = std::max(settings.*policy, *named);
     return std::nullopt;
   }
 

@@ -9,6 +9,7 @@
 #include "protocol/base/file.h"
 #include "protocol/base/log.h"
 #include "protocol/base/path.h"
+#include "server/approval/question.h"
 
 namespace tandem {
 
@@ -28,6 +29,8 @@ struct Settings {
   LogLevel log_level = LogLevel::kInfo;
   int64_t history_max_days = 30;
   int64_t history_max_bytes = int64_t{1} << 30;
+  Policy edit_policy = Policy::kAuto;
+  int64_t edit_timeout_seconds = 5 * 60;
 
   struct Source {
     std::string path;

@@ -6,6 +6,7 @@
 
 #include "clients/bridge/lsp_bridge.h"
 #include "clients/bridge/mcp_bridge.h"
+#include "clients/cli/approve_command.h"
 #include "clients/cli/terminal.h"
 #include "clients/cli/tool_command.h"
 #include "clients/find_root.h"
@@ -27,6 +28,7 @@ class CommandLine {
     AddServers();
     for (const api::Operation& operation : api::Catalogue()) AddTool(operation);
     AddCall();
+    AddApprove();
     AddDaemon(daemon_main);
     Add(app_, "reference", "", "Print the reference page of the tools", [] {
       Print(Trim(api::ReferencePage()));
@@ -117,16 +119,34 @@ class CommandLine {
     call.add_option("JSON", tool_arguments_, "Its arguments, or - for standard input");
   }
 
+  std::function<int()> WithAddress(const std::function<int(const Address&, bool)>& run) {
+    return [this, run] {
+      const StatusOr<Root> root = ChosenRoot();
+      const StatusOr<Address> address = root.ok() ? Address::Of(*root) : root.status();
+      return address.ok() ? run(*address, json_) : Fail(address.status(), json_);
+    };
+  }
+
+  void AddApprove() {
+    CLI::App& approve =
+        Add(app_, "approve", "Tools", "Show the edits that wait for approval, and ask about each",
+            WithAddress([this](const Address& address, bool json) {
+              return RunApprove(address, approve_, json);
+            }));
+    approve.add_option("ID", approve_.id, "Only this one");
+    CLI::Option* list = approve.add_flag("--list", approve_.list, "Show them, and answer none");
+    CLI::Option* yes =
+        approve.add_flag("--yes", approve_.yes, "Approve without asking")->excludes(list);
+    approve.add_flag("--no", approve_.no, "Reject without asking")->excludes(list)->excludes(yes);
+    approve.add_flag("--watch", approve_.watch, "Stay, and ask about each as it comes");
+  }
+
   void AddDaemon(DaemonMain daemon_main) {
     CLI::App& daemon =
         *app_.add_subcommand("daemon", "Start, stop or inspect the daemon")->group("Servers");
     const auto add = [&](const std::string& name, std::string_view summary,
                          const std::function<int(const Address&, bool)>& run) -> CLI::App& {
-      return Add(daemon, name, "Commands", summary, [this, run] {
-        const StatusOr<Root> root = ChosenRoot();
-        const StatusOr<Address> address = root.ok() ? Address::Of(*root) : root.status();
-        return address.ok() ? run(*address, json_) : Fail(address.status(), json_);
-      });
+      return Add(daemon, name, "Commands", summary, WithAddress(run));
     };
     add("start", "Start it, if it is not running", DaemonStart);
     add("stop", "Stop it, and wait until it has exited", DaemonStop);
@@ -179,6 +199,7 @@ class CommandLine {
   bool json_ = false;
   bool spawned_ = false;
   McpOptions mcp_;
+  ApproveOptions approve_;
   FlagValues flags_;
   std::string tool_;
   std::string tool_arguments_ = "{}";

@@ -58,6 +58,8 @@ void Complain(std::string_view message) {
   Write(STDERR_FILENO, fmt::format("tandem: {}\n", Harmless(STDERR_FILENO, message)));
 }
 
+void Prompt(std::string_view question) { Write(STDOUT_FILENO, question); }
+
 int Fail(const Status& failure, bool json, int exit_status) {
   json ? Print(api::FailureReply(failure, api::Format::kJson).text) : Complain(MessageOf(failure));
   return exit_status;
@@ -67,12 +69,13 @@ ProgressBar::~ProgressBar() {
   if (shown_) Write(STDERR_FILENO, kEraseLine);
 }
 
-void ProgressBar::Show(int percent, std::string_view message) {
+void ProgressBar::Show(std::optional<int64_t> percent, std::string_view message) {
   shown_ = isatty(STDERR_FILENO) != 0;
   if (!shown_) return;
-  const std::string done(std::clamp(percent, 0, 100) * kBarWidth / 100, '#');
-  Write(STDERR_FILENO, fmt::format("{}Indexing [{:<{}}] {:>3}% {}", kEraseLine, done, kBarWidth,
-                                   percent, EscapeControls(message)));
+  const std::string done(std::clamp<int64_t>(percent.value_or(0), 0, 100) * kBarWidth / 100, '#');
+  const std::string bar =
+      percent ? fmt::format("Indexing [{:<{}}] {:>3}% ", done, kBarWidth, *percent) : "";
+  Write(STDERR_FILENO, fmt::format("{}{}{}", kEraseLine, bar, EscapeControls(message)));
 }
 
 }  // namespace tandem

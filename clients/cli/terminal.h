@@ -1,6 +1,7 @@
 // What commands write. Text that comes from files is never obeyed by a terminal.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "protocol/base/status.h"
@@ -19,6 +20,9 @@ void PrintWithDiff(std::string_view text);
 // To standard error.
 void Complain(std::string_view message);
 
+// To standard output, without a line break.
+void Prompt(std::string_view question);
+
 // Reports `failure`, as an envelope on standard output if `json`, and returns `exit_status`.
 int Fail(const Status& failure, bool json, int exit_status = kFailed);
 
@@ -30,7 +34,8 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
 
-  void Show(int percent, std::string_view message);
+  // Without a percentage, it shows only the message.
+  void Show(std::optional<int64_t> percent, std::string_view message);
 
  private:
   bool shown_ = false;

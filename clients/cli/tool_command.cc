@@ -58,7 +58,7 @@ StatusOr<Json> CallOnce(const Address& address, const std::string& request) {
     if (message.contains("error"))
       return MakeError(ErrorCode::kInvalidInput, StringMember(message["error"], "message"));
     const Json& progress = Member(message, "params");
-    bar.Show(static_cast<int>(IntegerMember(progress, "progress").value_or(0)),
+    bar.Show(progress.contains("total") ? IntegerMember(progress, "progress") : std::nullopt,
              StringMember(progress, "message"));
   }
   return DaemonLost(address.locations);

@@ -76,11 +76,9 @@ struct ValueDecoder {
     return OkStatus();
   }
 
-  Status operator()(std::optional<int64_t>* slot) const {
-    int64_t number = 0;
-    RETURN_IF_ERROR((*this)(&number));
-    *slot = number;
-    return OkStatus();
+  template <class Value>
+  Status operator()(std::optional<Value>* slot) const {
+    return (*this)(&slot->emplace());
   }
 
   Status operator()(std::string* slot) const {

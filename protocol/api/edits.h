@@ -6,7 +6,7 @@
 namespace tandem::api {
 
 struct ChangedFile {
-  // "a.py +2 -1 (created)".
+  // "a.py +2 -0 (created)".
   std::string ToText() const;
   void ToJson(Json& object) const;
 
@@ -17,6 +17,7 @@ struct ChangedFile {
   size_t removed = 0;
   bool created = false;
   bool deleted = false;
+  std::string moved_from;
 };
 
 // A unified diff, and the part of a Result that lets a budget cut it.
@@ -32,9 +33,13 @@ struct DiffText {
 struct EditResult : DiffText {
   struct Section {
     std::string file;
+    bool applied = true;
     std::string strategy;
     size_t start_line = 0;
     size_t end_line = 0;
+    size_t count = 1;
+    // Why it was not applied, or else what its author should know.
+    std::string reason;
   };
 
   std::string ToText() const;
@@ -54,24 +59,33 @@ struct ApplyDiff {
   static constexpr Spec kSpec{
       .name = "apply_diff",
       .summary =
-          "Edit files by search and replace. Each search must match exactly one place. All "
-          "sections "
-          "apply or none does, and undo reverts them. An empty search creates a file, or inserts "
-          "before startLine.",
+          "Edit files by search and replace, by symbol, or with a unified diff. Tolerates wrong "
+          "white space but never guesses the place. All sections apply or none does, and undo "
+          "reverts them. An empty search creates a file, or inserts before startLine.",
       .data =
           "`root, transaction, files[{file, target, added, removed}], sections[{applied, file, "
-          "strategy, startLine, endLine}]`, and on a dry run `diff`",
+          "strategy, startLine, endLine, count, reason}]`, and on a dry run `diff`. A file's "
+          "`target` is `disk` or `buffer`",
       .lane = Lane::kEdit,
       .permission = Permission::kWrite};
 
+  // As in editing::SymbolPosition.
+  enum class Position { kReplace, kBefore, kAfter };
+
   struct Section {
     void Declare(Fields& fields);
+    Status Check() const;
 
-    std::string search;
-    std::string replace;
+    std::optional<std::string> search;
+    std::optional<std::string> replace;
     std::optional<int64_t> start_line;
     std::optional<int64_t> end_line;
     std::string file_path;
+    bool replace_all = false;
+    std::string symbol;
+    Position position = Position::kReplace;
+    bool remove = false;
+    std::string move_to;
     std::string description;
   };
 
@@ -81,8 +95,10 @@ struct ApplyDiff {
 
     std::string file_path;
     std::vector<Section> diffs;
+    std::string patch;
     std::string description;
     bool dry_run = false;
+    bool partial_success = false;
   };
 
   using Result = EditResult;

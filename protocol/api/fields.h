@@ -31,7 +31,7 @@ struct Items {
 struct Field {
   // Where the value goes. What is there beforehand is the default.
   using Slot = std::variant<bool*, int64_t*, std::optional<int64_t>*, std::string*,
-                            std::vector<std::string>*, Choice, Items>;
+                            std::optional<std::string>*, std::vector<std::string>*, Choice, Items>;
 
   Field& Required() { return Set(required, true); }
   // On the command line it may be given without its flag.

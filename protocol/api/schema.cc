@@ -15,7 +15,11 @@ struct SlotSchema {
   Json operator()(const int64_t* value) const {
     return *value != 0 ? Json{{"type", "integer"}, {"default", *value}} : Json{{"type", "integer"}};
   }
-  Json operator()(const std::optional<int64_t>* /*value*/) const { return {{"type", "integer"}}; }
+  template <class Value>
+  Json operator()(const std::optional<Value>* /*value*/) const {
+    const Value none{};
+    return (*this)(&none);
+  }
   Json operator()(const std::string* /*value*/) const { return {{"type", "string"}}; }
   Json operator()(const std::vector<std::string>* /*value*/) const {
     return {{"type", "array"}, {"items", {{"type", "string"}}}};
@@ -56,8 +60,7 @@ Json SchemaOf(const Fields& fields) {
     Json& property = schema["properties"][std::string(field.name)] =
         std::visit(SlotSchema(), field.slot);
     property["description"] = field.description;
-    // A client that checks the schema must not refuse the alias.
-    if (field.required && field.alias.empty()) schema["required"].push_back(field.name);
+    if (field.required) schema["required"].push_back(field.name);
   }
   return schema;
 }

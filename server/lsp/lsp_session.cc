@@ -24,6 +24,23 @@ bool IsEmptyAnswer(const Status& failure) {
          code == ErrorCode::kPathNotFound || code == ErrorCode::kPathOutsideRoot;
 }
 
+constexpr std::string_view kApprove = "Apply";
+
+Json MessageRequest(const Question& question) {
+  // VS Code would make a link of `[text](command:...)`.
+  std::string message = "tandem: " + question.summary;
+  for (size_t at = 0; (at = message.find("](", at)) != std::string::npos;)
+    message.insert(++at, " ");
+  return {{"type", kWarningMessage},
+          {"message", message},
+          {"actions", Json::array({{{"title", kApprove}}, {{"title", "Reject"}}})}};
+}
+
+// Dismissing the question is a no.
+Verdict VerdictIn(const Json& result) {
+  return Member(result, "title") == kApprove ? Verdict::kYes : Verdict::kNo;
+}
+
 }  // namespace
 
 void LspSession::Receive(std::string_view message) {
@@ -35,6 +52,7 @@ void LspSession::Receive(std::string_view message) {
     case rpc::Kind::kNotification:
       return OnNotification(StringMember(*json, "method"), Member(*json, "params"));
     case rpc::Kind::kResponse:
+      OnResponse(*json);
       if (progress_) progress_->OnResponse(*json);
       return OnIndexProgress();
     case rpc::Kind::kInvalid:
@@ -53,6 +71,8 @@ Json LspSession::Initialize(const Json& params) {
   if (MemberAtPath(capabilities, "window.workDoneProgress") == true) {
     progress_.emplace([this](std::string message) { Send(std::move(message)); });
   }
+  OfferEditsAndQuestions(capabilities);
+  Configure(Member(params, "initializationOptions"));
   takes_symbol_trees_ =
       MemberAtPath(capabilities, "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport") ==
       true;
@@ -70,6 +90,41 @@ Json LspSession::Initialize(const Json& params) {
             {"workspace",
              {{"workspaceFolders", {{"supported", true}, {"changeNotifications", true}}}}}}},
           {"serverInfo", {{"name", "tandem"}, {"version", ProductVersion()}}}};
+}
+
+void LspSession::OfferEditsAndQuestions(const Json& capabilities) {
+  Editors::Editor& editor = services_.editors.attached[caller_.id];
+  // Only a versioned edit is safe. Neovim takes those without saying so.
+  if (MemberAtPath(capabilities, "workspace.applyEdit") == true &&
+      MemberAtPath(capabilities, "workspace.workspaceEdit.documentChanges") != false) {
+    BufferEditor& buffers = buffer_editor_.emplace(
+        services_.loop, *documents_, [this](const Json& params, auto on_response) {
+          SendRequest("workspace/applyEdit", params, std::move(on_response));
+        });
+    editor.apply = WhileAlive([&buffers](BufferEdit edit, BufferEditor::Done done) {
+      buffers.Apply(std::move(edit), std::move(done));
+    });
+  }
+
+  const bool shows_documents = MemberAtPath(capabilities, "window.showDocument.support") == true;
+  const auto open = [this, shows_documents](const Question& question) {
+    if (shows_documents) {
+      SendRequest("window/showDocument",
+                  {{"uri", lsp::UriOfPath(question.detail_file)}, {"takeFocus", false}},
+                  [](const Json& /*response*/) {});
+    }
+    return MessageRequest(question);
+  };
+  editor.shows_questions = MemberAtPath(capabilities, "window.showMessage").is_object();
+  editor.prompt =
+      MakePrompter({"window/showMessageRequest", open, VerdictIn, "$/cancelRequest", "id"});
+}
+
+void LspSession::Configure(const Json& settings) {
+  if (const std::optional<Policy> policy =
+          PolicyNamed(StringMember(Member(settings, "approval"), "edits"))) {
+    services_.editors.attached[caller_.id].edit_policy = std::min(*policy, Policy::kAsk);
+  }
 }
 
 template <class Op, class Translate>
@@ -196,6 +251,7 @@ void LspSession::OnDocumentNotification(const std::string& method, const Json& p
     Publish(*path, Json::array());
     documents_->Close(*path);
   }
+  if (buffer_editor_) buffer_editor_->OnChange();
   if (outcome.ok()) return;
   Send(rpc::Notification(
       "window/showMessage",

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "server/lsp/buffer_editor.h"
 #include "server/lsp/documents.h"
 #include "server/lsp/progress.h"
 #include "server/session.h"
@@ -24,6 +25,8 @@ class LspSession : public Session {
 
  private:
   Json Initialize(const Json& params);
+  void OfferEditsAndQuestions(const Json& capabilities);
+  void Configure(const Json& settings);
   void OnRequest(const Json& request);
   Status OnDocumentRequest(const Json& request, const std::string& method);
   void OnNotification(const std::string& method, const Json& params);
@@ -38,9 +41,10 @@ class LspSession : public Session {
   void Publish(const std::string& path, const Json& diagnostics);
 
   const std::function<void()> on_caught_up_;
-  // Both are set by `initialize`; the second only if the editor shows progress.
+  // Set by `initialize`; the last two only if the editor is capable of them.
   std::optional<Documents> documents_;
   std::optional<ProgressReporter> progress_;
+  std::optional<BufferEditor> buffer_editor_;
   bool initialized_ = false;
   bool takes_symbol_trees_ = false;
   bool takes_markdown_ = false;

@@ -3,9 +3,30 @@
 #include <nlohmann/json.hpp>
 
 #include "protocol/api/catalogue.h"
+#include "protocol/approval.h"
+#include "protocol/base/strings.h"
 #include "protocol/jsonrpc.h"
 
 namespace tandem {
+
+namespace {
+
+constexpr size_t kLongestElicitedDetail = 20'000;
+
+Json Elicitation(const Question& question) {
+  const bool fits = question.detail.size() <= kLongestElicitedDetail;
+  return {{"message",
+           fmt::format("{}\n\n{}{}", question.summary,
+                       EscapeControls(Abbreviate(question.detail, kLongestElicitedDetail), true),
+                       fits ? "" : "\n\nThere is more; `tandem approve` shows all of it.")},
+          {"requestedSchema", {{"type", "object"}, {"properties", Json::object()}}}};
+}
+
+Verdict VerdictIn(const Json& result) {
+  return Member(result, "action") == "accept" ? Verdict::kYes : Verdict::kNo;
+}
+
+}  // namespace
 
 void McpSession::Receive(std::string_view text) {
   const StatusOr<Json> message = ParseJson(text);
@@ -15,7 +36,8 @@ void McpSession::Receive(std::string_view text) {
   const Json& id = Member(*message, "id");
   const Json& params = Member(*message, "params");
   if (kind == rpc::Kind::kInvalid) return Send(rpc::Invalid(*message));
-  if (kind != rpc::Kind::kRequest) {
+  if (kind == rpc::Kind::kResponse) return OnResponse(*message);
+  if (kind == rpc::Kind::kNotification) {
     if (method == "notifications/cancelled") Cancel(Member(params, "requestId"));
     return;
   }
@@ -23,14 +45,38 @@ void McpSession::Receive(std::string_view text) {
   if (method == "ping") return Send(rpc::Result(id, Json::object()));
   if (method == "initialize") {
     revision_ = mcp::NegotiateRevision(StringMember(params, "protocolVersion"));
+    // An empty object offers forms.
+    const Json& elicitation = MemberAtPath(params, "capabilities.elicitation");
+    elicits_ = elicitation.is_object() && (elicitation.empty() || elicitation.contains("form"));
     return Send(rpc::Result(id, mcp::InitializeResult(revision_)));
   }
+  if (const std::optional<Json> result = ServeApprovals(method, params))
+    return Send(rpc::Result(id, *result));
   if (method != "tools/list") return Send(rpc::UnknownMethod(*message));
   if (!Member(params, "cursor").is_null()) {
     return Send(
         rpc::Failure(id, rpc::Code::kInvalidParams, "unknown cursor: the list has one page"));
   }
   Send(rpc::Result(id, mcp::ToolList(revision_, caller_.read_only)));
+}
+
+std::optional<Json> McpSession::ServeApprovals(std::string_view method, const Json& params) {
+  // An agent must not answer its own questions.
+  if (caller_.kind != Caller::Kind::kCommandLine) return std::nullopt;
+  Approvals& approvals = services_.dispatcher.approvals();
+  if (method == approval::kAnswer) {
+    return Json{{"answered", approvals.Answer(IntegerMember(params, "id").value_or(0),
+                                              Member(params, "approve") == true)}};
+  }
+  if (method != approval::kList) return std::nullopt;
+  Json pending = Json::array();
+  for (const auto& [number, question] : approvals.List()) {
+    pending.push_back({{"id", number},
+                       {"kind", question->kind},
+                       {"summary", question->summary},
+                       {"detail", question->detail}});
+  }
+  return Json{{"pending", std::move(pending)}};
 }
 
 void McpSession::CallTool(const Json& id, const Json& params) {
@@ -46,15 +92,18 @@ void McpSession::CallTool(const Json& id, const Json& params) {
   Request request = Begin(id);
   if (const Json& token = MemberAtPath(params, "_meta.progressToken"); !token.is_null()) {
     // The figure must rise each time, though new work can set the index back.
-    request.on_progress =
-        WhileAlive([this, token, last = std::make_shared<int>(-1)](const IndexProgress& progress) {
-          if (progress.percent <= *last) return;
-          *last = progress.percent;
-          Send(rpc::Notification("notifications/progress", {{"progressToken", token},
-                                                            {"progress", progress.percent},
-                                                            {"total", 100},
-                                                            {"message", progress.Describe()}}));
-        });
+    request.on_progress = WhileAlive([this, token,
+                                      last = std::make_shared<int>(-1)](const Progress& progress) {
+      if (progress.total && progress.value <= *last) return;
+      *last = std::max(progress.value, *last + 1);
+      Json notice = {{"progressToken", token}, {"progress", *last}, {"message", progress.message}};
+      if (progress.total) notice["total"] = *progress.total;
+      Send(rpc::Notification("notifications/progress", notice));
+    });
+  }
+  if (elicits_) {
+    request.prompt = MakePrompter(
+        {"elicitation/create", Elicitation, VerdictIn, "notifications/cancelled", "requestId"});
   }
   const Cancellation cancellation = request.cancellation;
   const bool writes = (*operation)->spec.permission != api::Permission::kRead;

@@ -9,7 +9,7 @@ namespace tandem {
 
 // Translates MCP for the dispatcher. The command line speaks it too.
 //
-// Nothing here depends on `initialize` having come, apart from the revision.
+// Nothing here depends on `initialize` having come, apart from the revision and elicitation.
 class McpSession : public Session {
  public:
   using Session::Session;
@@ -18,8 +18,11 @@ class McpSession : public Session {
 
  private:
   void CallTool(const Json& id, const Json& params);
+  // Nothing if `method` is not one of those in protocol/approval.h.
+  std::optional<Json> ServeApprovals(std::string_view method, const Json& params);
 
   std::string_view revision_ = mcp::kLatestRevision;
+  bool elicits_ = false;
 };
 
 }  // namespace tandem

@@ -14,16 +14,16 @@ using Coverage = api::Diagnostics::Coverage;
 // Without `all`, an agent gets what can be checked in this time.
 constexpr auto kPatience = std::chrono::seconds(3);
 
-struct Verdict {
+struct Checkup {
   api::Diagnostics::Checked checked;
   std::vector<Diagnostic> diagnostics;
 };
 
-Verdict Check(const Snapshot& snapshot, const std::string& path, const Cancellation& stop) {
+Checkup Check(const Snapshot& snapshot, const std::string& path, const Cancellation& stop) {
   const auto unchecked = [&](std::string reason) {
-    return Verdict{{path, Coverage::kUnchecked, std::move(reason)}};
+    return Checkup{{path, Coverage::kUnchecked, std::move(reason)}};
   };
-  Verdict pending{{path, Coverage::kPending, "time ran out; pass all, or a narrower path"}};
+  Checkup pending{{path, Coverage::kPending, "time ran out; pass all, or a narrower path"}};
   if (stop.ShouldStop()) return pending;
   const StatusOr<DocumentPtr> loaded = snapshot.Load(path);
   if (!loaded.ok()) return unchecked(std::string(MessageOf(loaded.status())));
@@ -38,12 +38,12 @@ Verdict Check(const Snapshot& snapshot, const std::string& path, const Cancellat
   if (!tree.ok())
     return stop.ShouldStop() ? pending : unchecked(std::string(MessageOf(tree.status())));
 
-  Verdict verdict{{path, Coverage::kSyntaxOnly}};
+  Checkup checkup{{path, Coverage::kSyntaxOnly}};
   for (SyntaxError& error : (*tree)->Errors(document.text())) {
-    verdict.diagnostics.push_back({document.lines().RangeOf(error.range), Severity::kError,
+    checkup.diagnostics.push_back({document.lines().RangeOf(error.range), Severity::kError,
                                    std::move(error.message), "tandem"});
   }
-  return verdict;
+  return checkup;
 }
 
 }  // namespace
@@ -62,20 +62,20 @@ StatusOr<api::Diagnostics::Result> Handle(Context& context,
 
   const bool patient = params.all || is_file || context.caller().kind == Caller::Kind::kCommandLine;
   const Cancellation stop = patient ? context.cancellation() : context.stop().Within(kPatience);
-  std::vector<Verdict> verdicts(paths.size());
+  std::vector<Checkup> checkups(paths.size());
   snapshot.InParallel(paths.size(),
-                      [&](size_t i) { verdicts[i] = Check(snapshot, paths[i], stop); });
+                      [&](size_t i) { checkups[i] = Check(snapshot, paths[i], stop); });
 
   api::Diagnostics::Result result;
-  for (Verdict& verdict : verdicts) {
-    for (Diagnostic& diagnostic : verdict.diagnostics) {
+  for (Checkup& checkup : checkups) {
+    for (Diagnostic& diagnostic : checkup.diagnostics) {
       if (severities.contains(diagnostic.severity))
-        result.items.push_back({verdict.checked.file, std::move(diagnostic)});
+        result.items.push_back({checkup.checked.file, std::move(diagnostic)});
     }
-    if (verdict.checked.coverage == Coverage::kPending)
+    if (checkup.checked.coverage == Coverage::kPending)
       context.MarkIncomplete("some files are pending");
-    context.Shows(verdict.checked.file);
-    result.checked.push_back(std::move(verdict.checked));
+    context.Shows(checkup.checked.file);
+    result.checked.push_back(std::move(checkup.checked));
   }
   for (const SnapshotFile& file :
        is_file ? std::vector<SnapshotFile>() : snapshot.SkippedSources(scope)) {

@@ -1,104 +1,131 @@
-#include "editing/diff.h"
+#include <algorithm>
+#include <filesystem>
+
+#include "editing/patch.h"
 #include "editing/plan.h"
 #include "editing/undo.h"
 #include "protocol/base/strings.h"
-#include "server/context.h"
 #include "server/operations/handlers.h"
+#include "server/operations/targets.h"
+#include "server/operations/transaction.h"
 
 namespace tandem {
 namespace {
 
-// How often a plan is made again because a file moved under it.
-constexpr int kMostPlans = 5;
-
-editing::FileReader ReaderFor(Context& context) {
-  return [&context](const std::string& path) -> StatusOr<editing::Image> {
-    const Snapshot& snapshot = context.snapshot();
-    RETURN_IF_ERROR(snapshot.CheckAllowed(path));
-    if (const JudgedBuffer* buffer = snapshot.BufferAt(path)) {
-      return Error(ErrorCode::kUnsavedChanges,
-                   "{} has unsaved changes in {}; ask the user to save it, then try again",
-                   EscapeControls(path),
-                   EscapeControls(context.editors().attached.at(buffer->editor).name));
-    }
-    StatusOr<FileBytes> file =
-        ReadFile(snapshot.root().Absolute(path), editing::kMaxFileBytes, path.empty() ? "." : path);
-    if (file.ok()) return std::move(file->bytes);
-    if (CodeOf(file.status()) == ErrorCode::kPathNotFound) return std::nullopt;
-    return file.status();
-  };
+StatusOr<std::vector<editing::Section>> SectionsOf(const api::ApplyDiff::Params& params) {
+  if (!params.patch.empty()) return editing::ParsePatch(params.patch, params.file_path);
+  std::vector<editing::Section> sections;
+  sections.reserve(params.diffs.size());
+  for (const api::ApplyDiff::Section& section : params.diffs) {
+    sections.push_back({.path = section.file_path.empty() ? params.file_path : section.file_path,
+                        .search = section.search.value_or(""),
+                        .replace = section.replace.value_or(""),
+                        .start_line = section.start_line,
+                        .end_line = section.end_line,
+                        .replace_all = section.replace_all,
+                        .symbol = section.symbol,
+                        .position = static_cast<editing::SymbolPosition>(section.position),
+                        .remove = section.remove,
+                        .move_to = section.move_to});
+  }
+  return sections;
 }
 
-// Plans and commits, and plans again if a file changes in between.
-Status Transact(Context& context, std::string description, bool dry_run,
-                const std::function<StatusOr<editing::ChangeSet>()>& plan,
-                api::EditResult& result) {
-  ASSIGN_OR_RETURN(editing::Journal * journal, context.workspace().journal());
-  result.root = context.workspace().root().path();
-  result.dry_run = dry_run;
-  for (int attempt = 1;; ++attempt) {
-    ASSIGN_OR_RETURN(const editing::ChangeSet changes, plan());
-    if (changes.lineage.kind != editing::Kind::kEdit) {
-      description = result.reverts =
-          fmt::format("{} of {}", NameOf(changes.lineage.kind), changes.lineage.edit);
-    }
-    result.files.clear();
-    Revision::Images before;
-    for (const editing::FileChange& file : changes.files) {
-      result.files.push_back(
-          {file.path, "disk", file.lines.added, file.lines.removed, !file.before, !file.after});
-      before[file.path] = file.before;
-    }
-    if (dry_run) {
-      RETURN_IF_ERROR(journal->CheckWritable(changes));
-      ASSIGN_OR_RETURN(result.diff, editing::UnifiedDiff(changes.files));
-      return OkStatus();
-    }
+// Resolved, the path would be that of the file behind the link, which is not what was named.
+Status CheckNotALink(const Root& root, const std::string& written) {
+  std::error_code ignored;
+  if (!std::filesystem::is_symlink(written.starts_with('/') ? written : root.Absolute(written),
+                                   ignored))
+    return OkStatus();
+  return Error(ErrorCode::kUnsupportedFormat,
+               "{} is a symbolic link; only regular files can be deleted, moved or moved onto",
+               EscapeControls(written));
+}
 
-    const Caller& caller = context.caller();
-    StatusOr<editing::CommitResult> commit;
-    context.workspace().model().Publish(std::move(before), [&] {
-      commit = journal->Commit(
-          changes, {caller.name.empty() ? "agent" : caller.name, caller.seat, description});
-    });
-    RETURN_IF_ERROR(commit.status());
-    if (commit->transaction != 0) result.transaction = commit->transaction;
-    if (!commit->stale) return OkStatus();
-    if (attempt == kMostPlans) {
-      return Error(ErrorCode::kConflict, "{}, again and again; nothing was written",
-                   *commit->stale);
-    }
+// Turns the paths that the caller wrote into workspace paths.
+Status ResolvePaths(Context& context, editing::Section& section) {
+  if (section.path.empty() && !section.symbol.empty()) {
+    api::TargetParams target;
+    (section.symbol.find('@') != std::string::npos ? target.symbol_id : target.symbol) =
+        section.symbol;
+    ASSIGN_OR_RETURN(const Resolution resolution, ResolveTarget(context, target, ""));
+    RETURN_IF_ERROR(RequireOne(context, resolution));
+    section.path = resolution.candidates.front().symbol.path();
+    return OkStatus();
   }
+  const Root& root = context.workspace().root();
+  if (section.remove || !section.move_to.empty())
+    RETURN_IF_ERROR(CheckNotALink(root, section.path));
+  ASSIGN_OR_RETURN(section.path, context.ResolvePath(section.path));
+  if (section.move_to.empty()) return OkStatus();
+  RETURN_IF_ERROR(CheckNotALink(root, section.move_to));
+  ASSIGN_OR_RETURN(section.move_to, context.ResolvePath(section.move_to));
+  if (section.move_to.empty())
+    return Error(ErrorCode::kInvalidInput, "moveTo must name a file, not the root");
+  return OkStatus();
+}
+
+Status CheckNotReadOnly(Context& context, const std::string& path) {
+  namespace fs = std::filesystem;
+  constexpr fs::perms kWritable =
+      fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
+  std::error_code ignored;
+  const fs::perms mode =
+      fs::status(context.workspace().root().Absolute(path), ignored).permissions();
+  if ((mode & kWritable) != fs::perms::none || context.snapshot().BufferAt(path) != nullptr)
+    return OkStatus();
+  return editing::ReadOnlyError(path);
+}
+
+std::string DescriptionOf(const api::ApplyDiff::Params& params) {
+  if (!params.description.empty()) return params.description;
+  std::vector<std::string> descriptions;
+  for (const api::ApplyDiff::Section& section : params.diffs) {
+    if (!section.description.empty()) descriptions.push_back(section.description);
+  }
+  return Join(descriptions, "; ");
+}
+
+api::EditResult::Section Describe(const editing::Section& section,
+                                  const editing::Placement& place) {
+  return {.file = section.path,
+          .applied = place.failure.ok(),
+          .strategy = std::string(NameOf(place.strategy)),
+          .start_line = place.start_line,
+          .end_line = place.end_line,
+          .count = place.count,
+          .reason = place.failure.ok() ? place.note : std::string(MessageOf(place.failure))};
 }
 
 }  // namespace
 
 StatusOr<api::EditResult> Handle(Context& context, const api::ApplyDiff::Params& params) {
-  std::vector<editing::Section> sections;
-  std::vector<std::string> descriptions;
-  for (const api::ApplyDiff::Section& section : params.diffs) {
-    ASSIGN_OR_RETURN(
-        std::string path,
-        context.ResolvePath(section.file_path.empty() ? params.file_path : section.file_path));
-    sections.push_back(
-        {std::move(path), section.search, section.replace, section.start_line, section.end_line});
-    if (!section.description.empty()) descriptions.push_back(section.description);
+  ASSIGN_OR_RETURN(std::vector<editing::Section> sections, SectionsOf(params));
+  for (size_t i = 0; i < sections.size(); ++i) {
+    RETURN_IF_ERROR(
+        WithContext(ResolvePaths(context, sections[i]), fmt::format("section {}", i + 1)));
   }
 
   api::EditResult result;
-  const auto plan = [&]() -> StatusOr<editing::ChangeSet> {
-    ASSIGN_OR_RETURN(editing::Plan planned, editing::PlanEdit(sections, ReaderFor(context)));
+  const auto plan = [&](const editing::FileReader& read) -> StatusOr<editing::ChangeSet> {
+    ASSIGN_OR_RETURN(editing::Plan planned,
+                     editing::PlanEdit(sections, read));
     result.sections.clear();
     for (size_t i = 0; i < sections.size(); ++i) {
-      const editing::Placement& place = planned.sections[i];
-      result.sections.push_back({sections[i].path, std::string(NameOf(place.strategy)),
-                                 place.start_line, place.end_line});
+      result.sections.push_back(Describe(sections[i], planned.sections[i]));
+      // The commit would find this too, but could not name the section.
+      const auto changes_it = [&](const editing::FileChange& file) {
+        return file.path == sections[i].path;
+      };
+      if (planned.sections[i].failure.ok() &&
+          std::any_of(planned.changes.files.begin(), planned.changes.files.end(), changes_it)) {
+        RETURN_IF_ERROR(WithContext(CheckNotReadOnly(context, sections[i].path),
+                                    fmt::format("section {}", i + 1)));
+      }
     }
     return std::move(planned.changes);
   };
-  RETURN_IF_ERROR(
-      Transact(context, params.description.empty() ? Join(descriptions, "; ") : params.description,
-               params.dry_run, plan, result));
+  RETURN_IF_ERROR(Transact(context, DescriptionOf(params), params.dry_run, plan, result));
   return result;
 }
 
@@ -107,7 +134,9 @@ StatusOr<api::EditResult> Handle(Context& context, const api::Undo::Params& para
   editing::UndoRequest request{.transaction = params.transaction, .redo = params.redo};
   if (context.caller().kind != Caller::Kind::kCommandLine) request.client = context.caller().seat;
   api::EditResult result;
-  const auto plan = [&] { return editing::PlanUndo(*journal, request, ReaderFor(context)); };
+  const auto plan = [&](const editing::FileReader& read) {
+    return editing::PlanUndo(*journal, request, read);
+  };
   RETURN_IF_ERROR(Transact(context, "", params.dry_run, plan, result));
   return result;
 }

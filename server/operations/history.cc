@@ -14,7 +14,7 @@ api::History::Transaction Describe(const editing::Record& record) {
                                         .state = std::string(NameOf(record.state))};
   for (const editing::FileRecord& file : record.files) {
     transaction.files.push_back({file.path, std::string(NameOf(file.target)), file.lines.added,
-                                 file.lines.removed, !file.before, !file.after});
+                                 file.lines.removed, !file.before, !file.after, file.moved_from});
   }
   return transaction;
 }

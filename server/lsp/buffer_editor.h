@@ -1,0 +1,49 @@
+// Sends edits to an editor's buffers, and believes only the text that comes back.
+//
+// The response to `workspace/applyEdit` cannot be trusted: Neovim answers `applied: true` to an
+// edit that it has skipped. So an edit has landed when a `didChange` shows it. If one lands in
+// part, or only after it was given up, it is taken back.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "server/event_loop.h"
+#include "server/lsp/documents.h"
+
+namespace tandem {
+
+class BufferEditor {
+ public:
+  using Done = std::function<void(const Status&)>;
+  // Sends `workspace/applyEdit` with these parameters.
+  using Send = std::function<void(const Json& params, std::function<void(const Json& response)>)>;
+
+  BufferEditor(EventLoop& loop, const Documents& documents, Send send)
+      : loop_(loop), documents_(documents), send_(std::move(send)) {}
+
+  // One at a time.
+  void Apply(BufferEdit edit, Done done);
+  // Call after each change to a buffer.
+  void OnChange();
+
+ private:
+  struct Attempt {
+    BufferEdit edit;
+    // Null once it has been given up, and is only watched in case it lands late.
+    Done done;
+    EventLoop::Timer timer;
+  };
+
+  void OnResponse(const Json& response);
+  bool HasLanded(const BufferEdit::File& file) const;
+  void GiveUp(const Status& failure, bool may_still_land);
+
+  EventLoop& loop_;
+  const Documents& documents_;
+  const Send send_;
+  std::optional<Attempt> attempt_;
+  uint64_t attempts_ = 0;
+};
+
+}  // namespace tandem
