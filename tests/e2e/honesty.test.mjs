@@ -8,7 +8,13 @@ import { def, many, repository, workspace } from '../support/workspace.mjs';
 
 test('an ignored folder is said to be ignored, not empty', async (t) => {
   const agent = await repository(t, { '.gitignore': 'gen/\n', 'gen/g.py': def('made') }).agent();
-  const asked = [['symbols', { query: 'made' }], ['skeleton'], ['diagnostics'], ['map'], ['files', { glob: '*.py' }]];
+  const asked = [
+    ['symbols', { query: 'made' }],
+    ['skeleton'],
+    ['diagnostics'],
+    ['map'],
+    ['files', { glob: '*.py' }],
+  ];
   for (const [tool, args] of asked) {
     assert.match(await agent.text(tool, { ...args, path: 'gen' }), /gen is ignored/, tool);
   }
@@ -19,7 +25,10 @@ test('a definition reached from a use by name alone is marked low', async (t) =>
   const agent = await workspace(t, files).agent();
   const target = { symbol: 'get', path: 'use.py', line: 1 };
   const { matches } = await agent.data('symbols', { ...target, kind: 'definition' });
-  assert.deepEqual(matches.map(({ file, confidence }) => [file, confidence]), [['k.py', 'low']]);
+  assert.deepEqual(
+    matches.map(({ file, confidence }) => [file, confidence]),
+    [['k.py', 'low']],
+  );
   assert.match(await agent.text('read', target), /by name \(confidence low\)/);
 });
 
@@ -38,7 +47,10 @@ test('an argument in snake case is obeyed', async (t) => {
   const agent = await project.agent();
   await agent.data('apply_diff', { ...replacing('a.txt', 'a', 'A'), dry_run: true });
   assert.equal(project.read('a.txt'), 'a\nb\nc\n');
-  assert.equal((await agent.data('read', { path: 'a.txt', start_line: 2, end_line: 2 })).content, '   2 | b');
+  assert.equal(
+    (await agent.data('read', { path: 'a.txt', start_line: 2, end_line: 2 })).content,
+    '   2 | b',
+  );
 });
 
 test('a call with half a surrogate pair is refused under its own id', async (t) => {
@@ -47,7 +59,10 @@ test('a call with half a surrogate pair is refused under its own id', async (t) 
 });
 
 test('a budget that is passed bounds the JSON that is sent', async (t) => {
-  const agent = await workspace(t, many(200, (i) => [`f${i}.py`, def('same')])).agent();
+  const agent = await workspace(
+    t,
+    many(200, (i) => [`f${i}.py`, def('same')]),
+  ).agent();
   for (const [tool, args] of [['diagnostics'], ['symbols', { query: 'same' }], ['files']]) {
     const { tokenEstimate, truncated } = await agent.envelope(tool, { ...args, budget: 400 });
     assert.ok(truncated && tokenEstimate <= 400, `${tool}: ${tokenEstimate}`);
@@ -58,7 +73,10 @@ test('a skeleton that is cut says where to go on', async (t) => {
   const text = Array.from({ length: 100 }, (_, i) => def(`f${i}`)).join('');
   const agent = await workspace(t, { 'a.py': text }).agent();
   const first = await agent.text('skeleton', { path: 'a.py', budget: 600 });
-  const rest = await agent.text('skeleton', { path: 'a.py', startLine: /startLine=(\d+)/.exec(first)[1] });
+  const rest = await agent.text('skeleton', {
+    path: 'a.py',
+    startLine: /startLine=(\d+)/.exec(first)[1],
+  });
   assert.equal((first + rest).match(/def f\d+/g).length, 100);
 });
 

@@ -41,7 +41,9 @@ test('an idle daemon exits, and one with a client does not', async (t) => {
 });
 
 test('a daemon without clients exits when its root is removed', async (t) => {
-  const ws = workspace(t).at('doomed').write({ 'a.py': def('f') });
+  const ws = workspace(t)
+    .at('doomed')
+    .write({ 'a.py': def('f') });
   ws.json(['index']);
   const { pid } = ws.status();
   fs.rmSync(ws.root, { recursive: true });

@@ -5,7 +5,6 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 
-import { replacing } from '../support/agent.mjs';
 import { checkout } from '../support/home.mjs';
 import { until } from '../support/wait.mjs';
 import { workspace } from '../support/workspace.mjs';
@@ -35,10 +34,12 @@ for (const [how, end] of [
     await neovim.type('ggOfunction typedJustNow() {<CR>  return "é🚀";<CR>}<Esc>');
     assert.deepEqual(await agent.definitions('typedJustNow'), [`${TYPED_IN}:1`]);
     const read = await agent.data('read', { symbol: 'typedJustNow' });
-    assert.equal(read.content, '   1 | function typedJustNow() {\n   2 |   return "é🚀";\n   3 | }');
+    assert.equal(
+      read.content,
+      '   1 | function typedJustNow() {\n   2 |   return "é🚀";\n   3 | }',
+    );
     assert.equal(read.unsaved, true);
 
-    await agent.refused('UNSAVED_CHANGES', 'apply_diff', replacing(TYPED_IN, 'é', 'e'));
     await agent.edit(EDITED, 'int main(', 'void AddedByAgent() {}\nint main(');
     assert.equal((await agent.definitions('AddedByAgent')).length, 1);
     assert.equal(ws.git('status', '--porcelain'), ` M ${EDITED}\n`);

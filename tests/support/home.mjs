@@ -23,7 +23,12 @@ export class Home {
 
   /** Runs `tandem ...args` to its end, and returns its status, stdout and stderr. */
   run(args, options = {}) {
-    return spawnSync(tandem, args, { env: this.env, encoding: 'utf8', maxBuffer: 2 ** 30, ...options });
+    return spawnSync(tandem, args, {
+      env: this.env,
+      encoding: 'utf8',
+      maxBuffer: 2 ** 30,
+      ...options,
+    });
   }
 
   /** The same with --json. Throws if the command fails. */
@@ -34,8 +39,8 @@ export class Home {
   }
 
   /** The official SDK's client, connected to `tandem ...args`. */
-  async agent(args, { name = 'agent', cwd } = {}) {
-    const client = new Client({ name, version: '1.0.0' });
+  async agent(args, { name = 'agent', cwd, capabilities } = {}) {
+    const client = new Client({ name, version: '1.0.0' }, { capabilities });
     this.#agents.push(client);
     await client.connect(new StdioClientTransport({ command: tandem, args, env: this.env, cwd }));
     return client;

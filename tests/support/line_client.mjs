@@ -39,7 +39,7 @@ export class LineClient {
 
   #receive(bytes) {
     this.#unread = Buffer.concat([this.#unread, bytes]);
-    for (let span; (span = this.locate(this.#unread)); ) {
+    for (let span; (span = this.locate(this.#unread));) {
       this.inbox.push(JSON.parse(this.#unread.toString('utf8', ...span)));
       this.#unread = this.#unread.subarray(span[1]);
     }

@@ -33,6 +33,25 @@ function commands.type(params)
   commands.at_cursor({ method = 'textDocument/documentSymbol' })
 end
 
+function commands.lines()
+  return vim.api.nvim_buf_get_lines(0, 0, -1, true)
+end
+
+-- As if the user typed while the next edit was on its way.
+function commands.type_before_next_edit(params)
+  local apply = vim.lsp.handlers['workspace/applyEdit']
+  vim.lsp.handlers['workspace/applyEdit'] = function(...)
+    vim.lsp.handlers['workspace/applyEdit'] = apply
+    vim.api.nvim_buf_set_lines(0, 0, 0, true, { params.line })
+    return apply(...)
+  end
+end
+
+-- The user's answer to any numbered list.
+function commands.choose(params)
+  vim.fn.inputlist = function() return params.number end
+end
+
 function commands.diagnostics()
   return vim.tbl_map(function(diagnostic)
     return { line = diagnostic.lnum + 1, source = diagnostic.source }

@@ -28,6 +28,10 @@ export class Neovim extends LineClient {
     return this.ask('at_cursor', { method: `textDocument/${method}` });
   }
 
+  lines() {
+    return this.ask('lines', {});
+  }
+
   /** Those that Neovim shows in the current buffer. */
   diagnostics() {
     return this.ask('diagnostics', {});

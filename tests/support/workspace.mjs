@@ -109,8 +109,8 @@ class Workspace {
     await untilExited(pid);
   }
 
-  async agent({ name, args = [] } = {}) {
-    return new Agent(await this.home.agent(['mcp', ...args], { name, cwd: this.root }));
+  async agent({ args = [], ...options } = {}) {
+    return new Agent(await this.home.agent(['mcp', ...args], { ...options, cwd: this.root }));
   }
 
   #start(Client, ...command) {
