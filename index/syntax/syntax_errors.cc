@@ -197,8 +197,4 @@ std::optional<std::string> WhySyntaxErrorsAreDoubted(Language language, std::str
   return fmt::format("the {} grammar misreads a construct in this file", unit.title);
 }
 
-bool SyntaxErrorsAreTrusted(Language language, std::string_view text) {
-  return !WhySyntaxErrorsAreDoubted(language, text);
-}
-
 }  // namespace tandem

@@ -62,6 +62,4 @@ std::optional<std::vector<uint32_t>> FindNameLexically(Language language, std::s
 // Otherwise a phrase for the user: "the C grammar reports errors in valid code".
 std::optional<std::string> WhySyntaxErrorsAreDoubted(Language language, std::string_view text);
 
-bool SyntaxErrorsAreTrusted(Language language, std::string_view text);
-
 }  // namespace tandem

@@ -154,6 +154,11 @@ void Mend(Abridgement& out, bool is_typed) {
 }
 
 std::string_view ForeignDialect(const Tokens& tokens) {
+  // No expression starts with `%`, so `{%` and `<%` can only be a template's tags.
+  for (size_t at = 0; (at = tokens.text.find('%', at + 1)) != tokens.text.npos;) {
+    const bool is_tag = tokens.text[at - 1] == '{' || tokens.text[at - 1] == '<';
+    if (is_tag && (at == 1 || tokens.text[at - 2] == '\n')) return "template tags";
+  }
   const auto is_flow_pragma = [&](ByteRange comment) {
     const std::string_view text = comment.In(tokens.text);
     return text.find("@flow") != text.npos || text.find("@noflow") != text.npos;

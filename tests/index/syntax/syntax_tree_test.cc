@@ -31,7 +31,7 @@ void ExpectFound(Language language, std::string_view name, std::string_view mark
 
 // Each as "LINE: MESSAGE".
 std::vector<std::string> ErrorsIn(Language language, std::string_view text) {
-  EXPECT_TRUE(SyntaxErrorsAreTrusted(language, text)) << text;
+  EXPECT_FALSE(WhySyntaxErrorsAreDoubted(language, text)) << text;
   const LineIndex lines(text);
   std::vector<std::string> errors;
   for (const SyntaxError& error : Parse(language, text)->Errors(text)) {
@@ -174,7 +174,7 @@ TEST(Errors, AreFew) {
 TEST(Errors, AreNeverTrustedWhereTheGrammarIsOftenWrong) {
   for (const Language language :
        {Language::kNone, Language::kC, Language::kCpp, Language::kTypeScript, Language::kTsx}) {
-    EXPECT_FALSE(SyntaxErrorsAreTrusted(language, "int a;"));
+    EXPECT_TRUE(WhySyntaxErrorsAreDoubted(language, "int a;"));
   }
 }
 
@@ -188,6 +188,7 @@ TEST(Errors, AreNotTrustedInValidCodeThatTheGrammarRejects) {
            {Language::kGo, "var x = new(5)"},
            {Language::kGo, "const ( a = 1; b )"},
            {Language::kJavaScript, "// @flow\nlet a: number = 1;"},
+           {Language::kJavaScript, "{% load static %}\nf();"},
            {Language::kJavaScript, "function f(a: number) {}"},
            {Language::kJavaScript, "import a from 'a' assert { type: 'json' };"},
            {Language::kJavaScript, "e = <a href='?a=1&b=2' />;"},
@@ -200,7 +201,7 @@ TEST(Errors, AreNotTrustedInValidCodeThatTheGrammarRejects) {
            {Language::kRust, "extern \"C\" { pub type Opaque; }"},
            {Language::kRust, "impl const A for B {}"}}) {
     EXPECT_FALSE(Parse(language, text)->Errors(text).empty()) << text;
-    EXPECT_FALSE(SyntaxErrorsAreTrusted(language, text)) << text;
+    EXPECT_TRUE(WhySyntaxErrorsAreDoubted(language, text)) << text;
   }
 }
 
