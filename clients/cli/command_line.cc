@@ -64,6 +64,10 @@ class CommandLine {
                         [this] { return RunMcpBridge(ChosenRoot(), mcp_); });
     mcp.add_option("--name", mcp_.name, "The author shown in the history");
     mcp.add_flag("--read-only", mcp_.read_only, "Hide and refuse the tools that change files");
+    mcp.add_flag("--no-shell")->description("Offer no tool that runs commands, as none does yet");
+    mcp.add_option("--tools")
+        ->description("The set of tools to list")
+        ->check(CLI::IsMember({"native"}));
 
     CLI::App& lsp = Add(app_, "lsp", "Servers", "Serve LSP on stdio, for an editor", [this] {
       if (root_.empty()) return RunLspBridge(std::nullopt);
