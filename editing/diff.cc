@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <map>
 
 #include "protocol/base/encoding.h"
 
@@ -48,7 +49,7 @@ std::optional<std::string_view> TextOf(const Image& image, std::string& storage)
 }
 
 // Quoted as git does with core.quotePath off.
-std::string Label(std::string_view side, std::string_view path) {
+std::string Label(std::string_view prefix, std::string_view path) {
   if (path.starts_with('/')) path.remove_prefix(1);
   std::string escaped;
   for (const unsigned char c : path) {
@@ -60,7 +61,7 @@ std::string Label(std::string_view side, std::string_view path) {
     escaped += static_cast<char>(c);
   }
   const std::string_view quote = escaped.size() == path.size() ? "" : "\"";
-  return fmt::format("{0}{1}/{2}{0}", quote, side, escaped);
+  return fmt::format("{0}{1}{2}{0}", quote, prefix, escaped);
 }
 
 StatusOr<std::string> FormatHunks(std::string_view before, std::string_view after) {
@@ -81,17 +82,23 @@ StatusOr<std::string> FormatHunks(std::string_view before, std::string_view afte
   return hunks;
 }
 
-Status AppendDiff(const FileChange& file, std::string& out) {
-  out += fmt::format("diff --git {} {}\n", Label("a", file.path), Label("b", file.path));
-  if (!file.before || !file.after) {
+// `source` is `file` itself, unless that was moved.
+Status AppendDiff(const FileChange& source, const FileChange& file, std::string& out) {
+  out += fmt::format("diff --git {} {}\n", Label("a/", source.path), Label("b/", file.path));
+  if (&source != &file) {
+    const bool same = source.before == file.after;
+    out += fmt::format("{}rename from {}\nrename to {}\n", same ? "similarity index 100%\n" : "",
+                       Label("", source.path), Label("", file.path));
+    if (same) return OkStatus();
+  } else if (!file.before || !file.after) {
     const bool executable = file.permissions && (file.permissions->mode & S_IXUSR) != 0;
     out += fmt::format("{} file mode {}\n", file.after ? "new" : "deleted",
                        executable ? "100755" : "100644");
   }
-  const std::string from = file.before ? Label("a", file.path) : "/dev/null";
-  const std::string to = file.after ? Label("b", file.path) : "/dev/null";
+  const std::string from = source.before ? Label("a/", source.path) : "/dev/null";
+  const std::string to = file.after ? Label("b/", file.path) : "/dev/null";
   std::string storage[2];
-  const std::optional<std::string_view> before = TextOf(file.before, storage[0]);
+  const std::optional<std::string_view> before = TextOf(source.before, storage[0]);
   const std::optional<std::string_view> after = TextOf(file.after, storage[1]);
   if (!before || !after) {
     out += fmt::format("Binary files {} and {} differ\n", from, to);
@@ -133,8 +140,21 @@ StatusOr<LineCounts> CountLines(const Image& before, const Image& after) {
 }
 
 StatusOr<std::string> UnifiedDiff(std::span<const FileChange> files) {
+  std::map<std::string_view, const FileChange*> deleted;
+  for (const FileChange& file : files) {
+    if (!file.after) deleted[file.path] = &file;
+  }
+  std::map<const FileChange*, const FileChange*> sources;
+  for (const FileChange& file : files) {
+    if (file.before) continue;
+    if (const auto source = deleted.extract(file.moved_from)) sources[&file] = source.mapped();
+  }
   std::string diff;
-  for (const FileChange& file : files) RETURN_IF_ERROR(AppendDiff(file, diff));
+  for (const FileChange& file : files) {
+    if (!file.after && !deleted.contains(file.path)) continue;  // Shown where it went.
+    const auto source = sources.find(&file);
+    RETURN_IF_ERROR(AppendDiff(source == sources.end() ? file : *source->second, file, diff));
+  }
   return diff;
 }
 

@@ -32,6 +32,7 @@ StatusOr<std::vector<Hunk>> DiffLines(std::string_view before, std::string_view 
 StatusOr<LineCounts> CountLines(const Image& before, const Image& after);
 
 // A diff in git's format, of decoded text. `git apply` accepts it if the files are UTF-8.
+// The two halves of a move are shown as one rename.
 StatusOr<std::string> UnifiedDiff(std::span<const FileChange> files);
 
 }  // namespace tandem::editing

@@ -1,7 +1,6 @@
 #include "editing/match.h"
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
 #include "protocol/base/strings.h"
@@ -72,12 +71,9 @@ StatusOr<Candidate> ByLine(const Section& section, const Document& document) {
 
 }  // namespace
 
-std::string_view NameOf(Strategy strategy) {
-  constexpr auto kNames =
-      std::to_array<std::string_view>({"exact", "normalized", "contextual", "similarity", "symbol",
-                                       "create", "fill", "insert", "to-end", "delete", "move"});
-  static_assert(kNames.size() == static_cast<size_t>(Strategy::kMove) + 1);
-  return kNames[static_cast<size_t>(strategy)];
+Status MatchWhole(std::string_view expected, const Document& document) {
+  if (CollapseSpace(expected) == CollapseSpace(document.text())) return OkStatus();
+  return Error(ErrorCode::kNoMatch, "the file holds other text than the one to delete");
 }
 
 StatusOr<Match> Locate(const Section& section, const Document& document) {
@@ -89,7 +85,7 @@ StatusOr<Match> Locate(const Section& section, const Document& document) {
   const uint32_t last = found.range.empty() ? first : lines.LineOf(found.range.end - 1);
   ASSIGN_OR_RETURN(std::string replacement,
                    document.WithLocalEndings(found.replacement, found.range));
-  return Match{{found.strategy, first + 1, last + 1}, found.range, std::move(replacement)};
+  return Match{{found.strategy, first + 1, last + 1}, {{found.range, std::move(replacement)}}};
 }
 
 }  // namespace tandem::editing

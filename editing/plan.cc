@@ -2,24 +2,63 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
 
 #include "editing/diff.h"
-#include "editing/match.h"
-#include "protocol/base/encoding.h"
+#include "editing/matching/step.h"
+#include "protocol/base/strings.h"
 
 namespace tandem::editing {
 namespace {
 
-// A section, with its place in the call.
-struct Step {
-  size_t index;
-  const Section* section;
-  Match match;
-};
+constexpr size_t kMaxFailuresInFull = 3;
 
-Status Blame(const Step& step, const Status& status) {
-  return WithContext(status, fmt::format("section {} ({})", step.index + 1, step.section->path));
+using Steps = std::vector<Step*>;
+
+bool Moves(const Section& section) { return !section.move_to.empty(); }
+
+bool EditsText(const Section& section) {
+  if (section.remove) return false;
+  return !Moves(section) || !section.search.empty() || !section.replace.empty() ||
+         !section.symbol.empty();
+}
+
+Status CheckForm(const Section& section) {
+  const bool has_symbol = !section.symbol.empty();
+  if (section.remove && (Moves(section) || has_symbol || !section.replace.empty())) {
+    return Error(ErrorCode::kInvalidInput,
+                 "delete removes the whole file, so it goes with neither moveTo, symbol nor "
+                 "replace; to remove a part, replace that with nothing");
+  }
+  if (has_symbol && !section.search.empty()) {
+    return Error(ErrorCode::kInvalidInput, "give either symbol or search, not both");
+  }
+  if (section.replace_all && section.search.empty()) {
+    return Error(ErrorCode::kInvalidInput, "replaceAll needs a search text");
+  }
+  return OkStatus();
+}
+
+// Sections that disagree about what becomes of a file all fail, so that their order is no matter.
+void FailContradictions(std::span<Step> steps) {
+  for (Step& step : steps) {
+    const Section& one = *step.section;
+    if (!one.remove && !Moves(one)) continue;
+    for (Step& other_step : steps) {
+      const Section& other = *other_step.section;
+      if (one.path == other.path) {
+        if (one.remove && !other.remove) {
+          Clash(step, other_step, "both delete and keep the file; drop one of them");
+        } else if (Moves(one) && Moves(other) && one.move_to != other.move_to) {
+          Clash(step, other_step, "move the file to two places; drop one of them");
+        }
+      } else if (Moves(one) && (one.move_to == other.path || one.move_to == other.move_to)) {
+        Clash(step, other_step,
+              fmt::format("both claim {}; a file moves to a free path, and is edited under its "
+                          "old one",
+                          one.move_to));
+      }
+    }
+  }
 }
 
 StatusOr<Image> ReadEditable(const std::string& path, const FileReader& read) {
@@ -29,79 +68,117 @@ StatusOr<Image> ReadEditable(const std::string& path, const FileReader& read) {
   return image;
 }
 
-Status Place(Step& step, const Document& document, Encoding encoding, bool exists) {
-  if (!exists && !step.section->search.empty()) {
+StatusOr<DecodedText> DecodeText(const Image& image) {
+  std::optional<DecodedText> decoded = Decode(image.value_or(""));
+  if (decoded) return *std::move(decoded);
+  return Error(ErrorCode::kUnsupportedFormat, "the file is binary, and only text can be edited");
+}
+
+// Whether the file, and the destination of a move, are as the section takes them to be.
+Status CheckPremises(const Section& section, const Image& before, const FileReader& read) {
+  if (!before) {
+    if (section.remove || Moves(section) || !section.symbol.empty()) {
+      return Error(ErrorCode::kPathNotFound, "there is no such file; check the path");
+    }
+    if (section.search.empty()) return OkStatus();
     return Error(ErrorCode::kPathNotFound,
                  "there is no such file; check the path, or leave the search text empty to "
                  "create it");
   }
-  ASSIGN_OR_RETURN(step.match, Locate(*step.section, document));
-  if (!exists) step.match.placement.strategy = Strategy::kCreate;
-  // Tried here, where the failure can name its section.
-  return Encode(step.match.replacement, encoding).status();
+  if (section.remove && !section.search.empty()) {
+    ASSIGN_OR_RETURN(const DecodedText decoded, DecodeText(before));
+    return MatchWhole(section.search, Document(decoded.text));
+  }
+  if (!Moves(section)) return OkStatus();
+  ASSIGN_OR_RETURN(const Image destination, ReadEditable(section.move_to, read));
+  if (!destination) return OkStatus();
+  return Error(ErrorCode::kConflict, "{} already exists; choose another path, or delete it first",
+               section.move_to);
 }
 
-// `steps` are sorted. Two insertions at one place overlap too: either could come first.
-Status CheckDisjoint(std::span<const Step> steps) {
-  for (size_t i = 1; i < steps.size(); ++i) {
-    const Step& first = steps[i - 1];
-    const Step& second = steps[i];
-    if (second.match.range.begin < first.match.range.end ||
-        second.match.range == first.match.range) {
-      return Error(ErrorCode::kConflict,
-                   "sections {} and {} ({}) overlap on line {}; make them one section",
-                   std::min(first.index, second.index) + 1, std::max(first.index, second.index) + 1,
-                   first.section->path, second.match.placement.start_line);
-    }
+// The file's bytes after those of `edits` that apply.
+StatusOr<Image> Edited(const std::string& path, const Image& before, const Steps& edits) {
+  if (edits.empty()) return before;
+  ASSIGN_OR_RETURN(const DecodedText decoded, DecodeText(before));
+  const std::string text = ApplySteps(edits, decoded);
+  if (std::ranges::none_of(edits, &Step::ok)) return before;
+  ASSIGN_OR_RETURN(std::string bytes, Encode(text, decoded.encoding));
+  RETURN_IF_ERROR(CheckSize(path, bytes.size()));
+  return Image(std::move(bytes));
+}
+
+// Adds to `files` what `steps` make of `path`. A failure that it returns is that of them all.
+Status PlanFile(const std::string& path, const Steps& steps, const FileReader& read,
+                std::vector<FileChange>& files) {
+  ASSIGN_OR_RETURN(Image before, ReadEditable(path, read));
+  Steps edits;
+  for (Step* step : steps) {
+    if (step->ok()) step->Fail(CheckPremises(*step->section, before, read));
+    if (step->ok() && EditsText(*step->section)) edits.push_back(step);
+  }
+  StatusOr<Image> edited = Edited(path, before, edits);
+  for (Step* step : edits) step->Fail(edited.status());
+  Image after = std::move(edited).value_or(before);
+
+  std::string destination;
+  for (Step* step : steps) {
+    if (!step->ok()) continue;
+    const Section& section = *step->section;
+    Strategy& strategy = step->match.placement.strategy;
+    if (!before) strategy = Strategy::kCreate;
+    if (!EditsText(section)) strategy = section.remove ? Strategy::kDelete : Strategy::kMove;
+    if (section.remove) after.reset();
+    if (Moves(section)) destination = section.move_to;
+  }
+  LineCounts lines;
+  if (before != after) {
+    ASSIGN_OR_RETURN(lines, CountLines(before, after));
+  }
+  if (!destination.empty()) {
+    files.push_back({.path = path, .before = std::move(before)});
+    files.push_back(
+        {.path = destination, .after = std::move(after), .lines = lines, .moved_from = path});
+  } else if (before != after) {
+    files.push_back({path, std::move(before), std::move(after), lines});
   }
   return OkStatus();
 }
 
-std::string Splice(std::string_view text, std::span<const Step> steps) {
-  std::string spliced;
-  uint32_t copied = 0;
-  for (const Step& step : steps) {
-    if (text.empty() && !spliced.empty() && !spliced.ends_with('\n')) spliced += '\n';
-    spliced += ByteRange{copied, step.match.range.begin}.In(text);
-    spliced += step.match.replacement;
-    copied = step.match.range.end;
-  }
-  spliced += text.substr(copied);
-  return spliced;
+std::string Describe(const Step& step) {
+  const std::string_view message = MessageOf(step.failure());
+  if (step.clashes) return std::string(message);
+  const std::string& path = step.section->path;
+  if (message.starts_with(path + " "))
+    return fmt::format("section {}: {}", step.index + 1, message);
+  return fmt::format("section {} ({}): {}", step.index + 1, path, message);
 }
 
-// Fills in the match of each step.
-StatusOr<FileChange> PlanFile(const std::string& path, std::vector<Step>& steps,
-                              const FileReader& read) {
-  StatusOr<Image> before = ReadEditable(path, read);
-  if (!before.ok()) {
-    return WithContext(before.status(), fmt::format("section {}", steps[0].index + 1));
+// Names every step that failed, and has the code of the first.
+Status Failures(std::span<const Step> steps) {
+  const auto first = std::ranges::find_if_not(steps, &Step::ok);
+  if (first == steps.end()) return OkStatus();
+  std::vector<std::string> told;
+  std::vector<std::string> others;
+  for (const Step& step : steps) {
+    if (step.ok()) continue;
+    std::string description = Describe(step);
+    if (std::ranges::find(told, description) != told.end()) continue;
+    if (told.size() < kMaxFailuresInFull) {
+      told.push_back(std::move(description));
+    } else {
+      others.push_back(std::to_string(step.index + 1));
+    }
   }
-  const std::optional<DecodedText> decoded = Decode(before->value_or(""));
-  if (!decoded) {
-    return Blame(steps[0], Error(ErrorCode::kUnsupportedFormat,
-                                 "the file is binary, and only text can be edited"));
+  if (!others.empty()) {
+    told.push_back(fmt::format("{} {} failed too", others.size() == 1 ? "section" : "sections",
+                               Join(others, ", ")));
   }
-  const Document document(decoded->text);
-  for (Step& step : steps) {
-    RETURN_IF_ERROR(Blame(step, Place(step, document, decoded->encoding, before->has_value())));
-  }
-  std::ranges::sort(steps, {}, [](const Step& step) {
-    const ByteRange range = step.match.range;
-    return std::tuple(range.begin, range.end, step.section->start_line, step.index);
-  });
-  if (!decoded->text.empty()) RETURN_IF_ERROR(CheckDisjoint(steps));
-
-  FileChange change{.path = path, .before = *std::move(before)};
-  ASSIGN_OR_RETURN(change.after, Encode(Splice(decoded->text, steps), decoded->encoding));
-  RETURN_IF_ERROR(CheckSize(path, change.after->size()));
-  ASSIGN_OR_RETURN(change.lines, CountLines(change.before, change.after));
-  return change;
+  return MakeError(CodeOf(first->failure()), Join(told, "\n"));
 }
 
 }  // namespace
 
-StatusOr<Plan> PlanEdit(std::span<const Section> sections, const FileReader& read) {
+StatusOr<Plan> PlanEdit(std::span<const Section> sections, const FileReader& read, bool partial) {
   if (sections.empty()) {
     return Error(ErrorCode::kInvalidInput, "there is nothing to apply; give at least one section");
   }
@@ -110,17 +187,23 @@ StatusOr<Plan> PlanEdit(std::span<const Section> sections, const FileReader& rea
                  "{} sections are over the limit of {} in one call; split the edit",
                  sections.size(), kMaxSections);
   }
-  std::map<std::string, std::vector<Step>> by_path;
+  std::vector<Step> steps(sections.size());
+  std::map<std::string, Steps> by_path;
   for (size_t i = 0; i < sections.size(); ++i) {
-    by_path[sections[i].path].push_back({i, &sections[i]});
+    steps[i] = {i, &sections[i]};
+    steps[i].Fail(CheckForm(sections[i]));
+    by_path[sections[i].path].push_back(&steps[i]);
   }
+  FailContradictions(steps);
+
   Plan plan;
-  plan.sections.resize(sections.size());
-  for (auto& [path, steps] : by_path) {
-    ASSIGN_OR_RETURN(FileChange change, PlanFile(path, steps, read));
-    for (const Step& step : steps) plan.sections[step.index] = step.match.placement;
-    if (change.before != change.after) plan.changes.files.push_back(std::move(change));
+  for (const auto& [path, file_steps] : by_path) {
+    const Status status = PlanFile(path, file_steps, read, plan.changes.files);
+    for (Step* step : file_steps) step->Fail(status);
   }
+  if (!partial || std::ranges::none_of(steps, &Step::ok)) RETURN_IF_ERROR(Failures(steps));
+  std::ranges::sort(plan.changes.files, {}, &FileChange::path);
+  for (Step& step : steps) plan.sections.push_back(std::move(step.match.placement));
   return plan;
 }
 

@@ -21,7 +21,10 @@ struct Plan {
   std::vector<Placement> sections;  // One for each section, in the order given.
 };
 
-// Fails as a whole if any section does, naming it. Reads each file once.
-StatusOr<Plan> PlanEdit(std::span<const Section> sections, const FileReader& read);
+// Fails as a whole if any section does, naming each that did, with the code of the first.
+// If `partial`, such sections are left out instead, each with its Placement::failure, unless none
+// would remain. Of two that overlap or contradict each other, neither applies.
+StatusOr<Plan> PlanEdit(std::span<const Section> sections, const FileReader& read,
+                        bool partial = false);
 
 }  // namespace tandem::editing
