@@ -109,7 +109,7 @@ StatusOr<api::EditResult> Handle(Context& context, const api::ApplyDiff::Params&
   api::EditResult result;
   const auto plan = [&](const editing::FileReader& read) -> StatusOr<editing::ChangeSet> {
     ASSIGN_OR_RETURN(editing::Plan planned,
-                     editing::PlanEdit(sections, read));
+                     editing::PlanEdit(sections, read, params.partial_success));
     result.sections.clear();
     for (size_t i = 0; i < sections.size(); ++i) {
       result.sections.push_back(Describe(sections[i], planned.sections[i]));
