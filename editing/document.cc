@@ -1,9 +1,8 @@
 #include "editing/document.h"
 
 #include <algorithm>
-#include <cstring>
 
-#include "editing/diff.h"
+#include "editing/matching/occurrences.h"
 
 namespace tandem::editing {
 namespace {
@@ -44,19 +43,23 @@ uint32_t Document::OffsetInText(size_t plain_offset) const {
   return plain_offset + (std::ranges::lower_bound(shortened_, plain_offset) - shortened_.begin());
 }
 
-std::vector<ByteRange> Document::Find(std::string_view search, size_t limit) const {
+const LooseText& Document::loose() const {
+  if (!loose_) loose_.emplace(lines_);
+  return *loose_;
+}
+
+LineSpan Document::LinesOf(ByteRange range) const {
+  const bool appends = range.begin == text_.size();
+  const uint32_t first = appends ? lines_.line_count() : lines_.LineOf(range.begin);
+  return {first, (range.empty() ? first : lines_.LineOf(range.end - 1)) + 1};
+}
+
+void Document::Find(std::string_view search, const std::function<bool(ByteRange)>& visit) const {
   const bool literal = plain_.empty() || HasReturn(search);
-  const std::string_view text = literal ? text_ : plain_;
   const auto offset = [&](size_t at) -> uint32_t { return literal ? at : OffsetInText(at); };
-  std::vector<ByteRange> found;
-  for (size_t at = 0; found.size() < limit && at < text.size(); ++at) {
-    // string_view::find takes quadratic time on repetitive text; memmem does not.
-    const void* hit = memmem(text.data() + at, text.size() - at, search.data(), search.size());
-    if (hit == nullptr) break;
-    at = static_cast<const char*>(hit) - text.data();
-    found.push_back({offset(at), offset(at + search.size())});
-  }
-  return found;
+  ForEachOccurrence(literal ? text_ : plain_, search, [&](size_t at) {
+    return visit({offset(at), offset(at + search.size())});
+  });
 }
 
 // A last line that has no ending goes by the one before it.
@@ -67,7 +70,7 @@ std::string_view Document::EndingOf(uint32_t line) const {
 
 StatusOr<std::string> Document::WithLocalEndings(std::string_view replacement,
                                                  ByteRange range) const {
-  if (plain_.empty()) return std::string(replacement);
+  if (plain_.empty() || replacement.find('\n') == replacement.npos) return std::string(replacement);
   ASSIGN_OR_RETURN(const std::vector<Hunk> hunks,
                    DiffLines(WithPlainEndings(range.In(text_)), WithPlainEndings(replacement)));
   const uint32_t first = lines_.LineOf(range.begin);

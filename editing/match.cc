@@ -1,51 +1,24 @@
 #include "editing/match.h"
 
 #include <algorithm>
-#include <vector>
 
+#include "editing/matching/by_text.h"
+#include "editing/matching/excerpt.h"
+#include "editing/symbol_anchor.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::editing {
 namespace {
 
-constexpr size_t kMaxListedMatches = 20;
-
-// What a strategy proposes. Its replacement may still have bare \n for line endings.
-struct Candidate {
-  Strategy strategy;
-  ByteRange range;
-  std::string replacement;
-};
-
-bool EndsLine(std::string_view text) { return text.ends_with('\n') || text.ends_with('\r'); }
-
-Status Ambiguous(const std::vector<ByteRange>& found, const LineIndex& index) {
-  std::vector<std::string> lines;
-  for (size_t i = 0; i < std::min(found.size(), kMaxListedMatches); ++i) {
-    std::string line = std::to_string(index.LineOf(found[i].begin) + 1);
-    if (lines.empty() || lines.back() != line) lines.push_back(std::move(line));
-  }
-  const bool cut = found.size() > kMaxListedMatches;
-  return Error(ErrorCode::kAmbiguousMatch,
-               "the search text occurs {}{} times, {}on {} {}; add text from around the place you "
-               "mean until it occurs once",
-               cut ? "more than " : "", std::min(found.size(), kMaxListedMatches),
-               cut ? "first " : "", lines.size() == 1 ? "line" : "lines", Join(lines, ", "));
-}
-
-StatusOr<Candidate> ByText(const Section& section, const Document& document) {
-  const std::vector<ByteRange> found = document.Find(section.search, kMaxListedMatches + 1);
-  if (found.size() > 1) return Ambiguous(found, document.lines());
-  if (found.size() == 1) return Candidate{Strategy::kExact, found[0], section.replace};
-  return Error(ErrorCode::kNoMatch,
-               "the search text was not found; read the file again and copy the text exactly, "
-               "white space included");
+Match At(Splice splice, Strategy strategy, const Document& document) {
+  const LineSpan lines = document.LinesOf(splice.range);
+  return {{strategy, lines.begin + 1, lines.end}, {std::move(splice)}};
 }
 
 // Works in whole lines, so the replacement never runs into a neighbour.
-StatusOr<Candidate> ByLine(const Section& section, const Document& document) {
+StatusOr<Match> ByLine(const Section& section, const Document& document) {
   const std::string_view text = document.text();
-  if (text.empty()) return Candidate{Strategy::kFill, {}, section.replace};
+  if (text.empty()) return At({{}, section.replace}, Strategy::kFill, document);
   const bool to_end = section.end_line == kEndOfFile;
   if (!section.start_line || section.end_line > section.start_line) {
     return Error(ErrorCode::kInvalidInput,
@@ -66,26 +39,90 @@ StatusOr<Candidate> ByLine(const Section& section, const Document& document) {
     if (!EndsLine(lines) && (end < text.size() || EndsLine(text))) lines += '\n';
     if (begin == text.size() && !EndsLine(text)) lines.insert(lines.begin(), '\n');
   }
-  return Candidate{to_end ? Strategy::kToEnd : Strategy::kInsert, {begin, end}, std::move(lines)};
+  return At({{begin, end}, std::move(lines)}, to_end ? Strategy::kToEnd : Strategy::kInsert,
+            document);
+}
+
+StatusOr<Match> BySymbol(const Section& section, const Document& document) {
+  ASSIGN_OR_RETURN(Anchor anchor, AnchorToSymbol(section, document.text()));
+  Match match = At({anchor.range, std::move(anchor.replacement)}, Strategy::kSymbol, document);
+  match.placement.note = std::move(anchor.note);
+  return match;
+}
+
+StatusOr<Match> Place(const Section& section, const Document& document) {
+  if (section.creates && !document.text().empty()) {
+    return Error(ErrorCode::kConflict,
+                 "the patch creates the file, but it exists; make the patch against its text:{}",
+                 Excerpt(document, {0, 10}));
+  }
+  if (!section.symbol.empty()) return BySymbol(section, document);
+  return section.search.empty() ? ByLine(section, document) : MatchByText(section, document);
+}
+
+// The offset of each line as a diff counts them, and then of the end.
+std::vector<uint32_t> LineStarts(std::string_view text) {
+  std::vector<uint32_t> starts = {0};
+  for (size_t at = 0; (at = text.find('\n', at)) != text.npos;) starts.push_back(++at);
+  starts.push_back(text.size());
+  return starts;
+}
+
+// Only the lines that `splice` changes, so that its context is free for another hunk.
+Status AppendChanges(const Splice& splice, std::string_view text, std::vector<Splice>& changes) {
+  const std::string_view old = splice.range.In(text);
+  ASSIGN_OR_RETURN(const std::vector<Hunk> hunks, DiffLines(old, splice.text));
+  const std::vector<uint32_t> from = LineStarts(old);
+  const std::vector<uint32_t> to = LineStarts(splice.text);
+  for (const auto& [before, after] : hunks) {
+    changes.push_back(
+        {{splice.range.begin + from[before.begin], splice.range.begin + from[before.end]},
+         std::string(ByteRange{to[after.begin], to[after.end]}.In(splice.text))});
+  }
+  return OkStatus();
+}
+
+// A loose match stops short of its last line ending, without which that line would seem changed.
+void TakeInEnding(Splice& splice, const Document& document) {
+  const LineIndex& lines = document.lines();
+  const uint32_t last = lines.LineOf(splice.range.end);
+  if (splice.range.end == lines.LineStart(last)) return;
+  const ByteRange ending{splice.range.end, lines.LineStart(last + 1)};
+  splice.text += ending.In(document.text());
+  splice.range.end = ending.end;
 }
 
 }  // namespace
 
-Status MatchWhole(std::string_view expected, const Document& document) {
-  if (CollapseSpace(expected) == CollapseSpace(document.text())) return OkStatus();
-  return Error(ErrorCode::kNoMatch, "the file holds other text than the one to delete");
+StatusOr<Match> Locate(const Section& section, const Document& document) {
+  ASSIGN_OR_RETURN(Match match, Place(section, document));
+  for (Splice& splice : match.splices) {
+    ASSIGN_OR_RETURN(splice.text, document.WithLocalEndings(splice.text, splice.range));
+  }
+  if (!section.whole_lines || section.search.empty()) return match;
+  std::vector<Splice> changes;
+  for (Splice& splice : match.splices) {
+    TakeInEnding(splice, document);
+    RETURN_IF_ERROR(AppendChanges(splice, document.text(), changes));
+  }
+  match.splices = std::move(changes);
+  return match;
 }
 
-StatusOr<Match> Locate(const Section& section, const Document& document) {
-  ASSIGN_OR_RETURN(const Candidate found,
-                   section.search.empty() ? ByLine(section, document) : ByText(section, document));
-  const LineIndex& lines = document.lines();
-  const bool appends = found.range.begin == document.text().size();
-  const uint32_t first = appends ? lines.line_count() : lines.LineOf(found.range.begin);
-  const uint32_t last = found.range.empty() ? first : lines.LineOf(found.range.end - 1);
-  ASSIGN_OR_RETURN(std::string replacement,
-                   document.WithLocalEndings(found.replacement, found.range));
-  return Match{{found.strategy, first + 1, last + 1}, {{found.range, std::move(replacement)}}};
+Status MatchWhole(std::string_view expected, const Document& document) {
+  const LooseText& loose = document.loose();
+  const std::span<const LooseText::Id> real = loose.ids_by_rank();
+  std::vector<LooseText::Id> given;
+  for (const Line& line : SplitLines(expected)) {
+    if (!line.blank()) given.push_back(loose.IdOf(KeyOf(line.body)));
+  }
+  if (std::ranges::equal(real, given)) return OkStatus();
+  const size_t rank = std::ranges::mismatch(real, given).in1 - real.begin();
+  const uint32_t line = rank < real.size() ? loose.LineOfRank(rank) : document.lines().line_count();
+  return Error(ErrorCode::kConflict,
+               "the file is not deleted, because its text differs from the one given, first on "
+               "line {}:{}",
+               line + 1, Excerpt(document, {line, line + 1}, 3));
 }
 
 }  // namespace tandem::editing

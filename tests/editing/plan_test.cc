@@ -1,5 +1,6 @@
 #include "editing/plan.h"
 
+#include "tests/editing/planning.h"
 #include "tests/editing/workspace.h"
 
 namespace tandem::editing {
@@ -8,22 +9,8 @@ namespace {
 using enum ErrorCode;
 using testing::ElementsAre;
 
-Section Replace(std::string search, std::string replace) {
-  return {"f", std::move(search), std::move(replace)};
-}
-
 Section AtLine(int64_t line, std::string text, std::optional<int64_t> end = {}) {
   return {"f", "", std::move(text), line, end};
-}
-
-StatusOr<Plan> PlanOn(const Image& image, const std::vector<Section>& sections) {
-  return PlanEdit(sections, [&](const std::string&) { return image; });
-}
-
-// The file's new bytes, or why there are none.
-std::string Edited(const Image& image, const std::vector<Section>& sections) {
-  const StatusOr<Plan> plan = PlanOn(image, sections);
-  return plan.ok() ? *plan->changes.files.at(0).after : std::string(MessageOf(plan.status()));
 }
 
 TEST(Plan, ReportsLinesOfTheOriginalWhateverTheOrder) {
@@ -47,6 +34,11 @@ TEST(Plan, ListsSeveralMatchesInsteadOfPickingOne) {
   EXPECT_THAT(PlanOn("a\r\nb\r\na\nb\n", {Replace("a\nb", "")}), Fails(kAmbiguousMatch, "1, 3"));
   EXPECT_THAT(PlanOn(std::string(9999, '\n'), {Replace("\n", "")}),
               Fails(kAmbiguousMatch, "more than 20 times, first on lines 1, 2,"));
+}
+
+TEST(Plan, WorksFromTheTextAsItIsNow) {
+  const std::string first = Edited("a\nb\nc", {Replace("a", "x\ny", 1, 1)});
+  EXPECT_EQ(Edited(first, {Replace("c", "C", 4, 4), Replace("y", "Y", 2, 2)}), "x\nY\nb\nC");
 }
 
 TEST(Plan, TrustsTheTextOverALineHint) {

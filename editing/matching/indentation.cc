@@ -1,0 +1,148 @@
+#include "editing/matching/indentation.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <vector>
+
+namespace tandem::editing {
+namespace {
+
+using Reading = IndentMap::Reading;
+
+bool HasTab(std::string_view indent) { return indent.find('\t') != indent.npos; }
+
+bool OpensBlock(std::string_view body) {
+  return body.ends_with(':') || body.ends_with('{') || body.ends_with(" do") ||
+         body.ends_with(" then");
+}
+
+// Where one side has tabs and the other has `spaces`. The likeliest come first.
+std::vector<Reading> TabReadings(const IndentStyle& spaces) {
+  std::vector<Reading> readings;
+  if (spaces.unit() != 0) readings.push_back({spaces.unit()});
+  for (const int width : {4, 8, 2, 3}) readings.push_back({.tab_width = width, .unshifted = true});
+  for (const int width : {4, 8, 2, 3}) {
+    if (width >= spaces.unit()) readings.push_back({width});
+  }
+  // A tab is never wider than the one step that there is to go by.
+  if (spaces.unit() == 0 && spaces.likely_unit() == 2) readings.insert(readings.begin(), {2});
+  return readings;
+}
+
+// Where both sides have spaces. With `one_level` any reading fits, so only the styles can tell.
+std::vector<Reading> SpaceReadings(const IndentStyle& given, const IndentStyle& file,
+                                   bool one_level) {
+  std::vector<Reading> readings = {{}};
+  const int to = file.likely_unit();
+  if (to == 0) return readings;
+  if (given.unit() != 0 && given.unit() != to) {
+    const bool first = one_level && file.unit() != 0;
+    readings.insert(first ? readings.begin() : readings.end(), {.from = given.unit(), .to = to});
+  }
+  for (const int from : {2, 4, 8, 3, 1}) {
+    if (from != to) readings.push_back({.from = from, .to = to, .unshifted = true});
+  }
+  return readings;
+}
+
+}  // namespace
+
+void IndentStyle::Observe(const Line& line) {
+  if (line.blank()) return;
+  if (HasTab(line.indent)) {
+    ++tabbed_;
+  } else if (line.indent.size() > 1) {  // One space only lines up a comment's stars.
+    ++spaced_;
+    const size_t step = line.indent.size() - previous_.indent.size();
+    if (!previous_.blank() && !HasTab(previous_.indent) && step > 1 && step < steps_.size()) {
+      ++steps_[step];
+      if (OpensBlock(previous_.body)) ++block_steps_[step];
+    }
+  }
+  previous_ = line;
+}
+
+void IndentStyle::FillIn(const IndentStyle& other) {
+  if (tabbed_ + spaced_ == 0) {
+    tabbed_ = other.tabbed_;
+    spaced_ = other.spaced_;
+  }
+  if (likely_unit() == 0) steps_ = other.steps_;
+  if (unit() == 0) block_steps_ = other.block_steps_;
+}
+
+int IndentStyle::Commonest(const Tally& tally) {
+  return std::ranges::max_element(tally) - tally.begin();
+}
+
+std::optional<IndentMap> IndentMap::Fit(std::span<const IndentPair> pairs, const IndentStyle& given,
+                                        const IndentStyle& file) {
+  const auto any = [&](auto test) { return std::ranges::any_of(pairs, test); };
+  const bool indented = any([](const IndentPair& pair) { return pair.file.size() > 1; });
+  IndentMap map;
+  map.given_tabs_ = given.tabs() || any([](const IndentPair& pair) { return HasTab(pair.given); });
+  map.file_tabs_ =
+      any([](const IndentPair& pair) { return HasTab(pair.file); }) || (!indented && file.tabs());
+  map.identity_ = any([](const IndentPair& pair) { return !pair.file.empty(); }) &&
+                  !any([](const IndentPair& pair) { return pair.given != pair.file; });
+  if (map.identity_) return map;
+
+  std::vector<Reading> readings = {{8}, {4}, {2}};
+  if (map.given_tabs_ != map.file_tabs_) {
+    readings = TabReadings(map.file_tabs_ ? given : file);
+  } else if (!map.file_tabs_) {
+    const auto deviates = [&](const IndentPair& pair) { return pair.given != pairs[0].given; };
+    readings = SpaceReadings(given, file, !any(deviates));
+  }
+  for (const Reading& reading : readings) {
+    if (map.Adopt(reading, pairs)) return map;
+  }
+  return std::nullopt;
+}
+
+bool IndentMap::Adopt(const Reading& reading, std::span<const IndentPair> pairs) {
+  reading_ = reading;
+  levels_.clear();
+  if (pairs.empty()) return true;
+  const IndentPair& outermost = *std::ranges::min_element(
+      pairs, {}, [&](const IndentPair& pair) { return Width(pair.file); });
+  shift_ = Width(outermost.file) - Scaled(outermost.given);
+  if (reading.unshifted && shift_ != 0) return false;
+  for (const IndentPair& pair : pairs) {
+    // A line that is lined up with a bracket does not scale, so it may be off by part of a level.
+    const int64_t error = std::abs(Scaled(pair.given) + shift_ - Width(pair.file));
+    if (error >= reading.to) return false;
+    if (error == 0) levels_.emplace(Width(pair.given), pair.file);
+  }
+  return true;
+}
+
+int64_t IndentMap::Width(std::string_view indent) const {
+  int64_t width = 0;
+  for (const char c : indent) {
+    const bool continues_character = (c & 0xc0) == 0x80;
+    if (!continues_character) width += c == '\t' ? reading_.tab_width : 1;
+  }
+  return width;
+}
+
+int64_t IndentMap::Scaled(std::string_view indent) const {
+  const int64_t width = Width(indent);
+  return width / reading_.from * reading_.to + width % reading_.from;
+}
+
+std::optional<std::string> IndentMap::Translate(std::string_view indent) const {
+  if (identity_) return std::string(indent);
+  if (const auto level = levels_.find(Width(indent)); level != levels_.end()) {
+    return std::string(level->second);
+  }
+  const int64_t width = Scaled(indent) + shift_;
+  if (width < 0) return indent.empty() ? std::optional<std::string>("") : std::nullopt;
+  if (!file_tabs_) return std::string(width, ' ');
+  // Spaces that follow tabs are there to line something up, and stay spaces.
+  const int64_t aligning = given_tabs_ ? std::min(std::ranges::count(indent, ' '), width) : 0;
+  const int64_t tabs = (width - aligning) / reading_.tab_width;
+  return std::string(tabs, '\t') + std::string(width - tabs * reading_.tab_width, ' ');
+}
+
+}  // namespace tandem::editing

@@ -1,0 +1,79 @@
+// Translates the indentation of a section into that of the file.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "editing/matching/line.h"
+
+namespace tandem::editing {
+
+// How a text is indented, learnt from its lines in order.
+class IndentStyle {
+ public:
+  void Observe(const Line& line);
+  // Takes from `other` what this text gave no sign of.
+  void FillIn(const IndentStyle& other);
+
+  bool tabs() const { return tabbed_ > spaced_; }
+  // The spaces by which a block is indented; 0 if no block was seen.
+  int unit() const { return Commonest(block_steps_); }
+  // Failing that, the commonest step of any kind, which may be that of a continued line.
+  int likely_unit() const { return unit() != 0 ? unit() : Commonest(steps_); }
+
+ private:
+  using Tally = std::array<uint32_t, 9>;
+  static int Commonest(const Tally& tally);
+
+  Line previous_;
+  uint32_t tabbed_ = 0;
+  uint32_t spaced_ = 0;
+  Tally block_steps_{};
+  Tally steps_{};
+};
+
+// The indentation of a line of the search, and of the line of the file that it matches.
+struct IndentPair {
+  std::string_view given;
+  std::string_view file;
+};
+
+class IndentMap {
+ public:
+  // Nothing unless one shift, and one change of unit, explain every pair: lines that are nested
+  // differently are different code.
+  static std::optional<IndentMap> Fit(std::span<const IndentPair> pairs, const IndentStyle& given,
+                                      const IndentStyle& file);
+
+  // Nothing if the line would start left of the margin.
+  std::optional<std::string> Translate(std::string_view indent) const;
+
+  // One way to read the section's indentation: `from` of its columns are `to` of the file's.
+  struct Reading {
+    int tab_width = 4;
+    int from = 1;
+    int to = 1;
+    // For a reading that nothing suggests, which is believed only if it needs no shift.
+    bool unshifted = false;
+  };
+
+ private:
+  bool Adopt(const Reading& reading, std::span<const IndentPair> pairs);
+  int64_t Width(std::string_view indent) const;
+  int64_t Scaled(std::string_view indent) const;
+
+  Reading reading_;
+  int64_t shift_ = 0;
+  bool identity_ = false;
+  bool given_tabs_ = false;
+  bool file_tabs_ = false;
+  // The file's own spelling of each level that the search has, by width there.
+  std::map<int64_t, std::string_view> levels_;
+};
+
+}  // namespace tandem::editing

@@ -1,0 +1,247 @@
+#include "editing/matching/rewrite.h"
+
+#include <absl/container/flat_hash_set.h>
+
+#include <algorithm>
+
+#include "editing/diff.h"
+#include "editing/matching/spacing.h"
+
+namespace tandem::editing {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+IndentStyle StyleOf(std::span<const Line> lines) {
+  IndentStyle style;
+  for (const Line& line : lines) style.Observe(line);
+  return style;
+}
+
+StatusOr<std::vector<Hunk>> Diff(const Lines& before, const Lines& after) {
+  std::string texts[2];
+  for (const std::string& line : before) texts[0].append(line) += '\n';
+  for (const std::string& line : after) texts[1].append(line) += '\n';
+  return DiffLines(texts[0], texts[1]);
+}
+
+Lines KeysOf(std::span<const Line> lines) {
+  Lines keys;
+  for (const Line& line : lines) keys.push_back(KeyOf(line.body));
+  return keys;
+}
+
+size_t FirstFilled(std::span<const Line> lines) {
+  return std::ranges::find_if_not(lines, &Line::blank) - lines.begin();
+}
+
+class Rewriter {
+ public:
+  Rewriter(const Wording& wording, const Alignment& alignment)
+      : search_(wording.search), replace_(wording.replace), alignment_(alignment) {
+    for (size_t i = 0; i < search_.size(); ++i) {
+      const Line* partner = PartnerOf(i);
+      padded_ |= partner != nullptr && !search_[i].trailing.empty() &&
+                 search_[i].trailing != partner->trailing;
+    }
+  }
+
+  StatusOr<Lines> Run(const IndentMap& indents) const {
+    ASSIGN_OR_RETURN(const bool native, ReplacementIsIndentedAsFile());
+    Lines fresh;
+    for (const Line& line : replace_) fresh.push_back(Spell(line.indent, line.body, line));
+    ASSIGN_OR_RETURN(const std::vector<Hunk> changes, Diff(Base(native), fresh));
+    for (const Hunk& change : changes) {
+      RETURN_IF_ERROR(CheckUndisturbed(change.before));
+      if (!native) RETURN_IF_ERROR(Reindent(change.after, indents, fresh));
+    }
+    RETURN_IF_ERROR(KeepSpacing(changes, fresh));
+
+    Lines merged;
+    size_t copied = 0;
+    const auto copy_until = [&](size_t end) {
+      for (; copied < end; ++copied) merged.emplace_back(alignment_.file[copied].whole());
+    };
+    for (const auto& [before, after] : changes) {
+      copy_until(before.begin < search_.size() ? alignment_.partners[before.begin]
+                                               : alignment_.partners.back() + 1);
+      merged.insert(merged.end(), fresh.begin() + after.begin, fresh.begin() + after.end);
+      copied += before.size();
+    }
+    copy_until(alignment_.file.size());
+    return merged;
+  }
+
+ private:
+  const Line* PartnerOf(size_t line) const {
+    const int32_t partner = alignment_.partners[line];
+    return partner == Alignment::kDrifted ? nullptr : &alignment_.file[partner];
+  }
+
+  std::string Spell(std::string_view indent, std::string_view body, const Line& line) const {
+    return fmt::format("{}{}{}", indent, body, padded_ ? "" : line.trailing);
+  }
+
+  // The search, spelt so that a line which is not meant to change equals the replacement's.
+  Lines Base(bool native) const {
+    absl::flat_hash_set<std::string_view> bodies;
+    for (const Line& line : replace_) bodies.insert(line.body);
+    Lines base;
+    for (size_t i = 0; i < search_.size(); ++i) {
+      const Line& line = search_[i];
+      const Line& partner = PartnerOf(i) != nullptr ? *PartnerOf(i) : line;
+      const bool respelt = !bodies.contains(line.body) && bodies.contains(partner.body);
+      base.push_back(
+          Spell(native ? partner.indent : line.indent, respelt ? partner.body : line.body, line));
+    }
+    return base;
+  }
+
+  // Whether only the search has the wrong indentation. Shifting the replacement would double it.
+  StatusOr<bool> ReplacementIsIndentedAsFile() const {
+    ASSIGN_OR_RETURN(std::vector<Hunk> hunks, Diff(KeysOf(search_), KeysOf(replace_)));
+    const uint32_t end = search_.size();
+    hunks.push_back({{end, end}, {}});
+    // Lines that are repeated tell best, and else the first of those that replace others.
+    std::optional<bool> by_repeated;
+    std::optional<bool> by_replaced;
+    const auto weigh = [&](size_t from, size_t to, std::optional<bool>& verdict) {
+      const Line* partner = PartnerOf(from);
+      if (partner == nullptr || partner->indent == search_[from].indent) return;
+      if (replace_[to].blank()) return;
+      verdict = verdict.value_or(true) && replace_[to].indent == partner->indent;
+    };
+    const size_t first = FirstFilled(search_);
+    bool first_repeated = false;
+    size_t from = 0;
+    size_t to = 0;
+    for (const auto& [before, after] : hunks) {
+      for (; from < before.begin; ++from, ++to) {
+        weigh(from, to, by_repeated);
+        first_repeated |= from == first;
+      }
+      if (before.size() > 0 && after.size() > 0) weigh(from, to, by_replaced);
+      from += before.size();
+      to += after.size();
+    }
+    if (!by_repeated.value_or(by_replaced.value_or(false))) return false;
+    // Wrapping lines in a block, or unwrapping them, can move them to the file's depth by chance.
+    const std::string_view opening = replace_[FirstFilled(replace_)].indent;
+    return PartnerOf(first) == nullptr || opening == PartnerOf(first)->indent ||
+           (first_repeated && opening != search_[first].indent);
+  }
+
+  // The lines that change, and one more on each side, must be in the file as they are searched for.
+  Status CheckUndisturbed(LineSpan lines) const {
+    const std::vector<int32_t>& partners = alignment_.partners;
+    const size_t begin = lines.begin - std::min(lines.begin, 1U);
+    for (size_t i = begin; i < std::min<size_t>(lines.end + 1, partners.size()); ++i) {
+      if (partners[i] == Alignment::kDrifted || (i > begin && partners[i] != partners[i - 1] + 1)) {
+        return Error(ErrorCode::kConflict,
+                     "the file differs from the search text on or next to a line that the edit "
+                     "changes");
+      }
+    }
+    return OkStatus();
+  }
+
+  Status Reindent(LineSpan lines, const IndentMap& indents, Lines& fresh) const {
+    for (size_t i = lines.begin; i < lines.end; ++i) {
+      const Line& line = replace_[i];
+      if (line.blank() || (i == 0 && alignment_.starts_within_line)) continue;
+      const std::optional<std::string> indent = indents.Translate(line.indent);
+      if (!indent) {
+        return Error(ErrorCode::kConflict,
+                     "the search text is indented more than the file, by more than a line of the "
+                     "replacement is");
+      }
+      fresh[i] = Spell(*indent, line.body, line);
+    }
+    return OkStatus();
+  }
+
+  Status KeepSpacing(std::span<const Hunk> changes, Lines& fresh) const {
+    std::vector<std::string*> written;
+    for (const Hunk& change : changes) {
+      for (size_t i = change.after.begin; i < change.after.end; ++i) written.push_back(&fresh[i]);
+    }
+    for (const auto& [before, after] : changes) {
+      for (size_t i = before.begin; i < before.end; ++i) {
+        const std::string_view real = PartnerOf(i)->body;
+        if (real == search_[i].body) continue;
+        if (before.size() == after.size()) {
+          KeepTabs(search_[i].body, real, fresh[after.begin + i - before.begin]);
+        }
+        if (!KeepLiterals(search_[i].body, real, written) && after.size() > 0) {
+          return Error(ErrorCode::kConflict,
+                       "a string on line {} is spaced differently than in the search text",
+                       alignment_.first_line + alignment_.partners[i] + 1);
+        }
+      }
+    }
+    return OkStatus();
+  }
+
+  std::span<const Line> search_;
+  std::span<const Line> replace_;
+  const Alignment& alignment_;
+  // The search has trailing space that the file lacks, so the replacement's is noise too.
+  bool padded_ = false;
+};
+
+}  // namespace
+
+std::optional<Wording> Wording::Of(const Section& section) {
+  Wording wording{SplitLines(section.search), SplitLines(section.replace)};
+  auto& [search, replace, style, closed] = wording;
+  if (FirstFilled(search) == search.size()) return std::nullopt;
+  closed = search.back().blank();
+  // A final line break on one side alone stays as a blank line, as it would in an exact match.
+  if (closed && replace.back().blank()) {
+    search.pop_back();
+    replace.pop_back();
+  } else if (closed && section.whole_lines) {
+    search.pop_back();
+  }
+  style = StyleOf(search);
+  style.FillIn(StyleOf(replace));
+  return wording;
+}
+
+bool Wording::TrimEdges(const Section& section) {
+  const size_t size = search.size();
+  if (search.back().blank() && !section.replace.empty() && !section.whole_lines &&
+      !SplitLines(section.replace).back().blank()) {
+    search.pop_back();
+  }
+  for (; search.back().blank() && !replace.empty() && replace.back().blank(); search.pop_back()) {
+    replace.pop_back();
+  }
+  const size_t leading = std::min(FirstFilled(search), FirstFilled(replace));
+  search.erase(search.begin(), search.begin() + leading);
+  replace.erase(replace.begin(), replace.begin() + leading);
+  return search.size() != size;
+}
+
+std::optional<IndentMap> FitIndentation(const Wording& wording, const Alignment& alignment,
+                                        const Document& document) {
+  std::vector<IndentPair> pairs;
+  for (size_t i = alignment.starts_within_line ? 1 : 0; i < wording.search.size(); ++i) {
+    const int32_t partner = alignment.partners[i];
+    if (partner == Alignment::kDrifted || wording.search[i].blank()) continue;
+    pairs.push_back({wording.search[i].indent, alignment.file[partner].indent});
+  }
+  return IndentMap::Fit(pairs, wording.style, document.loose().style());
+}
+
+StatusOr<std::vector<std::string>> Rewrite(const Wording& wording, const Alignment& alignment,
+                                           const Document& document) {
+  const std::optional<IndentMap> indents = FitIndentation(wording, alignment, document);
+  if (!indents) {
+    return Error(ErrorCode::kConflict,
+                 "the lines of the search text are nested differently in the file");
+  }
+  return Rewriter(wording, alignment).Run(*indents);
+}
+
+}  // namespace tandem::editing
