@@ -33,8 +33,7 @@ std::vector<Reading> TabReadings(const IndentStyle& spaces) {
 std::vector<Reading> SpaceReadings(const IndentStyle& given, const IndentStyle& file,
                                    bool one_level) {
   std::vector<Reading> readings = {{}};
-  const int to = file.likely_unit();
-  if (to == 0) return readings;
+  const int to = file.likely_unit() != 0 ? file.likely_unit() : 4;
   if (given.unit() != 0 && given.unit() != to) {
     const bool first = one_level && file.unit() != 0;
     readings.insert(first ? readings.begin() : readings.end(), {.from = given.unit(), .to = to});
@@ -42,16 +41,21 @@ std::vector<Reading> SpaceReadings(const IndentStyle& given, const IndentStyle& 
   for (const int from : {2, 4, 8, 3, 1}) {
     if (from != to) readings.push_back({.from = from, .to = to, .unshifted = true});
   }
+  // The lines at hand may have another unit than the rest of the file.
+  readings.push_back({.from = 4, .to = 2, .unshifted = true});
+  readings.push_back({.from = 2, .to = 4, .unshifted = true});
   return readings;
 }
 
 }  // namespace
 
 void IndentStyle::Observe(const Line& line) {
-  if (line.blank()) return;
+  // One space is no level: it lines up the stars of a comment, or sets off `public:`.
+  if (line.blank() || line.indent == " ") return;
   if (HasTab(line.indent)) {
     ++tabbed_;
-  } else if (line.indent.size() > 1) {  // One space only lines up a comment's stars.
+    if (line.indent.ends_with(' ')) ++padded_;
+  } else if (!line.indent.empty()) {
     ++spaced_;
     const size_t step = line.indent.size() - previous_.indent.size();
     if (!previous_.blank() && !HasTab(previous_.indent) && step > 1 && step < steps_.size()) {
@@ -62,13 +66,12 @@ void IndentStyle::Observe(const Line& line) {
   previous_ = line;
 }
 
-void IndentStyle::FillIn(const IndentStyle& other) {
-  if (tabbed_ + spaced_ == 0) {
-    tabbed_ = other.tabbed_;
-    spaced_ = other.spaced_;
-  }
-  if (likely_unit() == 0) steps_ = other.steps_;
-  if (unit() == 0) block_steps_ = other.block_steps_;
+void IndentStyle::FillIn(const IndentStyle& replacement) {
+  tabbed_ += replacement.tabbed_;
+  spaced_ += replacement.spaced_;
+  padded_ += replacement.padded_;
+  if (likely_unit() == 0) steps_ = replacement.steps_;
+  if (unit() == 0) block_steps_ = replacement.block_steps_;
 }
 
 int IndentStyle::Commonest(const Tally& tally) {
@@ -79,17 +82,22 @@ std::optional<IndentMap> IndentMap::Fit(std::span<const IndentPair> pairs, const
                                         const IndentStyle& file) {
   const auto any = [&](auto test) { return std::ranges::any_of(pairs, test); };
   const bool indented = any([](const IndentPair& pair) { return pair.file.size() > 1; });
+  const bool indented_given = any([](const IndentPair& pair) { return pair.given.size() > 1; });
   IndentMap map;
-  map.given_tabs_ = given.tabs() || any([](const IndentPair& pair) { return HasTab(pair.given); });
+  const bool search_tabs = any([](const IndentPair& pair) { return HasTab(pair.given); });
   map.file_tabs_ =
       any([](const IndentPair& pair) { return HasTab(pair.file); }) || (!indented && file.tabs());
-  map.identity_ = any([](const IndentPair& pair) { return !pair.file.empty(); }) &&
+  // Where the file has tabs, those of the replacement need no translating.
+  map.given_tabs_ = search_tabs || (given.any_tabs() && !(map.file_tabs_ && indented_given));
+  const bool foreign_tabs = given.any_tabs() && !file.any_tabs() && !map.file_tabs_;
+  map.identity_ = !foreign_tabs && any([](const IndentPair& pair) { return !pair.file.empty(); }) &&
                   !any([](const IndentPair& pair) { return pair.given != pair.file; });
   if (map.identity_) return map;
 
   std::vector<Reading> readings = {{8}, {4}, {2}};
   if (map.given_tabs_ != map.file_tabs_) {
     readings = TabReadings(map.file_tabs_ ? given : file);
+    if (given.mixed()) readings.insert(readings.begin(), {.unshifted = true});
   } else if (!map.file_tabs_) {
     const auto deviates = [&](const IndentPair& pair) { return pair.given != pairs[0].given; };
     readings = SpaceReadings(given, file, !any(deviates));
@@ -107,14 +115,18 @@ bool IndentMap::Adopt(const Reading& reading, std::span<const IndentPair> pairs)
   const IndentPair& outermost = *std::ranges::min_element(
       pairs, {}, [&](const IndentPair& pair) { return Width(pair.file); });
   shift_ = Width(outermost.file) - Scaled(outermost.given);
-  if (reading.unshifted && shift_ != 0) return false;
+  if (reading.unshifted) shift_ = 0;
+  bool attested = !reading.unshifted || reading.from == reading.to;
   for (const IndentPair& pair : pairs) {
     // A line that is lined up with a bracket does not scale, so it may be off by part of a level.
     const int64_t error = std::abs(Scaled(pair.given) + shift_ - Width(pair.file));
-    if (error >= reading.to) return false;
+    const bool between_levels =
+        Width(pair.given) % reading.from != 0 || (error == 1 && Width(pair.file) % reading.to != 0);
+    if (error >= (between_levels ? reading.to : 1)) return false;
     if (error == 0) levels_.emplace(Width(pair.given), pair.file);
+    attested |= !between_levels && !pair.given.empty();
   }
-  return true;
+  return attested;
 }
 
 int64_t IndentMap::Width(std::string_view indent) const {
@@ -127,8 +139,7 @@ int64_t IndentMap::Width(std::string_view indent) const {
 }
 
 int64_t IndentMap::Scaled(std::string_view indent) const {
-  const int64_t width = Width(indent);
-  return width / reading_.from * reading_.to + width % reading_.from;
+  return Width(indent) * reading_.to / reading_.from;
 }
 
 std::optional<std::string> IndentMap::Translate(std::string_view indent) const {

@@ -17,10 +17,13 @@ namespace tandem::editing {
 class IndentStyle {
  public:
   void Observe(const Line& line);
-  // Takes from `other` what this text gave no sign of.
-  void FillIn(const IndentStyle& other);
+  // Adds what the replacement shows to what the search did, whose steps count for more.
+  void FillIn(const IndentStyle& replacement);
 
   bool tabs() const { return tabbed_ > spaced_; }
+  bool any_tabs() const { return tabbed_ > 0; }
+  // Whether tabs are eked out with spaces, as when they stand for a fixed width and not a level.
+  bool mixed() const { return tabbed_ > 0 && spaced_ + padded_ > 0; }
   // The spaces by which a block is indented; 0 if no block was seen.
   int unit() const { return Commonest(block_steps_); }
   // Failing that, the commonest step of any kind, which may be that of a continued line.
@@ -33,6 +36,7 @@ class IndentStyle {
   Line previous_;
   uint32_t tabbed_ = 0;
   uint32_t spaced_ = 0;
+  uint32_t padded_ = 0;  // Of `tabbed_`, those that end with a space.
   Tally block_steps_{};
   Tally steps_{};
 };

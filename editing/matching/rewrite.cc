@@ -35,6 +35,21 @@ size_t FirstFilled(std::span<const Line> lines) {
   return std::ranges::find_if_not(lines, &Line::blank) - lines.begin();
 }
 
+// The lines of `base` that `change` depends on: its own, and one more on each side. Among lines
+// that repeat, a deletion could as well have been of others, and depends on those too.
+LineSpan Reach(const Hunk& change, const Lines& base) {
+  const LineSpan own = change.before;
+  LineSpan reach = own;
+  if (change.after.size() == 0) {
+    while (reach.begin > 0 && base[reach.begin - 1] == base[reach.begin - 1 + own.size()])
+      --reach.begin;
+    while (reach.end < base.size() && base[reach.end] == base[reach.end - own.size()]) ++reach.end;
+  }
+  if (reach.begin == own.begin && own.begin > 0) --reach.begin;
+  if (reach.end == own.end && own.end < base.size()) ++reach.end;
+  return reach;
+}
+
 class Rewriter {
  public:
   Rewriter(const Wording& wording, const Alignment& alignment)
@@ -50,9 +65,10 @@ class Rewriter {
     ASSIGN_OR_RETURN(const bool native, ReplacementIsIndentedAsFile());
     Lines fresh;
     for (const Line& line : replace_) fresh.push_back(Spell(line.indent, line.body, line));
-    ASSIGN_OR_RETURN(const std::vector<Hunk> changes, Diff(Base(native), fresh));
+    const Lines base = Base(native);
+    ASSIGN_OR_RETURN(const std::vector<Hunk> changes, Diff(base, fresh));
     for (const Hunk& change : changes) {
-      RETURN_IF_ERROR(CheckUndisturbed(change.before));
+      RETURN_IF_ERROR(CheckUndisturbed(Reach(change, base)));
       if (!native) RETURN_IF_ERROR(Reindent(change.after, indents, fresh));
     }
     RETURN_IF_ERROR(KeepSpacing(changes, fresh));
@@ -102,14 +118,17 @@ class Rewriter {
     ASSIGN_OR_RETURN(std::vector<Hunk> hunks, Diff(KeysOf(search_), KeysOf(replace_)));
     const uint32_t end = search_.size();
     hunks.push_back({{end, end}, {}});
-    // Lines that are repeated tell best, and else the first of those that replace others.
-    std::optional<bool> by_repeated;
-    std::optional<bool> by_replaced;
-    const auto weigh = [&](size_t from, size_t to, std::optional<bool>& verdict) {
+    // For each line that the search indents wrongly, whether the replacement sides with the file.
+    // Lines that are repeated tell best, and else those that replace others.
+    std::vector<bool> by_repeated;
+    std::vector<bool> by_replaced;
+    const auto weigh = [&](size_t from, size_t to, std::vector<bool>& votes) {
       const Line* partner = PartnerOf(from);
       if (partner == nullptr || partner->indent == search_[from].indent) return;
-      if (replace_[to].blank()) return;
-      verdict = verdict.value_or(true) && replace_[to].indent == partner->indent;
+      const std::string_view indent = replace_[to].indent;
+      if (!replace_[to].blank() && (indent == partner->indent || indent == search_[from].indent)) {
+        votes.push_back(indent == partner->indent);
+      }
     };
     const size_t first = FirstFilled(search_);
     bool first_repeated = false;
@@ -120,23 +139,26 @@ class Rewriter {
         weigh(from, to, by_repeated);
         first_repeated |= from == first;
       }
-      if (before.size() > 0 && after.size() > 0) weigh(from, to, by_replaced);
+      for (size_t i = 0; i < std::min(before.size(), after.size()); ++i) {
+        weigh(from + i, to + i, by_replaced);
+      }
       from += before.size();
       to += after.size();
     }
-    if (!by_repeated.value_or(by_replaced.value_or(false))) return false;
+    // Lines in the middle may be meant to move.
+    const std::vector<bool>& votes = by_repeated.empty() ? by_replaced : by_repeated;
+    if (votes.empty() || !votes.front() || !votes.back()) return false;
     // Wrapping lines in a block, or unwrapping them, can move them to the file's depth by chance.
     const std::string_view opening = replace_[FirstFilled(replace_)].indent;
     return PartnerOf(first) == nullptr || opening == PartnerOf(first)->indent ||
            (first_repeated && opening != search_[first].indent);
   }
 
-  // The lines that change, and one more on each side, must be in the file as they are searched for.
   Status CheckUndisturbed(LineSpan lines) const {
     const std::vector<int32_t>& partners = alignment_.partners;
-    const size_t begin = lines.begin - std::min(lines.begin, 1U);
-    for (size_t i = begin; i < std::min<size_t>(lines.end + 1, partners.size()); ++i) {
-      if (partners[i] == Alignment::kDrifted || (i > begin && partners[i] != partners[i - 1] + 1)) {
+    for (size_t i = lines.begin; i < lines.end; ++i) {
+      if (partners[i] == Alignment::kDrifted ||
+          (i > lines.begin && partners[i] != partners[i - 1] + 1)) {
         return Error(ErrorCode::kConflict,
                      "the file differs from the search text on or next to a line that the edit "
                      "changes");

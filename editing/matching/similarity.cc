@@ -189,6 +189,30 @@ std::string NoteDrift(const Alignment& alignment, const Document& document) {
   return note;
 }
 
+// Keys have no indentation, so a bracket that drifted may have been paired with one at another
+// depth.
+Alignment WithoutStrayBrackets(Alignment alignment, const Wording& wording,
+                               const Document& document) {
+  if (FitIndentation(wording, alignment, document)) return alignment;
+  const std::vector<int32_t> partners = alignment.partners;
+  std::vector<size_t> brackets;
+  for (size_t i = 0; i < partners.size(); ++i) {
+    const Line& line = wording.search[i];
+    if (partners[i] == Alignment::kDrifted || line.blank()) continue;
+    if (std::ranges::any_of(line.body, IsWordByte)) continue;
+    brackets.push_back(i);
+    alignment.partners[i] = Alignment::kDrifted;
+  }
+  const std::optional<IndentMap> indents = FitIndentation(wording, alignment, document);
+  for (const size_t i : brackets) {
+    if (!indents ||
+        indents->Translate(wording.search[i].indent) == alignment.file[partners[i]].indent) {
+      alignment.partners[i] = partners[i];
+    }
+  }
+  return alignment;
+}
+
 StatusOr<Splice> Merge(const Section& section, const Wording& wording, const Alignment& alignment,
                        const Document& document) {
   const LineIndex& index = document.lines();
@@ -251,7 +275,7 @@ StatusOr<Match> MatchSimilar(const Section& section, const Document& document) {
     return TwoRegions(lines, comparison.LinesOf(*rival), document);
   }
 
-  const Alignment alignment = comparison.Align(*best);
+  const Alignment alignment = WithoutStrayBrackets(comparison.Align(*best), *wording, document);
   StatusOr<Splice> splice = Merge(section, *wording, alignment, document);
   if (!splice.ok()) {
     return Error(CodeOf(splice.status()), "{}; make the edit against the file's real text:{}",

@@ -121,7 +121,9 @@ TEST_F(Replay, DriftOnTheChangedLineIsNeverOverwritten) {
     const Layout layout{Unit()};
     Program file = before_;
     file[at_].text = "drifted();";
-    ASSERT_FALSE(PlanOn(Print(file, layout), {Edit(layout)}).ok()) << round;
+    ASSERT_FALSE(PlanOn(Print(file, layout), {Edit(layout)}).ok())
+        << Print(file, layout) << Edit(layout).search << "to\n"
+        << Edit(layout).replace;
   }
 }
 
