@@ -24,6 +24,15 @@ constexpr uint32_t kHintSlack = 3;
 
 bool SpansLines(std::string_view text) { return Trim(text).find('\n') != text.npos; }
 
+// Whether `replacement` brings tabs into a file that has only spaces, or the reverse.
+bool IndentsUnlike(std::string_view replacement, std::string_view file) {
+  const auto brings = [&](std::string_view foreign, std::string_view native) {
+    return replacement.find(foreign) != replacement.npos && file.find(foreign) == file.npos &&
+           file.find(native) != file.npos;
+  };
+  return brings("\n\t", "\n  ") || brings("\n  ", "\n\t");
+}
+
 Candidates Together(Candidates some, const Candidates& others) {
   some.insert(some.end(), others.begin(), others.end());
   std::ranges::sort(some, {}, &Candidate::range);
@@ -43,7 +52,9 @@ class Matcher {
 
   Outcome Find() {
     if (section_.replace_all) return FindAll();
-    const auto [firm, doubtful] = FindExact(section_, document_);
+    const ExactMatches exact = FindExact(section_, document_);
+    const Candidates& firm = exact.firm;
+    const Candidates& doubtful = exact.doubtful;
     if (firm.empty()) {
       const Candidates lines = loose_.FindLines();
       if (!lines.empty()) return Settle(Reconcile(lines, doubtful), doubtful);
@@ -107,6 +118,10 @@ class Matcher {
   std::string Caution(const Candidate& chosen) const {
     if (chosen.strategy != Strategy::kExact) return "";
     if (Read(chosen) == Reading::kInWord) return "the match is part of a longer word";
+    if (IndentsUnlike(section_.replace, document_.text())) {
+      return "the replacement was written as given, although it differs from the file in indenting "
+             "with tabs or spaces";
+    }
     const uint32_t line = chosen.lines.begin;
     const size_t depth = Line::Of(document_.lines().LineText(line)).indent.size();
     const std::vector<Line> replace = SplitLines(section_.replace);

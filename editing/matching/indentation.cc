@@ -44,6 +44,9 @@ std::vector<Reading> SpaceReadings(const IndentStyle& given, const IndentStyle& 
   // The lines at hand may have another unit than the rest of the file.
   readings.push_back({.from = 4, .to = 2, .unshifted = true});
   readings.push_back({.from = 2, .to = 4, .unshifted = true});
+  // A text that shows its own unit does not have a smaller one.
+  std::erase_if(readings,
+                [&](const Reading& one) { return one.unshifted && one.from < given.unit(); });
   return readings;
 }
 
@@ -124,7 +127,8 @@ bool IndentMap::Adopt(const Reading& reading, std::span<const IndentPair> pairs)
         Width(pair.given) % reading.from != 0 || (error == 1 && Width(pair.file) % reading.to != 0);
     if (error >= (between_levels ? reading.to : 1)) return false;
     if (error == 0) levels_.emplace(Width(pair.given), pair.file);
-    attested |= !between_levels && !pair.given.empty();
+    attested |=
+        !pair.given.empty() && Width(pair.given) * reading.to == Width(pair.file) * reading.from;
   }
   return attested;
 }

@@ -37,14 +37,15 @@ class Comparison {
   // Another place that the search may as well have meant, if there is one.
   const Region* Rival() const {
     const Region& best = regions_[0];
-    const size_t lead = std::max<size_t>(2, filled_ / 10);
     for (const Region& other : regions_) {
       const size_t shared = std::ranges::count_if(
           other.pairs, [&](LinePair pair) { return std::ranges::binary_search(best.pairs, pair); });
       if (shared * 2 > other.pairs.size()) continue;
-      const bool hinted = IsHinted(other) && !IsHinted(best) && other.pairs.size() * 2 >= filled_;
-      if (hinted || (IsClose(other) && other.pairs.size() + lead > best.pairs.size()))
-        return &other;
+      if (IsHinted(other) && !IsHinted(best) && other.pairs.size() * 2 >= filled_) return &other;
+      // Any lead will do if the hint agrees, but a hint alone never picks among look-alikes.
+      const size_t lead =
+          IsHinted(best) && !IsHinted(other) ? 1 : std::max<size_t>(2, filled_ / 10);
+      if (IsClose(other) && other.pairs.size() + lead > best.pairs.size()) return &other;
     }
     return nullptr;
   }

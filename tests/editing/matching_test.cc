@@ -17,6 +17,7 @@ TEST(Exact, TheReplacementIsWrittenAsGiven) {
   EXPECT_EQ(Edited("    a\n", {Replace("    a", "    a\ntop()")}), "    a\ntop()\n");
   EXPECT_EQ(Edited("    a\n", {Replace("a", "a\n    b")}), "    a\n    b\n");
   EXPECT_THAT(PlacementOf("    a\n", Replace("a", "a\nb")).note, HasSubstr("indented less"));
+  EXPECT_THAT(PlacementOf("a\n  b\n", Replace("a", "a\n\tc")).note, HasSubstr("tabs or spaces"));
   EXPECT_EQ(Edited("        f(a, b);\nf(a, c);\n", {Replace("f(a, b);", "g();")}),
             "        g();\nf(a, c);\n");
 }
@@ -182,6 +183,15 @@ TEST(Similarity, TheClosestRegionMustBeClearlySo) {
               Fails(kAmbiguousMatch, "both lines 1-8 and lines 9-16"));
   EXPECT_THAT(PlanOn(With(With(one, "b()", "b(1)"), "c()", "c(1)"), {kEdit}),
               Fails(kNoMatch, "   4 |   c(1);"));
+}
+
+TEST(Similarity, AHintMayConfirmANarrowLead) {
+  const std::string one = With(kSearch, "a()", "a(1)");
+  const std::string file = one + With(one, "b()", "b(2)");
+  EXPECT_EQ(PlacementOf(file, Replace(kEdit.search, kEdit.replace, 1)).start_line, 1);
+  EXPECT_THAT(PlanOn(file, {kEdit}), Fails(kAmbiguousMatch, "both"));
+  EXPECT_THAT(PlanOn(file, {Replace(kEdit.search, kEdit.replace, 9)}),
+              Fails(kAmbiguousMatch, "both"));
 }
 
 std::string Repeated(std::string_view text, int times) {
