@@ -107,7 +107,10 @@ class PatchReader {
   Status SkipLine() {
     const std::string_view line = lines_[at_];
     const bool is_signature = (line == "-- " || line == "--") && !hunks_.empty();
-    if (StartsMessage(line) || is_signature) {
+    if (StartsMessage(line)) {
+      RETURN_IF_ERROR(FinishFile());
+      surroundings_ = Surroundings::kMessage;
+    } else if (is_signature) {
       surroundings_ = Surroundings::kMessage;
     } else if (lines_.IsFence(at_) && surroundings_ != Surroundings::kMessage) {
       const bool opens_diff = line.ends_with("diff") || line.ends_with("patch");

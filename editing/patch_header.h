@@ -11,9 +11,9 @@ namespace tandem::editing {
 
 // Each field is the rest of its line, as written.
 struct PatchHeader {
-  // Takes in one of the lines that git puts below `diff --git`. False if `line` is no such line;
+  // Takes in one of the lines that git puts below `diff --git`. False if `text` is no such line;
   // an error if it asks for what an edit cannot do.
-  StatusOr<bool> ReadExtended(std::string_view line);
+  StatusOr<bool> ReadExtended(std::string_view text);
 
   size_t line = 0;  // Where it starts, from 0.
   std::string_view git_names;

@@ -55,15 +55,12 @@ Status CheckGoGroup(const Source& source, const Site& site, const Section& secti
 }
 
 // The blank lines that the symbol's neighbours have between them.
-uint32_t GapAt(const Source& source, const Site& site, bool below) {
+uint32_t GapAt(const Site& site, bool below) {
   if (site.precedes_sibling && (below || !site.follows_sibling)) return site.blanks_below;
   if (site.follows_sibling) return site.blanks_above;
   const Definition& definition = site.symbol.definition();
   if (site.in_comma_list || site.in_go_group || definition.kind == SymbolKind::kProperty) return 0;
-  const bool is_python_block =
-      source.language() == Language::kPython &&
-      (definition.kind == SymbolKind::kFunction || definition.kind == SymbolKind::kClass);
-  return is_python_block && definition.parent == Definition::kNoParent ? 2 : 1;
+  return site.IsPythonBlock() && definition.parent == Definition::kNoParent ? 2 : 1;
 }
 
 StatusOr<Anchor> Insert(const Source& source, const Site& site, const Section& section) {
@@ -78,7 +75,7 @@ StatusOr<Anchor> Insert(const Source& source, const Site& site, const Section& s
   if (!code.ends_with('\n')) code += '\n';
   const LineIndex own(code);
   const bool brings_gap = Trim(own.LineText(below ? 0 : own.line_count() - 1)).empty();
-  const uint32_t gap = brings_gap ? 0 : std::min(GapAt(source, site, below), kMaxGap);
+  const uint32_t gap = brings_gap ? 0 : std::min(GapAt(site, below), kMaxGap);
   code.insert(below ? 0 : code.size(), gap, '\n');
 
   const LineIndex& lines = source.lines();
@@ -119,29 +116,44 @@ StatusOr<Anchor> Delete(const Source& source, const Site& site) {
   return Anchor{{lines.LineStart(first), lines.LineStart(end)}};
 }
 
+// Not if it could swallow the rest of the line, or restates it and would double it.
+bool FitsWithinLine(const Source& source, const Site& site, std::string_view code) {
+  const LineIndex& lines = source.lines();
+  const ByteRange before = {lines.LineStart(site.first_line), site.preamble.begin};
+  const ByteRange after = {site.comment_end, lines.LineRange(site.last_line).end};
+  const auto restates = [&](ByteRange rest) {
+    const std::string_view words = Trim(rest.In(source.text()));
+    return std::ranges::any_of(words, IsWordByte) && code.find(words) != code.npos;
+  };
+  return code.find('\n') == code.npos && !restates(before) && !restates(after) &&
+         Source(source.language(), code).tokens().comments.empty();
+}
+
 StatusOr<Anchor> Replace(const Source& source, const FoundSymbol& found, Site& site,
                          const Section& section) {
   std::string code(Trim(FitIndentation(section.replace, source, site.range())));
-  if (!site.has_own_lines()) {
-    const bool is_plain = Source(source.language(), code).tokens().comments.empty() &&
-                          code.find('\n') == std::string::npos;
-    if (!is_plain) return SharesLine(site);
-  }
+  if (!site.has_own_lines() && !FitsWithinLine(source, site, code)) return SharesLine(site);
   ASSIGN_OR_RETURN(const Replacement replacement, Replacement::Read(source, site, std::move(code)));
 
-  // Overload signatures are a kind of prefix too: replaced if the text brings any, else kept.
-  const bool has_overloads = !found.declarations.empty() && !IsCFamily(source.language());
-  if (has_overloads && !found.symbol.definition().declaration_only) {
-    if (replacement.has_signature && !replacement.has_body && !found.pointed_at) {
-      return Error(ErrorCode::kConflict,
-                   "the text has signatures of {} but no body; add the body, or give the startLine "
-                   "of the one signature to replace",
-                   site.symbol.name());
-    }
-    const bool is_signature = replacement.has_signature && !replacement.has_body;
+  if (found.declarations.empty() || found.symbol.definition().declaration_only) {
+    return replacement.PutAt(source, site);
+  }
+  const bool is_signature = replacement.has_signature && !replacement.has_body;
+  if (is_signature && !found.pointed_at) {
+    return Error(ErrorCode::kConflict,
+                 "the text declares {} but has no body; add the body, or give the startLine of the "
+                 "declaration to replace",
+                 site.symbol.name());
+  }
+  if (!IsCFamily(source.language())) {
+    // Overload signatures are like a prefix: replaced if the text brings any, and otherwise kept.
     const Symbol& last = is_signature ? *found.pointed_at : found.symbol;
     const bool is_whole = replacement.has_signature && replacement.has_body;
     ASSIGN_OR_RETURN(site, Site::Of(source, is_whole ? FirstOverload(source, found) : last, last));
+  } else if (found.pointed_at && replacement.has_body) {
+    return Error(ErrorCode::kConflict,
+                 "line {0} only declares {1}, which has a body on line {2}; give startLine {2}",
+                 site.symbol.Line() + 1, site.symbol.name(), found.symbol.Line() + 1);
   }
   return replacement.PutAt(source, site);
 }

@@ -7,8 +7,8 @@
 
 namespace tandem::editing {
 
-// `code`, however deep it was written, at the depth of `symbol` and in the tabs or spaces of
+// `text`, however deep it was written, at the depth of `symbol` and in the tabs or spaces of
 // `file`. The insides of strings and the preprocessor's lines stay as they are.
-std::string FitIndentation(std::string_view code, const Source& file, ByteRange symbol);
+std::string FitIndentation(std::string_view text, const Source& file, ByteRange symbol);
 
 }  // namespace tandem::editing

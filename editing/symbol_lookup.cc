@@ -97,9 +97,10 @@ std::vector<Symbol> SymbolsNamed(std::string_view written, const Outlined& file)
   // A name may itself hold a separator, as in `declare module "a.b"`.
   if (symbols.empty()) symbols = DefinitionsIn(file, written);
   // `typedef struct node {...} node;` defines the name twice in one place.
-  const auto twins = std::ranges::unique(
-      symbols, {}, [](const Symbol& symbol) { return symbol.definition().extent; });
-  symbols.erase(twins.begin(), twins.end());
+  const auto are_twins = [](const Symbol& a, const Symbol& b) {
+    return a.definition().extent == b.definition().extent;
+  };
+  symbols.erase(std::unique(symbols.begin(), symbols.end(), are_twins), symbols.end());
   return symbols;
 }
 

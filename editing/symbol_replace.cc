@@ -77,8 +77,7 @@ StatusOr<Replacement> Replacement::Read(const Source& source, const Site& site, 
   for (const Symbol& symbol : redefinitions(site.symbol.name())) {
     const Definition& definition = symbol.definition();
     (definition.declaration_only ? replacement.has_signature : replacement.has_body) = true;
-    if (!replacement.symbol_begin)
-      replacement.symbol_begin = std::max(definition.extent.begin, begin) - begin;
+    replacement.starts.push_back(std::max(definition.extent.begin, begin) - begin);
   }
   return replacement;
 }
@@ -87,7 +86,7 @@ StatusOr<Anchor> Replacement::PutAt(const Source& source, const Site& site) cons
   const Source fresh(source.language(), code);
   const Tokens& tokens = fresh.tokens();
   Preamble brought = fresh.PreambleFrom(0);
-  if (symbol_begin > brought.end) brought = fresh.PreambleOf(*symbol_begin);
+  if (!starts.empty() && starts[0] > brought.end) brought = fresh.PreambleOf(starts[0]);
   if (brought.end == code.size() && !site.preamble.prefixes.empty() &&
       site.preamble.prefixes.back().kind != Prefix::Kind::kDoc) {
     return Error(ErrorCode::kInvalidInput,
@@ -119,8 +118,20 @@ StatusOr<Anchor> Replacement::PutAt(const Source& source, const Site& site) cons
     std::string description = Describe(old, source);
     if (std::ranges::count(kept, description) == 0) kept.push_back(std::move(description));
   }
-  anchor.replacement +=
-      code.substr(next == brought.prefixes.end() ? brought.end : next->range.begin);
+  uint32_t copied = next == brought.prefixes.end() ? brought.end : next->range.begin;
+  // Overloads must be exported all or none.
+  const auto exported =
+      std::ranges::find(site.preamble.prefixes, Prefix::Kind::kExport, &Prefix::kind);
+  for (size_t i = 1; exported != site.preamble.prefixes.end() && i < starts.size(); ++i) {
+    const Preamble overload = fresh.PreambleFrom(starts[i]);
+    if (!has_signature || brought.Has(exported->kind) || overload.Has(exported->kind) ||
+        overload.end < copied)
+      continue;
+    anchor.replacement += ByteRange{copied, overload.end}.In(code);
+    anchor.replacement += exported->range.In(source.text());
+    copied = overload.end;
+  }
+  anchor.replacement += code.substr(copied);
 
   const bool ends_in_comment =
       !tokens.comments.empty() && tokens.comments.back().end == code.size();

@@ -18,8 +18,8 @@ struct Replacement {
   StatusOr<Anchor> PutAt(const Source& source, const Site& site) const;
 
   std::string code;
-  // Where in `code` the symbol's new extent starts, if it is there under its old name.
-  std::optional<uint32_t> symbol_begin;
+  // Where in `code` the definitions with the symbol's name start.
+  std::vector<uint32_t> starts;
   bool has_signature = false;
   bool has_body = false;
 };

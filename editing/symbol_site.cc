@@ -64,14 +64,23 @@ void FindNeighbours(const Symbol& first, Site& site) {
     if (other.parent != own.parent) continue;
     site.follows_sibling |= other.extent.end <= first.definition().extent.begin;
     site.precedes_sibling |= other.extent.begin >= own.extent.end;
-    const bool spans_it =
-        other.extent.begin <= own.extent.begin && own.extent.end <= other.extent.end;
+    // A macro has no parent, whatever it is written in.
+    const bool spans_it = own.kind != SymbolKind::kMacro &&
+                          other.extent.begin <= own.extent.begin &&
+                          own.extent.end <= other.extent.end;
     if (const Symbol symbol = {site.symbol, i}; spans_it && symbol.name() != site.symbol.name())
       site.sharers.push_back(symbol);
   }
 }
 
 }  // namespace
+
+bool Site::IsPythonBlock() const {
+  const SymbolKind kind = symbol.definition().kind;
+  return symbol.document->language() == Language::kPython &&
+         (kind == SymbolKind::kFunction || kind == SymbolKind::kMethod ||
+          kind == SymbolKind::kClass);
+}
 
 StatusOr<Site> Site::Of(const Source& source, const Symbol& first, const Symbol& last) {
   const Tokens& tokens = source.tokens();
@@ -107,6 +116,10 @@ StatusOr<Site> Site::Of(const Source& source, const Symbol& first, const Symbol&
   site.in_go_group = source.language() == Language::kGo && !IsMember(definition.kind) &&
                      !IsOneOf(tokens.Word(first_token), {"const", "var", "type", "func"});
 
+  // With no brace to close it, a body includes the comments at its end.
+  if (site.IsPythonBlock()) {
+    site.end = source.SkipDeeperComments(site.end, source.IndentAt(site.preamble.begin).size());
+  }
   site.comment_end = source.SkipTrailingComments(site.end);
   site.first_line = lines.LineOf(site.preamble.begin);
   site.last_line = lines.LineOf(site.comment_end);

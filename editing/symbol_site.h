@@ -16,6 +16,7 @@ struct Site {
 
   ByteRange range() const { return {preamble.begin, end}; }
   bool has_own_lines() const { return starts_line && ends_line; }
+  bool IsPythonBlock() const;
 
   Symbol symbol;  // The last.
   Preamble preamble;

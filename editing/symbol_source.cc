@@ -100,6 +100,14 @@ uint32_t Source::SkipTrailingComments(uint32_t offset) const {
   }
 }
 
+uint32_t Source::SkipDeeperComments(uint32_t offset, size_t depth) const {
+  for (offset = SkipTrailingComments(offset);;) {
+    const std::optional<ByteRange> comment = CommentAt(SkipSpace(offset));
+    if (!comment || IndentAt(comment->begin).size() <= depth) return offset;
+    offset = comment->end;
+  }
+}
+
 bool Source::IsInString(uint32_t offset) const {
   const size_t i = tokens_.IndexAt(offset) - 1;
   if (tokens_[i].end <= offset) return false;
@@ -178,7 +186,9 @@ Preamble Source::PreambleOf(uint32_t offset) const {
   uint32_t begin = doc.begin;
   for (auto comment = CommentAt(begin); comment && comment->begin < doc.end;
        comment = CommentAt(SkipSpace(comment->end))) {
-    if (IsAboutFile(comment->In(text()), lines_.LineOf(comment->begin), language_))
+    // One at another depth ends the block above, or is code that was commented out.
+    const bool is_level = IndentAt(comment->begin) == IndentAt(offset);
+    if (!is_level || IsAboutFile(comment->In(text()), lines_.LineOf(comment->begin), language_))
       begin = SkipSpace(comment->end);
   }
   return PreambleFrom(begin);

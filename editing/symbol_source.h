@@ -48,6 +48,8 @@ class Source {
   uint32_t SkipSpace(uint32_t offset) const;
   // The end of the comments that follow `offset` on its line; `offset` if there are none.
   uint32_t SkipTrailingComments(uint32_t offset) const;
+  // The same, and on through the comments below that are indented by more than `depth`.
+  uint32_t SkipDeeperComments(uint32_t offset, size_t depth) const;
   // Whether white space at `offset` is part of a string's value.
   bool IsInString(uint32_t offset) const;
 
