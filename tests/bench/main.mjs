@@ -1,28 +1,42 @@
-// `./dev bench [CORPUS...]`. Exits with 1 if a target is missed.
+// `./dev bench [CORPUS...] [edits [CLONE]]`. Exits with 1 if a target is missed.
 import os from 'node:os';
 
-import { Home } from '../support/home.mjs';
+import { Home, checkout } from '../support/home.mjs';
 import { corpus, corpusNames } from './corpora.mjs';
+import { measureMissingSearch, measureReplay } from './editing.mjs';
 import { measureIndexing } from './indexing.mjs';
 import { Report } from './measure.mjs';
 import { measurePythonRecall } from './recall.mjs';
 
+const names = [...corpusNames, 'edits'];
 const asked = process.argv.slice(2);
-const unknown = asked.find((name) => !corpusNames.includes(name));
+const takesClone = asked.at(-2) === 'edits' && !names.includes(asked.at(-1));
+const clone = takesClone ? asked.pop() : checkout;
+const unknown = asked.find((name) => !names.includes(name));
 if (unknown !== undefined) {
-  console.error(`unknown benchmark ${unknown}; choose from ${corpusNames.join(', ')}`);
+  console.error(`unknown benchmark ${unknown}; choose from ${names.join(', ')} [CLONE]`);
   process.exit(2);
 }
 
 const report = new Report();
-console.log(`${os.availableParallelism()} cores, ${os.cpus()[0].model}`);
-for (const name of asked.length > 0 ? asked : corpusNames) {
+
+async function measureCorpus(home, name) {
   const code = corpus(name);
-  const home = new Home();
   report.section(`${name} ${code.version}`);
+  await measureIndexing(home, code, report);
+  if (name === 'django') await measurePythonRecall(home, code, report);
+}
+
+async function measureEdits(home) {
+  await measureReplay(home, clone, report);
+  await measureMissingSearch(home, report);
+}
+
+console.log(`${os.availableParallelism()} cores, ${os.cpus()[0].model}`);
+for (const name of asked.length > 0 ? asked : names) {
+  const home = new Home();
   try {
-    await measureIndexing(home, code, report);
-    if (name === 'django') await measurePythonRecall(home, code, report);
+    await (name === 'edits' ? measureEdits(home) : measureCorpus(home, name));
   } finally {
     await home.remove();
   }

@@ -39,6 +39,11 @@ export function seeded(seed) {
   };
 }
 
+export function shuffled(items, random) {
+  const keyed = items.map((item) => ({ item, key: random() }));
+  return keyed.sort((a, b) => a.key - b.key).map(({ item }) => item);
+}
+
 export const megabytes = (bytes) => `${(bytes / 1e6).toFixed(bytes < 1e7 ? 1 : 0)} MB`;
 
 export const duration = (seconds) =>
