@@ -6,6 +6,8 @@
 
 #include "editing/diff.h"
 #include "protocol/base/encoding.h"
+#include "protocol/base/strings.h"
+#include "protocol/base/utf8.h"
 
 namespace tandem::editing {
 namespace {
@@ -34,6 +36,27 @@ bool Collide(LineSpan ours, LineSpan theirs) {
   return ours.begin < theirs.end && theirs.begin < ours.end;
 }
 
+// The diff may have paired our lines with a copy of them. It shows as a change that touches
+// ours while one of our neighbours turns up among the new lines.
+bool MayBeMisplaced(LineSpan ours, const std::vector<Hunk>& theirs, const Lines& base,
+                    const Lines& current) {
+  const auto touches = [&](const Hunk& other) {
+    return other.before.end == ours.begin || other.before.begin == ours.end;
+  };
+  if (std::none_of(theirs.begin(), theirs.end(), touches)) return false;
+  for (const uint32_t neighbour : {ours.begin - 1, ours.end}) {
+    if (neighbour >= base.count()) continue;
+    const std::string_view line = base.In({neighbour, neighbour + 1});
+    if (std::none_of(line.begin(), line.end(), IsWordByte)) continue;
+    for (const Hunk& other : theirs) {
+      for (uint32_t added = other.after.begin; added < other.after.end; ++added) {
+        if (current.In({added, added + 1}) == line) return true;
+      }
+    }
+  }
+  return false;
+}
+
 Status Conflict(LineSpan lines) {
   if (lines.size() > 1) {
     return Error(ErrorCode::kConflict, "lines {}-{} have changed since", lines.begin + 1,
@@ -46,6 +69,7 @@ StatusOr<std::string> MergeText(std::string_view base, std::string_view wanted,
                                 std::string_view current) {
   ASSIGN_OR_RETURN(const std::vector<Hunk> ours, DiffLines(base, wanted));
   ASSIGN_OR_RETURN(const std::vector<Hunk> theirs, DiffLines(base, current));
+  const Lines base_lines(base);
   const Lines wanted_lines(wanted);
   const Lines current_lines(current);
   std::string merged;
@@ -68,6 +92,11 @@ StatusOr<std::string> MergeText(std::string_view base, std::string_view wanted,
                                 current_lines.In(other->after) == wanted_lines.In(hunk.after);
       if (already_made) continue;
       return Conflict(other->after);
+    }
+    if (MayBeMisplaced(hunk.before, theirs, base_lines, current_lines)) {
+      return Error(ErrorCode::kConflict,
+                   "the text around line {} has changed since, and has a twin",
+                   hunk.before.begin + shift + 1);
     }
     append(current_lines.In({copied, static_cast<uint32_t>(hunk.before.begin + shift)}));
     append(wanted_lines.In(hunk.after));
@@ -94,7 +123,14 @@ StatusOr<std::string> Merge(std::string_view base, std::string_view wanted,
   const bool any_utf16 = std::ranges::any_of(encodings, [](Encoding encoding) {
     return encoding.charset == Charset::kUtf16Le || encoding.charset == Charset::kUtf16Be;
   });
-  if (!any_utf16) {
+  // An editor's text is UTF-8 whatever its file is in.
+  const auto is_ascii = [&](size_t i) { return AsciiPrefix(sides[i]) == sides[i].size(); };
+  const auto is_foreign = [&](size_t i) {
+    return is_ascii(i) || encodings[i].charset != encodings[2].charset;
+  };
+  const bool recoded =
+      !is_ascii(2) && is_foreign(0) && is_foreign(1) && !(is_ascii(0) && is_ascii(1));
+  if (!any_utf16 && !recoded) {
     // Left undecoded: one edit can change which 8-bit encoding a file is taken for.
     ASSIGN_OR_RETURN(const std::string merged, MergeText(sides[0], sides[1], sides[2]));
     return Encode(merged, {Charset::kUtf8, encodings[2].byte_order_mark});

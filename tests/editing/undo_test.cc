@@ -164,7 +164,20 @@ TEST(Merge, RefusesWhereTheOrderWouldBeAGuess) {
   EXPECT_EQ(Merged("a\nb\n", "a\nb", "a\nb\nc\n"), "line 3 has changed since");
 }
 
+TEST(Merge, NeverTakesACopyOfTheEditForTheEdit) {
+  const auto function = [](char name, int x) {
+    return fmt::format("def {}():\n  x = {}\n  return x\n", name, x);
+  };
+  for (const std::string& current :
+       {function('a', 3) + function('b', 2), function('b', 2) + function('a', 3)}) {
+    EXPECT_THAT(Merged(function('a', 2), function('a', 1), current),
+                testing::HasSubstr("changed since"));
+  }
+}
+
 TEST(Merge, KeepsEncodings) {
+  EXPECT_EQ(Merged("cafe\né\n", "café\né\n", "cafe\n\xe9\n"), "caf\xe9\n\xe9\n");
+  EXPECT_EQ(Merged("cafe\n\xe9\n", "caf\xe9\n\xe9\n", "cafe\né\nb\n"), "café\né\nb\n");
   // U+010A holds the byte of a line break.
   EXPECT_EQ(Merged(Utf16("Ċ\r\nb\r\n"), Utf16("é\r\nb\r\n"), Utf16("Ċ\r\nb\r\n🚀")),
             Utf16("é\r\nb\r\n🚀"));
