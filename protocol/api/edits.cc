@@ -144,7 +144,9 @@ Status ApplyDiff::Section::Check() const {
   const bool has_search = !search.value_or("").empty();
   if (remove || !move_to.empty()) {
     if (remove && !move_to.empty()) return wrong("pass delete or moveTo, not both");
-    if (!has_search && replace.value_or("").empty() && symbol.empty()) return OkStatus();
+    const bool names_lines = start_line > 1 || end_line > 0;
+    if (!has_search && replace.value_or("").empty() && symbol.empty() && !names_lines)
+      return OkStatus();
     return wrong(
         "delete and moveTo are for the whole file; to change its text, use a section of its own, "
         "with an empty replace to remove some");
@@ -165,6 +167,10 @@ void ApplyDiff::Params::Declare(Fields& fields) {
   fields.Add("dryRun", dry_run, "Return the diff and write nothing");
   fields.Add("partialSuccess", partial_success,
              "Apply the sections that match, and report the others");
+  fields
+      .Add("save", save,
+           "Warn if the edit stays unsaved in an editor, which LSP cannot ask to save")
+      .Unlisted();
 }
 
 Status ApplyDiff::Params::Check() const {

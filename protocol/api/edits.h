@@ -99,6 +99,7 @@ struct ApplyDiff {
     std::string description;
     bool dry_run = false;
     bool partial_success = false;
+    bool save = false;
   };
 
   using Result = EditResult;

@@ -15,6 +15,17 @@ constexpr auto kResponseTimeout = std::chrono::seconds(10);
 // Editors hold changes back for a moment, so one can follow the response.
 constexpr auto kChangeTimeout = std::chrono::seconds(2);
 
+// How long after its response an edit that was given up may still be taken back.
+constexpr auto kLateLanding = std::chrono::seconds(10);
+
+// Whether `text` has the file's edit in it, whatever else has been typed.
+bool Includes(std::string_view text, const BufferEdit::File& file) {
+  const std::string current = AsEditorsKeepIt(text);
+  const std::string to = AsEditorsKeepIt(file.to);
+  return current == to ||
+         editing::Merge(AsEditorsKeepIt(file.from), to, current).value_or(to) == current;
+}
+
 std::vector<uint32_t> LineStarts(std::string_view text) {
   std::vector<uint32_t> starts = {0};
   for (size_t at = 0; (at = text.find('\n', at)) != std::string_view::npos;) starts.push_back(++at);
@@ -72,69 +83,84 @@ void BufferEditor::Apply(BufferEdit edit, Done done) {
     changes.push_back(*std::move(change));
   }
   const Json params = {{"label", edit.label}, {"edit", {{"documentChanges", std::move(changes)}}}};
-  attempt_ = {std::move(edit), std::move(done), loop_.After(kResponseTimeout, [this] {
-                GiveUp(Error(ErrorCode::kTimeout, "it did not answer within {} s",
-                             kResponseTimeout.count()),
-                       true);
-              })};
-  send_(params, [this, number = ++attempts_](const Json& response) {
-    if (attempt_ && number == attempts_) OnResponse(response);
-  });
+  // An edit that was given up is wanted after all if this one repeats it.
+  for (auto& [number, earlier] : attempts_) {
+    std::erase_if(earlier.edit.files, [&, given_up = !earlier.done](const BufferEdit::File& old) {
+      return given_up &&
+             std::any_of(edit.files.begin(), edit.files.end(), [&](const BufferEdit::File& file) {
+               return file.path == old.path && Includes(file.to, old);
+             });
+    });
+  }
+  const uint64_t number = ++last_number_;
+  attempts_[number] = {std::move(edit), std::move(done),
+                       loop_.After(kResponseTimeout, [this, number] {
+                         GiveUp(number, Error(ErrorCode::kTimeout, "it did not answer within {} s",
+                                              kResponseTimeout.count()));
+                       })};
+  send_(params, [this, number](const Json& response) { OnResponse(number, response); });
 }
 
-void BufferEditor::OnResponse(const Json& response) {
-  if (!attempt_) return;
+void BufferEditor::OnResponse(uint64_t number, const Json& response) {
+  if (!attempts_.contains(number)) return;
   if (MemberAtPath(response, "result.applied") != true) {
     const std::string reason = StringMember(Member(response, "result"), "failureReason") +
                                StringMember(Member(response, "error"), "message");
-    return GiveUp(Error(ErrorCode::kRejected, "it declined{}{}", reason.empty() ? "" : ": ",
-                        EscapeControls(Abbreviate(reason, 200))),
-                  false);
+    GiveUp(number, Error(ErrorCode::kRejected, "it declined{}{}", reason.empty() ? "" : ": ",
+                         EscapeControls(Abbreviate(reason, 200))));
+    attempts_.erase(number);
+    return;
   }
-  attempt_->timer = loop_.After(kChangeTimeout, [this] {
-    GiveUp(Error(ErrorCode::kConflict,
-                 "its text does not show the edit, perhaps because the user typed meanwhile"),
-           false);
+  attempts_.at(number).timer = loop_.After(kChangeTimeout, [this, number] {
+    GiveUp(number,
+           Error(ErrorCode::kConflict,
+                 "its text does not show the edit, perhaps because the user typed meanwhile"));
+    attempts_.at(number).timer =
+        loop_.After(kLateLanding, [this, number] { attempts_.erase(number); });
   });
   OnChange();
 }
 
 bool BufferEditor::HasLanded(const BufferEdit::File& file) const {
   const BufferPtr buffer = documents_.BufferAt(file.path);
-  if (buffer == nullptr) return false;
-  const std::string current = AsEditorsKeepIt(buffer->document()->text());
-  const std::string to = AsEditorsKeepIt(file.to);
-  // The user may have typed on, before the editor reported either.
-  return current == to ||
-         editing::Merge(AsEditorsKeepIt(file.from), to, current).value_or(to) == current;
+  return buffer != nullptr && Includes(buffer->document()->text(), file);
 }
 
 void BufferEditor::OnChange() {
-  if (!attempt_) return;
-  const std::vector<BufferEdit::File>& files = attempt_->edit.files;
-  if (!std::all_of(files.begin(), files.end(), [&](const auto& file) { return HasLanded(file); }))
-    return;
-  const Attempt landed = std::move(*attempt_);
-  attempt_.reset();
-  if (landed.done) return landed.done(OkStatus());
-  // What lands late is taken back, unless it is itself a taking back.
-  if (!landed.edit.merges) Apply(landed.edit.Reversed(), [](const Status& /*outcome*/) {});
+  // Taking back adds attempts, which this change cannot concern.
+  const uint64_t last = last_number_;
+  for (auto next = attempts_.begin(); next != attempts_.end() && next->first <= last;) {
+    Attempt& attempt = next->second;
+    const std::vector<BufferEdit::File>& files = attempt.edit.files;
+    if (!attempt.done) TakeBackWhatLanded(attempt, [](const Status& /*outcome*/) {});
+    const bool landed =
+        std::all_of(files.begin(), files.end(), [&](const auto& file) { return HasLanded(file); });
+    if (landed && attempt.done) attempt.done(OkStatus());
+    next = landed ? attempts_.erase(next) : std::next(next);
+  }
 }
 
-void BufferEditor::GiveUp(const Status& failure, bool may_still_land) {
-  if (!attempt_) return;
-  const Done done =
-      attempt_->done ? std::exchange(attempt_->done, nullptr) : [](const Status& /*outcome*/) {};
-  BufferEdit landed = attempt_->edit;
-  std::erase_if(landed.files, [&](const BufferEdit::File& file) { return !HasLanded(file); });
-  if (!may_still_land) attempt_.reset();
-  if (landed.files.empty() || landed.merges) return done(failure);
-  Apply(landed.Reversed(), [done, failure,
-                            path = landed.files.front().path](const Status& taken_back) {
-    done(taken_back.ok() ? failure
-                         : Error(CodeOf(failure), "{}, and it still has part of the edit, in {}",
-                                 MessageOf(failure), path));
+void BufferEditor::GiveUp(uint64_t number, const Status& failure) {
+  Attempt& attempt = attempts_.at(number);
+  if (!attempt.done) return;
+  TakeBackWhatLanded(attempt, [done = std::exchange(attempt.done, nullptr),
+                               failure](const Status& taken_back) {
+    done(taken_back.ok()
+             ? failure
+             : Error(CodeOf(failure), "{}, and it still has part of the edit", MessageOf(failure)));
   });
+}
+
+void BufferEditor::TakeBackWhatLanded(Attempt& attempt, const Done& done) {
+  BufferEdit landed{attempt.edit.label};
+  std::erase_if(attempt.edit.files, [&](const BufferEdit::File& file) {
+    if (!HasLanded(file)) return false;
+    landed.files.push_back(file);
+    return true;
+  });
+  // A taking back is not itself taken back.
+  if (landed.files.empty() || attempt.edit.merges) return done(OkStatus());
+  Apply(landed.Reversed(), done);
 }
 
 }  // namespace tandem

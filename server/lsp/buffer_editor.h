@@ -6,7 +6,7 @@
 #pragma once
 
 #include <functional>
-#include <optional>
+#include <map>
 
 #include "server/event_loop.h"
 #include "server/lsp/documents.h"
@@ -22,7 +22,6 @@ class BufferEditor {
   BufferEditor(EventLoop& loop, const Documents& documents, Send send)
       : loop_(loop), documents_(documents), send_(std::move(send)) {}
 
-  // One at a time.
   void Apply(BufferEdit edit, Done done);
   // Call after each change to a buffer.
   void OnChange();
@@ -35,15 +34,17 @@ class BufferEditor {
     EventLoop::Timer timer;
   };
 
-  void OnResponse(const Json& response);
+  void OnResponse(uint64_t number, const Json& response);
   bool HasLanded(const BufferEdit::File& file) const;
-  void GiveUp(const Status& failure, bool may_still_land);
+  void GiveUp(uint64_t number, const Status& failure);
+  // Also forgets the files that it takes back.
+  void TakeBackWhatLanded(Attempt& attempt, const Done& done);
 
   EventLoop& loop_;
   const Documents& documents_;
   const Send send_;
-  std::optional<Attempt> attempt_;
-  uint64_t attempts_ = 0;
+  std::map<uint64_t, Attempt> attempts_;
+  uint64_t last_number_ = 0;
 };
 
 }  // namespace tandem

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include "editing/patch.h"
 #include "editing/plan.h"
@@ -42,29 +43,58 @@ Status CheckNotALink(const Root& root, const std::string& written) {
                EscapeControls(written));
 }
 
-// Turns the paths that the caller wrote into workspace paths.
-Status ResolvePaths(Context& context, editing::Section& section) {
-  if (section.path.empty() && !section.symbol.empty()) {
-    api::TargetParams target;
-    (section.symbol.find('@') != std::string::npos ? target.symbol_id : target.symbol) =
-        section.symbol;
-    ASSIGN_OR_RETURN(const Resolution resolution, ResolveTarget(context, target, ""));
-    RETURN_IF_ERROR(RequireOne(context, resolution));
-    section.path = resolution.candidates.front().symbol.path();
-    return OkStatus();
-  }
-  const Root& root = context.workspace().root();
-  if (section.remove || !section.move_to.empty())
-    RETURN_IF_ERROR(CheckNotALink(root, section.path));
-  ASSIGN_OR_RETURN(section.path, context.ResolvePath(section.path));
-  if (section.move_to.empty()) return OkStatus();
-  RETURN_IF_ERROR(CheckNotALink(root, section.move_to));
-  ASSIGN_OR_RETURN(section.move_to, context.ResolvePath(section.move_to));
-  if (section.move_to.empty())
-    return Error(ErrorCode::kInvalidInput, "moveTo must name a file, not the root");
-  return OkStatus();
-}
+// Turns the paths that the caller wrote into workspace paths. One that is refused stays as it is,
+// and the planner meets its failure on reading it, as it meets any other section's.
+class PathResolver {
+ public:
+  explicit PathResolver(Context& context) : context_(context) {}
 
+  void Resolve(editing::Section& section) {
+    const bool whole_file = section.remove || !section.move_to.empty();
+    if (section.path.empty() && !section.symbol.empty()) {
+      section.path = "symbol " + section.symbol;
+      Settle(section.path, FileOfSymbol(section.symbol));
+    } else {
+      Settle(section.path, FileNamed(section.path, whole_file));
+    }
+    if (!section.move_to.empty()) Settle(section.move_to, FileNamed(section.move_to, whole_file));
+  }
+
+  Status Check(const std::string& path) const {
+    const auto refused = refused_.find(path);
+    return refused == refused_.end() ? OkStatus() : refused->second;
+  }
+
+ private:
+  void Settle(std::string& path, const StatusOr<std::string>& resolved) {
+    if (resolved.ok()) {
+      path = *resolved;
+    } else {
+      refused_[path] = resolved.status();
+    }
+  }
+
+  StatusOr<std::string> FileOfSymbol(const std::string& symbol) {
+    api::TargetParams target;
+    (symbol.find('@') != std::string::npos ? target.symbol_id : target.symbol) = symbol;
+    ASSIGN_OR_RETURN(const Resolution resolution, ResolveTarget(context_, target, ""));
+    RETURN_IF_ERROR(RequireOne(context_, resolution));
+    return resolution.candidates.front().symbol.path();
+  }
+
+  StatusOr<std::string> FileNamed(const std::string& written, bool whole_file) {
+    if (whole_file) RETURN_IF_ERROR(CheckNotALink(context_.workspace().root(), written));
+    ASSIGN_OR_RETURN(std::string path, context_.ResolvePath(written));
+    if (!path.empty() && !written.ends_with('/')) return path;
+    return Error(ErrorCode::kInvalidInput, "{} names a folder; add the file's name",
+                 EscapeControls(written));
+  }
+
+  Context& context_;
+  std::map<std::string, Status> refused_;
+};
+
+// The commit would find this too, but could not name the section.
 Status CheckNotReadOnly(Context& context, const std::string& path) {
   namespace fs = std::filesystem;
   constexpr fs::perms kWritable =
@@ -101,31 +131,28 @@ api::EditResult::Section Describe(const editing::Section& section,
 
 StatusOr<api::EditResult> Handle(Context& context, const api::ApplyDiff::Params& params) {
   ASSIGN_OR_RETURN(std::vector<editing::Section> sections, SectionsOf(params));
-  for (size_t i = 0; i < sections.size(); ++i) {
-    RETURN_IF_ERROR(
-        WithContext(ResolvePaths(context, sections[i]), fmt::format("section {}", i + 1)));
-  }
+  PathResolver paths(context);
+  for (editing::Section& section : sections) paths.Resolve(section);
 
   api::EditResult result;
   const auto plan = [&](const editing::FileReader& read) -> StatusOr<editing::ChangeSet> {
+    const auto read_editable = [&](const std::string& path) -> StatusOr<editing::Image> {
+      RETURN_IF_ERROR(paths.Check(path));
+      RETURN_IF_ERROR(CheckNotReadOnly(context, path));
+      return read(path);
+    };
     ASSIGN_OR_RETURN(editing::Plan planned,
-                     editing::PlanEdit(sections, read, params.partial_success));
+                     editing::PlanEdit(sections, read_editable, params.partial_success));
     result.sections.clear();
-    for (size_t i = 0; i < sections.size(); ++i) {
+    for (size_t i = 0; i < sections.size(); ++i)
       result.sections.push_back(Describe(sections[i], planned.sections[i]));
-      // The commit would find this too, but could not name the section.
-      const auto changes_it = [&](const editing::FileChange& file) {
-        return file.path == sections[i].path;
-      };
-      if (planned.sections[i].failure.ok() &&
-          std::any_of(planned.changes.files.begin(), planned.changes.files.end(), changes_it)) {
-        RETURN_IF_ERROR(WithContext(CheckNotReadOnly(context, sections[i].path),
-                                    fmt::format("section {}", i + 1)));
-      }
-    }
     return std::move(planned.changes);
   };
   RETURN_IF_ERROR(Transact(context, DescriptionOf(params), params.dry_run, plan, result));
+  const auto is_unsaved = [](const api::ChangedFile& file) { return file.target == "buffer"; };
+  if (params.save && std::any_of(result.files.begin(), result.files.end(), is_unsaved)) {
+    context.Warn("save: this editor cannot be asked to save; ask the user to");
+  }
   return result;
 }
 

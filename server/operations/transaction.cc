@@ -65,6 +65,19 @@ StatusOr<BufferEdits> RouteToEditors(Context& context, const std::string& label,
   return edits;
 }
 
+// What was done on disk cannot be taken back in a buffer that never saw it.
+Status CheckRevertible(Context& context, const editing::Record& reverted) {
+  for (const editing::FileRecord& file : reverted.files) {
+    const JudgedBuffer* shown = context.snapshot().BufferAt(file.path);
+    if (shown == nullptr || !shown->conflict || file.target != Target::kDisk) continue;
+    return Error(ErrorCode::kUnsavedChanges,
+                 "{} has changed on disk under unsaved text in {}; ask the user to save or reload "
+                 "it, then try again",
+                 EscapeControls(file.path), NameOfEditor(context, shown->editor));
+  }
+  return OkStatus();
+}
+
 // The edit thread waits here. An editor answers in milliseconds, and no other edit could safely
 // be planned on its buffers meanwhile.
 Status ApplyInEditor(Context& context, EditorId editor, const BufferEdit& edit) {
@@ -171,6 +184,9 @@ Status Transact(Context& context, const std::string& description, bool dry_run, 
     ASSIGN_OR_RETURN(ChangeSet changes,
                      plan([&](const std::string& path) { return ReadImage(context, path); }));
     if (changes.lineage.kind != editing::Kind::kEdit) {
+      ASSIGN_OR_RETURN(const editing::Record reverted, journal->Find(changes.lineage.reverts));
+      RETURN_IF_ERROR(CheckRevertible(context, reverted));
+      if (changes.files.empty()) context.Warn("no file had to change: they already read that way");
       result.reverts = fmt::format("{} of {}", NameOf(changes.lineage.kind), changes.lineage.edit);
     }
     const editing::Attribution by{AuthorOf(context), context.caller().seat,

@@ -130,6 +130,24 @@ test('the buffer is put back if the disk changes under the other half', async (t
   assert.equal(ws.read('disk.txt'), 'saved by someone\n');
 });
 
+test('an edit that lands after it was given up is taken back', async (t) => {
+  const { editor, nextEdit, agent } = await typingInEditor(t);
+  const refusal = agent.refused('CONFLICT', 'apply_diff', acrossFiles);
+  editor.send({ jsonrpc: '2.0', id: (await nextEdit()).id, result: { applied: true } });
+  await refusal;
+  await editor.change('typed.txt', { text: 'ONE\ntwo\n' });
+  assert.equal((await nextEdit()).params.edit.documentChanges[0].edits[0].newText, 'one\n');
+});
+
+test('an edit on disk is not undone in a buffer that never saw it', async (t) => {
+  const { ws, editor, agent } = await typingInEditor(t);
+  ws.write({ 'disk.txt': 'disk\n\n' });
+  await editor.open('disk.txt', 'disk\n\n');
+  await agent.edit('disk.txt', 'disk', 'DISK');
+  await editor.change('disk.txt', { text: 'disk\n\ntyped\n' });
+  await agent.refused('UNSAVED_CHANGES', 'undo');
+});
+
 test('a file with unsaved text is neither deleted nor moved', async (t) => {
   const { agent } = await typingInEditor(t);
   for (const section of [{ delete: true }, { moveTo: 'moved.txt' }]) {

@@ -94,6 +94,16 @@ test('partialSuccess gives a true account of each section', async (t) => {
   );
   assert.equal(ws.read('a.txt'), '\tONE\nsame\nsame\n');
   await agent.refused('NO_MATCH', 'apply_diff', { ...partial, diffs: [diffs[0]] });
+
+  const outside = { filePath: '../out.txt', search: '', replace: 'x' };
+  const mixed = await agent.data('apply_diff', {
+    ...partial,
+    diffs: [outside, { search: 'ONE', replace: '1' }],
+  });
+  assert.deepEqual(
+    mixed.sections.map(({ applied }) => applied),
+    [false, true],
+  );
 });
 
 test('a section that may not be applied is named, and nothing is left behind', async (t) => {
@@ -120,6 +130,12 @@ test('a section that may not be applied is named, and nothing is left behind', a
       /section 2.*read-only/,
     ],
     ['UNSUPPORTED_FORMAT', { filePath: 'link.txt', delete: true }, /section 2.*symbolic link/],
+    ['INVALID_INPUT', { filePath: 'a.txt', moveTo: 'folder/' }, /section 2.*names a folder/],
+    [
+      'INVALID_INPUT',
+      { filePath: 'a.txt', delete: true, startLine: 1, endLine: 1 },
+      /section 2.*whole file/,
+    ],
     ['INVALID_INPUT', { filePath: 'a.txt', search: 'a' }, /section 2.*replace is required/],
     ['INVALID_INPUT', { filePath: 'a.txt', search: 'a', delete: true }, /section 2.*whole file/],
   ]) {

@@ -169,7 +169,7 @@ test('answers say so while an editor has yet to rejoin a new daemon', async (t) 
     assert.match(warnings.join(), /editor has not reconnected/);
   });
   await until('it to rejoin', async () => (await agent.envelope('files')).complete);
-  await agent.refused('UNSAVED_CHANGES', 'apply_diff', replacing('a.py', 'saved', 'x'));
+  await agent.refused('UNSAVED_CHANGES', 'apply_diff', replacing('a.py', 'typed', 'x'));
 });
 
 test('diagnostics are those of the current text, and unchecked is not clean', async (t) => {

@@ -69,7 +69,11 @@ test('an unknown argument is a warning, and a wrong one an error that names it',
     ['symbols', { query: 'f', kind: 'nice' }, /kind must be one of all, definition/],
     ['skeleton', { paht: 'a.py' }, /path is required.*did you mean path\?/],
     ['read', { path: 'a.py', lines: '9:3' }, /lines must be FIRST:LAST/],
-    ['apply_diff', { filePath: 'a.py', diffs: [{ search: 'x' }] }, /diffs\[0\]\.replace/],
+    [
+      'apply_diff',
+      { filePath: 'a.py', diffs: [{ search: 'x' }] },
+      /section 1: the argument replace/,
+    ],
   ]) {
     assert.match(await agent.refused('INVALID_INPUT', tool, args), message);
   }
