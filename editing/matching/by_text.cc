@@ -58,7 +58,12 @@ class Matcher {
     if (firm.empty()) {
       const Candidates lines = loose_.FindLines();
       if (!lines.empty()) return Settle(Reconcile(lines, doubtful), doubtful);
-      return Settle(doubtful.empty() ? loose_.FindParts() : doubtful);
+      // If only the first of several lines is deeper in the file, they are nested differently.
+      Candidates rest = doubtful;
+      if (SpansLines(section_.search)) {
+        std::erase_if(rest, [&](const Candidate& one) { return Read(one) == Reading::kShifted; });
+      }
+      return Settle(rest.empty() ? loose_.FindParts() : rest);
     }
     if (!hint_ || AnyOnLine(firm, hint_->begin)) return Settle(firm, doubtful);
 

@@ -76,6 +76,8 @@ TEST(Normalized, LinesMustBeNestedAlike) {
   const std::string file = "def f():\n    for x in xs:\n        use(x)\n    done()\n";
   EXPECT_THAT(PlanOn(file, {Replace("for x in xs:\n    use(x)\n    done()", "pass")}),
               Fails(kConflict, "nested differently"));
+  EXPECT_THAT(PlanOn(file, {Replace("    use(x)\n    done()", "    use(x)\n    log(x)")}),
+              Fails(kConflict, "nested differently"));
 }
 
 TEST(Normalized, BlankLinesAreNotPadded) {
