@@ -12,6 +12,11 @@ const EXAMPLES = 3;
 const LARGE_BYTES = 2 * 2 ** 20;
 const SEARCH_LINES = 50;
 const ROUNDS = 9;
+const FAULTS = {
+  space: 'in the right place, with other white space',
+  copy: 'at an exact copy of the search text elsewhere',
+  other: 'misplaced or damaged',
+};
 
 async function startWorkspace(home, name) {
   const root = path.join(home.base, name);
@@ -28,8 +33,17 @@ async function replay({ root, apply }, filePath, { file, request, right, isAlsoR
   const text = fs.readFileSync(path.join(root, filePath), 'utf8');
   fs.rmSync(path.join(root, filePath));
   const reply = content[0].text.split('\n')[0];
-  if (isError) return { outcome: text === file ? 'refused' : 'wrong', reply };
-  return { outcome: right.includes(text) || isAlsoRight?.(text) ? 'right' : 'wrong', reply };
+  if (isError && text === file) return { outcome: 'refused', reply };
+  if (!isError && (right.includes(text) || isAlsoRight?.(text))) return { outcome: 'right' };
+  return { outcome: 'wrong', reply: faultOf({ file, request, right }, text) };
+}
+
+// All count as wrong. Where drift has left an exact copy elsewhere, no tool could know better.
+function faultOf({ file, request, right }, text) {
+  const bare = (some) => some.replace(/\s+/g, '');
+  if (right.some((expected) => bare(expected) === bare(text))) return FAULTS.space;
+  const { search, replace } = request.diffs?.[0] ?? {};
+  return search && text === file.replace(search, () => replace) ? FAULTS.copy : FAULTS.other;
 }
 
 const count = (results, outcome) => results.filter((result) => result.outcome === outcome).length;
@@ -68,7 +82,11 @@ export async function measureReplay(home, clone, report) {
   const unambiguous = all.filter((result) => result.unambiguous);
   const share = count(unambiguous, 'right') / unambiguous.length;
   report.figure('in all', tally(unambiguous) + tally(all.filter((result) => !result.unambiguous)));
-  report.target(`at least 99% of the unambiguous applied (${(100 * share).toFixed(2)}%)`, share >= 0.99);
+  for (const fault of Object.values(FAULTS)) {
+    report.figure('wrong', `${all.filter(({ reply }) => reply === fault).length} ${fault}`);
+  }
+  const percent = (100 * share).toFixed(2);
+  report.target(`at least 99% of the unambiguous applied (${percent}%)`, share >= 0.99);
   report.target('none applied wrongly', count(all, 'wrong') === 0);
 }
 
@@ -116,7 +134,7 @@ export async function measureMissingSearch(home, report) {
       const search = searchOf(round).join('');
       const diffs = [{ search, replace: `${search}# edited\n` }];
       const { seconds, value } = await timed(() => apply({ filePath, diffs }));
-      if (Boolean(value.isError) === succeeds) throw new Error(`unexpected: ${value.content[0].text}`);
+      if (Boolean(value.isError) === succeeds) throw new Error(value.content[0].text);
       return seconds;
     });
 

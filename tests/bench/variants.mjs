@@ -110,7 +110,8 @@ function swapTabsAndSpaces(body) {
 // Spaces at the end of a new line may be meant, so they may be written. No other line may get them.
 function withTrailingSpaces(hunk) {
   const replay = disturbed((body) => rewrite(body, (text) => append(text, '  ')))(hunk);
-  return replay && { ...replay, isAlsoRight: (text) => endsNewLinesOnly(hunk, replay.right[0], text) };
+  const isAlsoRight = (text) => endsNewLinesOnly(hunk, replay.right[0], text);
+  return replay && { ...replay, isAlsoRight };
 }
 
 function endsNewLinesOnly(hunk, right, text) {
@@ -150,7 +151,8 @@ const reword = (line) => line.replace(/\w+(?=\W*$)/, 'drifted');
 const canReword = (line) => reword(line) !== line;
 
 // A definition that has another name, or none, is a conflict by design rather than drift.
-const changeWord = (line) => (canReword(line) && !DEFINITION.test(line) ? [reword(line)] : undefined);
+const changeWord = (line) =>
+  canReword(line) && !DEFINITION.test(line) ? [reword(line)] : undefined;
 const removeLine = (line) => (DEFINITION.test(line) ? undefined : []);
 const addLine = (line, isLast) =>
   isLast ? undefined : [line, line.replace(/\S[^\r\n]*/, 'drifted = true')];
