@@ -12,14 +12,16 @@ namespace {
 using syntax::IsOneOf;
 using syntax::Tokens;
 
+bool IsCallable(SymbolKind kind) {
+  return kind == SymbolKind::kFunction || kind == SymbolKind::kMethod;
+}
+
 // After a brace, a `;` is needed by a C type or an initialiser, and is wrong after a body.
 bool NeedsTerminator(const Source& source, const Site& site, const Source& code) {
   if (site.terminator == '\0') return false;
   const Tokens& tokens = code.tokens();
   if (site.terminator == ',' || !site.ends_line || !tokens.Is(tokens.size() - 1, '}')) return true;
-  const SymbolKind kind = site.symbol.definition().kind;
-  const bool is_callable = kind == SymbolKind::kFunction || kind == SymbolKind::kMethod;
-  if (IsCFamily(source.language())) return !is_callable;
+  if (IsCFamily(source.language())) return !IsCallable(site.symbol.definition().kind);
   const size_t first = tokens.IndexAt(code.PreambleFrom(0).end);
   for (size_t i = first; i < tokens.size(); i = tokens.Skip(i)) {
     if (tokens.Is(i, '=')) return true;
@@ -31,6 +33,45 @@ bool NeedsTerminator(const Source& source, const Site& site, const Source& code)
 std::string Describe(const Prefix& prefix, const Source& source) {
   if (prefix.kind == Prefix::Kind::kDoc) return "the comment above it";
   return fmt::format("`{}`", Abbreviate(CollapseSpace(prefix.range.In(source.text())), 60));
+}
+
+bool IsValue(SymbolKind kind) {
+  using enum SymbolKind;
+  return kind == kEnumMember || kind == kProperty || kind == kConstant || kind == kVariable ||
+         kind == kImport;
+}
+
+// Whether `fresh` may be `old` under another name, and is not just something from its body.
+bool MayStandFor(const Definition& fresh, const Definition& old) {
+  if (IsValue(old.kind) || old.kind == SymbolKind::kMacro) return true;
+  if (IsValue(fresh.kind) || (fresh.declaration_only && !old.declaration_only)) return false;
+  return IsCallable(old.kind) || !IsCallable(fresh.kind);
+}
+
+// Whether `code`, which is `written` in `trial`, is a definition under a new name or only a
+// comment.
+bool IsRenamedOrComment(const Source& code, const Outlined& trial, ByteRange written,
+                        const Definition& old) {
+  const Tokens& tokens = code.tokens();
+  if (tokens.size() == 0) return true;
+  const auto& definitions = trial.outline->definitions;
+  std::vector<Definition> outermost;
+  for (const Definition& one : definitions) {
+    const bool is_nested =
+        one.parent != Definition::kNoParent && written.Contains(definitions[one.parent].name.begin);
+    if (!is_nested && written.Contains(one.name.begin)) outermost.push_back(one);
+  }
+  // Out of its body, a statement may be outlined as a definition, or follow a local one.
+  for (size_t i = 0; i < tokens.size(); i = tokens.Skip(i)) {
+    if (!IsOneOf(tokens.Word(i), {"return", "if", "for", "while", "switch"})) continue;
+    const uint32_t at = written.begin + tokens[i].begin;
+    const auto encloses = [&](const Definition& one) {
+      return one.extent.begin < at && at < one.extent.end;
+    };
+    if (std::ranges::none_of(outermost, encloses)) return false;
+  }
+  return std::ranges::any_of(outermost,
+                             [&](const Definition& one) { return MayStandFor(one, old); });
 }
 
 }  // namespace
@@ -71,6 +112,14 @@ StatusOr<Replacement> Replacement::Read(const Source& source, const Site& site, 
   };
   for (const Symbol& sharer : site.sharers) {
     if (redefinitions(sharer.name()).empty()) return SharesDeclaration(site, sharer);
+  }
+  if (redefinitions(site.symbol.name()).empty() &&
+      !IsRenamedOrComment(Source(source.language(), code), trial, written,
+                          site.symbol.definition())) {
+    return Error(ErrorCode::kInvalidInput,
+                 "the text holds no definition to take the place of {}; give the whole definition, "
+                 "with its first line, or use search to change a part of it",
+                 site.symbol.name());
   }
 
   Replacement replacement = {.code = std::move(code)};
