@@ -4,6 +4,7 @@
 #include <map>
 
 #include "editing/diff.h"
+#include "editing/matching/line.h"
 #include "editing/matching/step.h"
 #include "protocol/base/strings.h"
 
@@ -144,6 +145,51 @@ Status PlanFile(const std::string& path, const Steps& steps, const FileReader& r
   return OkStatus();
 }
 
+std::vector<FileChange> PlanFiles(const std::map<std::string, Steps>& by_path,
+                                  const FileReader& read) {
+  std::vector<FileChange> files;
+  for (const auto& [path, steps] : by_path) {
+    const Status status = PlanFile(path, steps, read, files);
+    for (Step* step : steps) step->Fail(status);
+  }
+  return files;
+}
+
+// What would betray, in another section, that the text which `section` deletes is moving there:
+// the symbol's own name, or the key of the longest line. Empty if it deletes no text.
+std::string TraceOfDeleted(const Section& section) {
+  if (!Trim(section.replace).empty() || !EditsText(section)) return "";
+  std::string trace = section.symbol.substr(section.symbol.find_last_of(".:#") + 1);
+  for (const Line& line : SplitLines(section.search)) {
+    std::string key = KeyOf(line.body);
+    if (key.size() > trace.size()) trace = std::move(key);
+  }
+  return trace;
+}
+
+// A section that failed may have been the new home of what another deletes. True if any is held.
+bool HoldBackDeletions(std::span<Step> steps) {
+  const auto failed = std::ranges::find_if_not(steps, &Step::ok);
+  if (failed == steps.end()) return false;
+  std::string unwritten;
+  for (const Step& step : steps) {
+    if (!step.ok()) AppendKey(step.section->replace, unwritten);
+  }
+  bool held = false;
+  for (Step& step : steps) {
+    if (!step.ok()) continue;
+    const std::string trace = TraceOfDeleted(*step.section);
+    if (!step.section->remove && (trace.empty() || unwritten.find(trace) == unwritten.npos))
+      continue;
+    step.Fail(Error(ErrorCode::kConflict,
+                    "the deletion was held back, so that nothing is lost, because section {} "
+                    "failed; send it again with that section",
+                    failed->index + 1));
+    held = true;
+  }
+  return held;
+}
+
 std::string Describe(const Step& step) {
   const std::string_view message = MessageOf(step.failure());
   if (step.clashes) return std::string(message);
@@ -197,11 +243,10 @@ StatusOr<Plan> PlanEdit(std::span<const Section> sections, const FileReader& rea
   FailContradictions(steps);
 
   Plan plan;
-  for (const auto& [path, file_steps] : by_path) {
-    const Status status = PlanFile(path, file_steps, read, plan.changes.files);
-    for (Step* step : file_steps) step->Fail(status);
-  }
-  if (!partial || std::ranges::none_of(steps, &Step::ok)) RETURN_IF_ERROR(Failures(steps));
+  plan.changes.files = PlanFiles(by_path, read);
+  const Status failures = Failures(steps);
+  if (partial && HoldBackDeletions(steps)) plan.changes.files = PlanFiles(by_path, read);
+  if (!partial || std::ranges::none_of(steps, &Step::ok)) RETURN_IF_ERROR(failures);
   std::ranges::sort(plan.changes.files, {}, &FileChange::path);
   for (Step& step : steps) plan.sections.push_back(std::move(step.match.placement));
   return plan;
