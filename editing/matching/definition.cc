@@ -100,4 +100,50 @@ std::string NameDefinedBy(const Line& line) {
   return name.empty() ? ByParameters(text, line.indent.empty()) : name;
 }
 
+Heading Heading::Of(const Line& line) {
+  std::string_view text = Trim(line.body.substr(line.body.starts_with('}') ? 1 : 0));
+  // With the strings blotted out, so that their punctuation does not count.
+  std::string code(text);
+  const std::vector<ByteRange> literals = LiteralsIn(text);
+  for (const ByteRange literal : literals)
+    code.replace(literal.begin, literal.size(), literal.size(), '_');
+  for (const std::string_view comment : {" //", " # ", " /*"}) {
+    code.resize(std::min(code.size(), code.find(comment)));
+  }
+  text = text.substr(0, code.size());
+
+  Heading heading{NameDefinedBy(line)};
+  if (!literals.empty() && literals[0].end <= std::min(code.size(), code.find(','))) {
+    heading.string = KeyOf(literals[0].In(text));
+  }
+  std::string_view rest = text;
+  if (!heading.name.empty() ||
+      (IsOneOf(TakeName(rest), {"if", "else", "elif", "for", "while", "switch", "try", "with"}) &&
+       !rest.starts_with(':'))) {
+    return heading;
+  }
+  // An item of a list is known by its first value, since its siblings have the same keys.
+  const size_t end = text.starts_with("- ")
+                         ? code.size()
+                         : std::min(code.find_first_of("({=", 1), (code + ' ').find(": "));
+  heading.name = KeyOf(text.substr(0, end));
+  return heading;
+}
+
+std::vector<uint32_t> EnclosingLines(std::span<const Line> lines, uint32_t end, size_t depth) {
+  std::vector<uint32_t> enclosing;
+  for (uint32_t i = end; i-- > 0 && depth > 0;) {
+    const std::string_view body = lines[i].body;
+    // A lone brace, or the end of a list of parameters, belongs to a heading further up.
+    if (lines[i].indent.size() >= depth || std::ranges::none_of(body, IsWordByte) ||
+        body.starts_with(')') || IsOneOf(body.substr(0, 2), {"//", "/*", "# "}) ||
+        IsOneOf(body.substr(0, 3), {"#if", "#el", "#en"})) {
+      continue;
+    }
+    enclosing.push_back(i);
+    depth = lines[i].indent.size();
+  }
+  return enclosing;
+}
+
 }  // namespace tandem::editing

@@ -18,6 +18,8 @@ constexpr size_t kMaxDriftsShown = 5;
 constexpr uint32_t kMaxLinesShownOfDrift = 4;
 // A hint this near a region points at it.
 constexpr uint32_t kHintSlack = 3;
+// One further than this from it means another place.
+constexpr uint32_t kHintReach = 40;
 
 // A search, and the regions that resemble it.
 class Comparison {
@@ -170,6 +172,73 @@ Status CheckNames(const Wording& wording, const Alignment& alignment, const Docu
   return OkStatus();
 }
 
+// The lines of the search, and of the file, that enclose a change.
+struct Enclosure {
+  std::set<uint32_t> searched;
+  std::set<uint32_t> real;
+};
+
+StatusOr<Enclosure> EnclosureOf(const Wording& wording, const Alignment& alignment) {
+  std::string texts[2];
+  for (const Line& line : wording.search) texts[0].append(line.indent).append(line.body) += '\n';
+  for (const Line& line : wording.replace) texts[1].append(line.indent).append(line.body) += '\n';
+  ASSIGN_OR_RETURN(const std::vector<Hunk> changes, DiffLines(texts[0], texts[1]));
+  Enclosure enclosure;
+  for (const auto& [before, after] : changes) {
+    const bool inserts = before.size() == 0;
+    const std::span<const Line> lines =
+        inserts ? std::span(wording.replace).subspan(after.begin, after.size())
+                : std::span(wording.search).subspan(before.begin, before.size());
+    const auto first = std::ranges::find_if_not(lines, &Line::blank);
+    if (first == lines.end()) continue;
+    for (const uint32_t line : EnclosingLines(wording.search, before.begin, first->indent.size())) {
+      enclosure.searched.insert(line);
+    }
+    const int32_t partner =
+        inserts ? Alignment::kDrifted : alignment.partners[before.begin + (first - lines.begin())];
+    if (partner == Alignment::kDrifted) continue;
+    const size_t depth = alignment.file[partner].indent.size();
+    for (const uint32_t line : EnclosingLines(alignment.file, partner, depth)) {
+      enclosure.real.insert(line);
+    }
+  }
+  return enclosure;
+}
+
+// Blocks of settings, tests and cases are as alike as functions, and differ in their first line.
+Status CheckHeadings(const Wording& wording, const Alignment& alignment, const Document& document) {
+  ASSIGN_OR_RETURN(const Enclosure enclosure, EnclosureOf(wording, alignment));
+  for (const auto& [before, after] : DriftOf(alignment)) {
+    std::vector<Heading> real;
+    for (uint32_t i = after.begin; i < after.end; ++i) {
+      real.push_back(Heading::Of(alignment.file[i]));
+      if (before.size() == 0 && enclosure.real.contains(i) && !real.back().name.empty()) {
+        return Error(ErrorCode::kConflict,
+                     "the closest text is under `{}`, which the search text lacks",
+                     Abbreviate(alignment.file[i].body, 80));
+      }
+    }
+    // A heading may have been wrapped onto more lines, and so start above the region.
+    const uint32_t top = alignment.first_line;
+    const size_t depth = Line::Of(document.lines().LineText(top)).indent.size();
+    for (uint32_t line = top - std::min(top, kHintSlack); before.begin == 0 && line < top; ++line) {
+      const Line above = Line::Of(document.lines().LineText(line));
+      const bool continued = above.indent.size() < depth || alignment.file[0].body.starts_with(')');
+      if (continued && !above.blank()) real.push_back(Heading::Of(above));
+    }
+    for (uint32_t i = before.begin; i < before.end; ++i) {
+      if (!enclosure.searched.contains(i)) continue;
+      const Heading heading = Heading::Of(wording.search[i]);
+      const auto admitted = [&](const Heading& one) { return heading.Admits(one); };
+      if (admitted({}) || std::ranges::any_of(real, admitted)) continue;
+      return Error(ErrorCode::kConflict,
+                   "the search text has its change under `{}`, but the closest text does not",
+                   Abbreviate(wording.search[i].body, 80));
+    }
+  }
+  return OkStatus();
+}
+
 std::string NoteDrift(const Alignment& alignment, const Document& document) {
   const std::vector<Hunk> drift = DriftOf(alignment);
   std::string note = "the file differs from the search text, and its own lines were kept:";
@@ -222,6 +291,7 @@ StatusOr<Splice> Merge(const Section& section, const Wording& wording, const Ali
     return Error(ErrorCode::kConflict, "the hunk is for the end of the file, but the file goes on");
   }
   RETURN_IF_ERROR(CheckNames(wording, alignment, document));
+  RETURN_IF_ERROR(CheckHeadings(wording, alignment, document));
   ASSIGN_OR_RETURN(const std::vector<std::string> lines, Rewrite(wording, alignment, document));
   return SpliceLines(lines, {index.LineStart(alignment.first_line), index.LineRange(last).end},
                      section, document);
@@ -274,6 +344,13 @@ StatusOr<Match> MatchSimilar(const Section& section, const Document& document) {
   const LineSpan lines = comparison.LinesOf(*best);
   if (const Region* rival = comparison.Rival()) {
     return TwoRegions(lines, comparison.LinesOf(*rival), document);
+  }
+  if (const std::optional<LineSpan> hint = HintOf(section);
+      hint && (lines.begin > hint->end + kHintReach || hint->begin > lines.end + kHintReach)) {
+    return Error(ErrorCode::kNoMatch,
+                 "the search text was not found as given, and the closest text is far from line "
+                 "{}; if it is the place you mean, copy it from the file:{}",
+                 hint->begin + 1, Excerpt(document, lines, 1));
   }
 
   const Alignment alignment = WithoutStrayBrackets(comparison.Align(*best), *wording, document);
