@@ -111,9 +111,25 @@ class Matcher {
     return Together(std::move(lines), kept);
   }
 
+  Strategy StrategyOf(const Candidate& candidate) const {
+    const bool shifted = candidate.strategy == Strategy::kExact &&
+                         NeedsIndenting(section_, document_, candidate.range);
+    return shifted ? Strategy::kNormalized : candidate.strategy;
+  }
+
+  // The replacement of an exact match, as if that were a loose one of whole lines.
+  StatusOr<Splice> Indented(LineSpan lines) const {
+    Section closed = section_;
+    if (!EndsLine(closed.replace)) closed.replace += '\n';
+    const LineIndex& index = document_.lines();
+    const ByteRange range{index.LineStart(lines.begin), index.LineRange(lines.end - 1).end};
+    return NormalizedSearch(closed, document_).Replace({Strategy::kNormalized, range, lines});
+  }
+
   StatusOr<Splice> SpliceFor(const Candidate& candidate) const {
-    if (candidate.strategy == Strategy::kExact) return Splice{candidate.range, section_.replace};
-    StatusOr<Splice> splice = loose_.Replace(candidate);
+    if (StrategyOf(candidate) == Strategy::kExact) return Splice{candidate.range, section_.replace};
+    StatusOr<Splice> splice = candidate.strategy == Strategy::kExact ? Indented(candidate.lines)
+                                                                     : loose_.Replace(candidate);
     if (splice.ok()) return splice;
     return Error(CodeOf(splice.status()), "{}; make the edit against the file's real text:{}",
                  MessageOf(splice.status()), Excerpt(document_, candidate.lines));
@@ -121,7 +137,7 @@ class Matcher {
 
   // What may surprise the author of an exact match, whose replacement is written as given.
   std::string Caution(const Candidate& chosen) const {
-    if (chosen.strategy != Strategy::kExact) return "";
+    if (StrategyOf(chosen) != Strategy::kExact) return "";
     if (Read(chosen) == Reading::kInWord) return "the match is part of a longer word";
     if (IndentsUnlike(section_.replace, document_.text())) {
       return "the replacement was written as given, although it differs from the file in indenting "
@@ -156,7 +172,7 @@ class Matcher {
     std::vector<std::string> notes = {NoteOthers(Together(candidates, passed_over), *chosen),
                                       Caution(*chosen)};
     std::erase(notes, "");
-    return Match{{candidates.size() > 1 ? Strategy::kContextual : chosen->strategy,
+    return Match{{candidates.size() > 1 ? Strategy::kContextual : StrategyOf(*chosen),
                   chosen->lines.begin + 1, chosen->lines.end, 1, Join(notes, "; ")},
                  {std::move(splice)}};
   }
@@ -179,7 +195,7 @@ class Matcher {
                    kMaxReplacements);
     }
     RETURN_IF_ERROR(CheckSize(section_.path, all.size() * section_.replace.size()));
-    Match match{{all[0].strategy, all[0].lines.begin + 1, all.back().lines.end,
+    Match match{{StrategyOf(all[0]), all[0].lines.begin + 1, all.back().lines.end,
                  static_cast<uint32_t>(all.size())}};
     size_t in_words = 0;
     for (const Candidate& candidate : all) {
@@ -207,6 +223,16 @@ class Matcher {
 };
 
 StatusOr<Match> LastResort(const Section& section, const Document& document) {
+  if (section.replace_all && section.start_line && section.end_line) {
+    Section anywhere = section;
+    anywhere.end_line.reset();
+    if (const Outcome outside = Matcher(anywhere, document).Find(); outside && outside->ok()) {
+      return Error(ErrorCode::kNoMatch,
+                   "the search text does not lie between startLine and endLine, but is on line {}; "
+                   "correct them, or leave them out to replace it everywhere",
+                   (*outside)->placement.start_line);
+    }
+  }
   StatusOr<Match> match =
       section.replace_all ? NotFound(section, document) : MatchSimilar(section, document);
   // Once an edit is made, a look-alike elsewhere may be closer to its search than its own place.
@@ -233,7 +259,7 @@ StatusOr<Match> MatchByText(const Section& section, const Document& document) {
   if (Outcome outcome = Matcher(section, document).Find()) return *std::move(outcome);
   const std::optional<Section> plain = WithoutLineNumbers(section);
   if (!plain || HasAnyLine(section, document)) return LastResort(section, document);
-  if (plain->replace == section.replace && HasLineNumber(section.replace)) {
+  if (plain->replace == section.replace && ReplacementHasLineNumber(section)) {
     return Error(ErrorCode::kInvalidInput,
                  "only some lines of the replacement start with a line number; leave the numbers "
                  "out of both texts");

@@ -42,6 +42,12 @@ std::optional<LineSpan> HintOf(const Section& section) {
   return LineSpan{static_cast<uint32_t>(first - 1), static_cast<uint32_t>(last)};
 }
 
+bool InScope(const Section& section, LineSpan lines) {
+  if (!section.start_line || !section.end_line) return true;
+  return int64_t{lines.begin} + 1 >= *section.start_line &&
+         (*section.end_line == kEndOfFile || lines.end <= *section.end_line);
+}
+
 bool Shortlist::Wants(uint32_t line) const {
   if (candidates_.size() <= kMaxListed) return true;
   // Two on one line are as ambiguous as any number.

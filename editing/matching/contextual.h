@@ -22,6 +22,9 @@ struct Candidate {
 // The lines that a section names, if it does.
 std::optional<LineSpan> HintOf(const Section& section);
 
+// Whether replaceAll may change `lines`: any, unless the section gives both ends of a range.
+bool InScope(const Section& section, LineSpan lines);
+
 // How many lines from the hint's start `line` is.
 inline uint32_t Distance(LineSpan hint, uint32_t line) {
   return line > hint.begin ? line - hint.begin : hint.begin - line;

@@ -22,13 +22,22 @@ std::optional<size_t> Margin(std::string_view text, int64_t offset, int step) {
   return std::nullopt;
 }
 
+// Whether the line after `body` is expected to stand deeper.
+bool LeadsDeeper(std::string_view body) {
+  if (std::string_view(":{([,\\").find(body.back()) != body.npos) return true;
+  if (body.ends_with(" do") || body.ends_with(" then")) return true;
+  const std::string_view word = body.substr(0, body.find_first_of(" ("));
+  return (word == "if" || word == "for" || word == "while" || word == "unless") &&
+         !body.ends_with(';') && !body.ends_with('}');
+}
+
 // Judges the hits of one section.
 class Judge {
  public:
   Judge(const Section& section, std::string_view text)
       : section_(section),
         text_(text),
-        phrase_(std::ranges::any_of(Trim(section.search), IsSpace)),
+        bare_word_(std::ranges::all_of(section.search, IsWordByte)),
         several_lines_(Trim(section.search).find('\n') != std::string_view::npos) {}
 
   Reading Read(ByteRange hit) const {
@@ -36,10 +45,10 @@ class Judge {
     const std::optional<size_t> before =
         EndsLine(search.substr(0, 1)) ? std::optional<size_t>(0) : Margin(text_, hit.begin, -1);
     if (section_.whole_lines) return FitsHunk(hit) ? Reading::kLines : Reading::kMistaken;
-    const bool cuts_start = SplitsWord(text_, hit.begin);
+    const bool cuts_start = SplitsWord(text_, hit.begin) || SplitsKey(text_, hit.begin, search);
     if (cuts_start || SplitsWord(text_, hit.end)) {
       // A name may be renamed within others, and a phrase may break off where nothing changes.
-      const bool harmless = !phrase_ || (!cuts_start && KeepsLastWord());
+      const bool harmless = bare_word_ ? !CutsNumber(hit) : !cuts_start && KeepsLastWord();
       return harmless ? Reading::kInWord : Reading::kMistaken;
     }
     const bool indented = before.value_or(0) > 0;
@@ -55,6 +64,15 @@ class Judge {
     return Margin(text_, hit.begin, -1) == 0 && (!EndsFile(section_) || hit.end == text_.size());
   }
 
+  // As `30` in `300` or in `1.30`.
+  bool CutsNumber(ByteRange hit) const {
+    const auto cuts = [&](uint32_t edge, uint32_t outside) {
+      return SplitsWord(text_, edge) && (IsDigit(text_[outside]) || text_[outside] == '.');
+    };
+    return std::ranges::all_of(section_.search, IsDigit) &&
+           (cuts(hit.begin, hit.begin - 1) || cuts(hit.end, hit.end));
+  }
+
   bool KeepsLastWord() const {
     const std::string_view search = section_.search;
     const std::string_view word = search.substr(search.find_last_of(" \t\n") + 1);
@@ -63,7 +81,7 @@ class Judge {
 
   const Section& section_;
   std::string_view text_;
-  bool phrase_;
+  bool bare_word_;
   bool several_lines_;
 };
 
@@ -76,6 +94,23 @@ bool EndsFile(const Section& section) {
 
 Reading ReadingOf(const Section& section, const Document& document, ByteRange hit) {
   return Judge(section, document.text()).Read(hit);
+}
+
+bool NeedsIndenting(const Section& section, const Document& document, ByteRange hit) {
+  const std::string_view search = section.search;
+  if (!EndsLine(search) || IsSpace(search[0]) || Trim(search).find('\n') != search.npos)
+    return false;
+  const size_t depth = Margin(document.text(), hit.begin, -1).value_or(0);
+  if (depth == 0) return false;
+  const std::string_view indent = document.text().substr(hit.begin - depth, depth);
+  const std::vector<Line> all = SplitLines(section.replace);
+  std::vector<Line> lines = all;
+  std::erase_if(lines, [](const Line& line) { return line.blank(); });
+  if (lines.size() < 2) return false;
+  if (all[0].blank() || !lines[0].indent.empty()) return true;
+  if (lines[1].indent == indent) return LeadsDeeper(lines[0].body);
+  return !std::all_of(lines.begin() + 1, lines.end(),
+                      [&](const Line& line) { return line.indent.starts_with(indent); });
 }
 
 ExactMatches FindExact(const Section& section, const Document& document) {
@@ -107,7 +142,8 @@ std::vector<Candidate> FindAllExact(const Section& section, const Document& docu
   std::vector<Candidate> all;
   document.Find(section.search, [&](ByteRange hit) {
     const bool overlaps = !all.empty() && hit.begin < all.back().range.end;
-    if (!overlaps && judge.Read(hit) != Reading::kMistaken) {
+    if (!overlaps && InScope(section, document.LinesOf(hit)) &&
+        judge.Read(hit) != Reading::kMistaken) {
       all.push_back({Strategy::kExact, hit, document.LinesOf(hit)});
     }
     return all.size() < limit;

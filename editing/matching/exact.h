@@ -19,6 +19,10 @@ enum class Reading {
 
 Reading ReadingOf(const Section& section, const Document& document, ByteRange hit);
 
+// Whether the search is a whole line without its indentation, and the replacement is several lines
+// that were not written to follow that indentation either.
+bool NeedsIndenting(const Section& section, const Document& document, ByteRange hit);
+
 // Whether the section is a hunk that can only stand at the end of the file.
 bool EndsFile(const Section& section);
 

@@ -125,8 +125,22 @@ std::vector<ByteRange> LiteralsIn(std::string_view line) {
 bool SplitsWord(std::string_view text, size_t offset) {
   if (offset == 0 || offset >= text.size()) return false;
   const auto in_word = [](char c) { return IsLetter(c) || IsDigit(c) || c == '_'; };
+  const auto decimal_point = [&](size_t at) {
+    return text[at] == '.' && at > 0 && at + 1 < text.size() && IsDigit(text[at - 1]) &&
+           IsDigit(text[at + 1]);
+  };
+  if (decimal_point(offset) || decimal_point(offset - 1)) return true;
   const bool after_escape = offset > 1 && text[offset - 2] == '\\';
   return in_word(text[offset - 1]) && in_word(text[offset]) && !after_escape;
+}
+
+bool SplitsKey(std::string_view text, size_t offset, std::string_view search) {
+  if (offset < 2 || text[offset - 1] != '-' || !IsLetter(text[offset - 2])) return false;
+  size_t end = 0;
+  while (end < search.size() && (IsWordByte(search[end]) || search[end] == '-')) ++end;
+  const std::string_view rest = Trim(search.substr(end));
+  return end > 0 && IsLetter(search[0]) &&
+         (rest.starts_with(':') || (rest.starts_with('=') && !rest.starts_with("==")));
 }
 
 }  // namespace tandem::editing

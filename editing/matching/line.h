@@ -39,8 +39,12 @@ std::string WithPlainQuotes(std::string_view text);
 // The string literals that open and close within `line`, with their quotes.
 std::vector<ByteRange> LiteralsIn(std::string_view line);
 
-// Whether `offset` falls within a name or a number. Only ASCII counts, since other scripts may put
-// no spaces between words.
+// Whether `offset` falls within a name or a number, such as `1.5`. Only ASCII counts, since other
+// scripts may put no spaces between words.
 bool SplitsWord(std::string_view text, size_t offset);
+
+// Whether `search`, found at `offset`, sets a key of which it has only the end, as `width: 0` does
+// in `max-width: 0`. Elsewhere a hyphen may be a minus.
+bool SplitsKey(std::string_view text, size_t offset, std::string_view search);
 
 }  // namespace tandem::editing

@@ -56,16 +56,19 @@ std::optional<Section> WithoutLineNumbers(const Section& section) {
   }
   Section plain = section;
   plain.search = std::move(search->text);
-  if (!plain.start_line) plain.start_line = search->numbers[0];
+  if (!plain.start_line && !plain.replace_all) plain.start_line = search->numbers[0];
   if (std::optional<Stripped> replace = Strip(section.replace)) {
     plain.replace = std::move(replace->text);
   }
   return plain;
 }
 
-bool HasLineNumber(std::string_view text) {
-  return std::ranges::any_of(SplitLines(text), [](const Line& line) {
-    return ReadNumber(line, /*allow_tab=*/false).has_value();
+bool ReplacementHasLineNumber(const Section& section) {
+  const bool tabbed = std::ranges::any_of(SplitLines(section.search), [](const Line& line) {
+    return ReadNumber(line, /*allow_tab=*/true) && !ReadNumber(line, /*allow_tab=*/false);
+  });
+  return std::ranges::any_of(SplitLines(section.replace), [&](const Line& line) {
+    return ReadNumber(line, tabbed).has_value();
   });
 }
 

@@ -12,7 +12,7 @@ namespace tandem::editing {
 // it has one.
 std::optional<Section> WithoutLineNumbers(const Section& section);
 
-// Whether any line of `text` starts with a number and a bar or an arrow.
-bool HasLineNumber(std::string_view text);
+// Whether any line of it starts with a number and a bar or an arrow, or a tab if the search's do.
+bool ReplacementHasLineNumber(const Section& section);
 
 }  // namespace tandem::editing

@@ -51,6 +51,7 @@ std::vector<Candidate> NormalizedSearch::FindAll(size_t limit) {
         !section_.whole_lines,
         [&](uint32_t line) { return all.empty() || line + 1 >= all.back().lines.end; },
         [&](const Candidate& one) {
+          if (!InScope(section_, one.lines)) return true;
           if (all.empty() || one.range.begin >= all.back().range.end) all.push_back(one);
           return all.size() < limit;
         });
@@ -113,6 +114,7 @@ std::optional<uint32_t> NormalizedSearch::OffsetWithin(uint32_t line, uint32_t k
     return literal.begin < offset && offset < literal.end;
   };
   const Line& given = is_end ? wording_->search.back() : wording_->search.front();
+  if (!is_end && SplitsKey(text, offset, given.body)) return std::nullopt;
   if (std::ranges::any_of(LiteralsIn(text), holds) &&
       WithPlainQuotes(text).find(WithPlainQuotes(given.body)) == std::string::npos) {
     return std::nullopt;

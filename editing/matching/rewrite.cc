@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "editing/diff.h"
+#include "editing/matching/shared_text.h"
 #include "editing/matching/spacing.h"
 
 namespace tandem::editing {
@@ -68,7 +69,7 @@ class Rewriter {
     const Lines base = Base(native);
     ASSIGN_OR_RETURN(const std::vector<Hunk> changes, Diff(base, fresh));
     for (const Hunk& change : changes) {
-      RETURN_IF_ERROR(CheckUndisturbed(Reach(change, base)));
+      RETURN_IF_ERROR(CheckUndisturbed(Reach(change, base), change.before));
       if (!native) RETURN_IF_ERROR(Reindent(change.after, indents, fresh));
     }
     RETURN_IF_ERROR(KeepSpacing(changes, fresh));
@@ -154,11 +155,18 @@ class Rewriter {
            (first_repeated && opening != search_[first].indent);
   }
 
-  Status CheckUndisturbed(LineSpan lines) const {
+  // Blank lines that the search lacks may border on `own`, the lines that change. They may not
+  // where lines are only inserted, which could go on either side of them.
+  Status CheckUndisturbed(LineSpan lines, LineSpan own) const {
     const std::vector<int32_t>& partners = alignment_.partners;
+    const auto follows = [&](size_t i) {
+      if (partners[i] == partners[i - 1] + 1) return true;
+      const auto file = alignment_.file.begin();
+      return own.size() > 0 && (i == own.begin || i == own.end) && partners[i] > partners[i - 1] &&
+             std::ranges::all_of(file + partners[i - 1] + 1, file + partners[i], &Line::blank);
+    };
     for (size_t i = lines.begin; i < lines.end; ++i) {
-      if (partners[i] == Alignment::kDrifted ||
-          (i > lines.begin && partners[i] != partners[i - 1] + 1)) {
+      if (partners[i] == Alignment::kDrifted || (i > lines.begin && !follows(i))) {
         return Error(ErrorCode::kConflict,
                      "the file differs from the search text on or next to a line that the edit "
                      "changes");
@@ -182,11 +190,27 @@ class Rewriter {
     return OkStatus();
   }
 
+  // Whether the search has typographic quotes, and the file has only plain ones in their place.
+  bool SearchCurlsQuotes() const {
+    const auto curled = [](const Line& line) { return WithPlainQuotes(line.body) != line.body; };
+    bool any = false;
+    for (size_t i = 0; i < search_.size(); ++i)
+      any |= PartnerOf(i) != nullptr && curled(search_[i]);
+    return any && std::ranges::none_of(alignment_.file, curled);
+  }
+
   Status KeepSpacing(std::span<const Hunk> changes, Lines& fresh) const {
     std::vector<std::string*> written;
     for (const Hunk& change : changes) {
       for (size_t i = change.after.begin; i < change.after.end; ++i) written.push_back(&fresh[i]);
     }
+    std::vector<Spelling> replaced;
+    for (const Hunk& change : changes) {
+      for (size_t i = change.before.begin; i < change.before.end; ++i) {
+        replaced.push_back({search_[i].body, PartnerOf(i)->body});
+      }
+    }
+    RETURN_IF_ERROR(KeepShared(replaced, SearchCurlsQuotes(), written));
     for (const auto& [before, after] : changes) {
       for (size_t i = before.begin; i < before.end; ++i) {
         const std::string_view real = PartnerOf(i)->body;

@@ -25,7 +25,7 @@ TEST(Exact, TheReplacementIsWrittenAsGiven) {
 TEST(Exact, APhraseIsNotFoundWithinOtherWords) {
   const Section section = Replace("count = 1", "count = 2");
   EXPECT_EQ(Edited("max_count = 10\ncount = 1\n", {section}), "max_count = 10\ncount = 2\n");
-  EXPECT_EQ(Edited("max_count = 10\ncount=1\n", {section}), "max_count = 10\ncount = 2\n");
+  EXPECT_EQ(Edited("max_count = 10\ncount=1\n", {section}), "max_count = 10\ncount=2\n");
   EXPECT_THAT(PlanOn("max_count = 1\n", {section}), Fails(kNoMatch, "   1 | max_count = 1"));
   EXPECT_THAT(PlanOn("f(qty, max_qty)\n", {Replace("qty", "n")}),
               Fails(kAmbiguousMatch, "2 times"));

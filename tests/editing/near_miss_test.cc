@@ -1,0 +1,182 @@
+// Edits that nearly fit a wrong place, or nearly say what to write in the right one.
+#include "tests/editing/planning.h"
+
+namespace tandem::editing {
+namespace {
+
+using enum ErrorCode;
+
+Section All(std::string search, std::string replace, std::optional<int64_t> line = {},
+            std::optional<int64_t> end = {}) {
+  Section section = Replace(std::move(search), std::move(replace), line, end);
+  section.replace_all = true;
+  return section;
+}
+
+TEST(Words, OnlyABareWordIsFoundWithinAnother) {
+  EXPECT_EQ(Edited("max_timeout=300\nget(u, timeout = 30)", {Replace("timeout=30", "timeout=60")}),
+            "max_timeout=300\nget(u, timeout = 60)");
+  EXPECT_EQ(Edited("lock()\nunlock()\n", {All("lock()", "acquire()")}), "acquire()\nunlock()\n");
+  for (const auto& [file, search] : {std::pair{"unlock()\n", "lock()"},
+                                     {"rate = 1.5\n", "rate = 1"},
+                                     {"rate=1.5\n", "rate = 1"},
+                                     {"f(1.5, x)\n", "5, x"},
+                                     {"n = 300\n", "30"},
+                                     {"self.counter\n", "self.count"},
+                                     {"max-width: 0;\n", "width: 0;"},
+                                     {"max-width:0;\n", "width: 0;"}}) {
+    EXPECT_THAT(PlanOn(file, {Replace(search, "z")}), Fails(kNoMatch, "not found")) << file;
+  }
+  EXPECT_EQ(Edited("getUser()\n", {Replace("User", "Owner")}), "getOwner()\n");
+  EXPECT_EQ(Edited("// warm the cache\n", {Replace("warm the ca", "fill the ca")}),
+            "// fill the cache\n");
+  EXPECT_EQ(Edited("It is 1. Go.\n", {Replace("is 1", "is 2")}), "It is 2. Go.\n");
+}
+
+std::string Block(std::string_view heading, std::string_view last = "e") {
+  return fmt::format("{}\n  a\n  b\n  c\n  d\n  {}\n", heading, last);
+}
+
+TEST(Headings, AnotherOneIsAnotherBlock) {
+  for (const auto& [real, searched] : {std::pair{"db:", "web:"},
+                                       {"\"prod\": {", "\"dev\": {"},
+                                       {"it(\"subtracts\", () => {", "it(\"adds\", () => {"},
+                                       {".b {", ".a {"},
+                                       {"title = CharField(", "name = CharField("},
+                                       {"case OpB:", "case OpA:"},
+                                       {"- name: build", "- name: test"},
+                                       {"<div id=\"b\">", "<div id=\"a\">"},
+                                       {"if (op == \"sub\") {", "if (op == \"add\") {"}}) {
+    for (const char* last : {"E", "e\n  f"}) {
+      EXPECT_THAT(PlanOn(Block(real), {Replace(Block(searched), Block(searched, last))}),
+                  Fails(kConflict, real));
+    }
+  }
+  EXPECT_THAT(
+      PlanOn("web:\n  a\n  b\ndb:\n  c\n  d\n  e\n", {Replace(Block("web:"), Block("web:", "E"))}),
+      Fails(kConflict, "under `db:`"));
+}
+
+TEST(Headings, TheRestOfOneMayDrift) {
+  for (const auto& [real, searched] : {std::pair{"web:  # \"public\"", "web:"},
+                                       {"it(\"adds\", async (t) => {", "it(\"adds\", () => {"},
+                                       {"def f(a=\"x\"):", "def f():"},
+                                       {"def f(\n    a,\n):", "def f(a):"},
+                                       {"case OpA:  // Why.", "case OpA:"}}) {
+    EXPECT_EQ(Edited(Block(real), {Replace(Block(searched), Block(searched, "E"))}),
+              Block(real, "E"));
+  }
+}
+
+TEST(Similarity, APlaceFarFromTheHintIsRefused) {
+  const std::string file = Block("web:  # x") + std::string(100, '\n');
+  EXPECT_OK(PlanOn(file, {Replace(Block("web:"), Block("web:", "E"), 30)}));
+  EXPECT_THAT(PlanOn(file, {Replace(Block("web:"), Block("web:", "E"), 90)}),
+              Fails(kNoMatch, "far from line 90"));
+}
+
+TEST(Similarity, ABlankLineBesideTheChangeIsKept) {
+  const std::string file = "a = 1\n\nb = 2";
+  EXPECT_EQ(Edited(file, {Replace("a = 1\nb = 2", "a = 1\nb = 3")}), "a = 1\n\nb = 3");
+  EXPECT_EQ(Edited(file, {Replace("a = 1\nb = 2", "a = 0\nb = 2")}), "a = 0\n\nb = 2");
+  EXPECT_THAT(PlanOn(file, {Replace("a = 1\nb = 2", "a = 1\nc = 3\nb = 2")}),
+              Fails(kConflict, "next to"));
+}
+
+std::string BySymbol(std::string path, const std::string& file, std::string symbol,
+                     std::string code) {
+  return Edited(
+      file, {{.path = std::move(path), .replace = std::move(code), .symbol = std::move(symbol)}});
+}
+
+TEST(Symbols, ABodyAloneReplacesNone) {
+  const auto refused = testing::HasSubstr("whole definition");
+  const std::string python = "class A:\n    def v(self):\n        return 0\n";
+  for (const char* body : {"        return 1", "x = 1", "def g(): ...\nreturn g"}) {
+    EXPECT_THAT(BySymbol("a.py", python, "A.v", body), refused);
+  }
+  EXPECT_THAT(BySymbol("a.py", python, "A", "def v(self): ..."), refused);
+  for (const char* body : {"return 1;", "const x = 1;\nreturn x;", "g();", "if (a) { g(); }"}) {
+    EXPECT_THAT(BySymbol("a.js", "export function f() {}\n", "f", body), refused);
+    EXPECT_THAT(BySymbol("a.ts", "class A {\n  f() {}\n}\n", "f", body), refused);
+    EXPECT_THAT(BySymbol("a.c", "int f(void) {}\n", "f", body), refused);
+  }
+  EXPECT_EQ(BySymbol("a.py", python, "A.v", "def w(self):\n    return 1"),
+            "class A:\n    def w(self):\n        return 1\n");
+  EXPECT_EQ(BySymbol("a.js", "function f() {}\n", "f", "const g = () => 1;"),
+            "const g = () => 1;\n");
+  EXPECT_EQ(BySymbol("a.js", "function f() {}\n", "f", "// Gone."), "// Gone.\n");
+}
+
+TEST(SharedText, KeepsTheBytesOfTheFile) {
+  struct Case {
+    std::string file, search, replace, result;
+  };
+  for (const auto& [file, search, replace, result] : std::vector<Case>{
+           {"const s = 'don’t';", "const s = 'don't';", "let s = 'don't';", "let s = 'don’t';"},
+           {"p(\"hi\", \"x\")", "p(“hi”, “x”)", "p(“hi”, “x”, 1)", "p(\"hi\", \"x\", 1)"},
+           {"p(\"hi\")", "p(“hi”)", "p(“hi”, “y”)", "p(\"hi\", \"y\")"},
+           {"rm -rf $D /tmp", "rm -rf $D/tmp", "rm -r $D/tmp", "rm -r $D /tmp"},
+           {"rm -rf $D /tmp", "rm -rf $D/tmp", "rm -rf $E/tmp", "rm -rf $E /tmp"},
+           {"rm -rf $D /tmp", "rm -rf $D/tmp", "rm -rf \"$D\"/tmp", "rm -rf \"$D\" /tmp"},
+           {"n=1", "n = 1", "n = 2\nm = 3", "n=2\nm = 3"},
+           {"a = 1", "a=1", "a+=1", "a += 1"},
+           {"a = 1", "a=1", "a=-1", "a = -1"},
+           {"x=y", "x = y", "x in y", "x in y"},
+           {"f(a, b)", "f(a,b)", "split(\",\")", "split(\",\")"},
+           {"a  = b+c", "a = b+c", "a = b + c", "a  = b + c"},
+           {"a  = \"b\"", "a = \"b\"", "a = “b”", "a  = “b”"},
+       }) {
+    EXPECT_EQ(Edited(file, {Replace(search, replace)}), result);
+  }
+}
+
+TEST(LineNumbers, ThoseOfCatAreNeverWritten) {
+  const std::string file = "a = 1\nb = 2\nc = 3\n";
+  const std::string search = "     2\tb = 2\n     3\tc = 3";
+  EXPECT_THAT(PlanOn(file, {Replace(search, "     2\tb = 5\nd = 1\n     3\tc = 3")}),
+              Fails(kInvalidInput, "only some"));
+  EXPECT_EQ(Edited(file, {Replace(search, "     2\tb = 5\n     3\tc = 3")}),
+            "a = 1\nb = 5\nc = 3\n");
+}
+
+TEST(DedentedLine, HasItsReplacementIndented) {
+  const std::string file = "def f():\n    a()\n    b()\n";
+  for (const char* replace : {"if q:\n    a()\n", "if q:\n        a()\n"}) {
+    EXPECT_EQ(Edited(file, {Replace("a()\n", replace)}),
+              "def f():\n    if q:\n        a()\n    b()\n");
+  }
+  for (const char* replace : {"a()\nz()\n", "a()\nz()", "a()\n    z()\n", "    a()\n    z()\n"}) {
+    EXPECT_EQ(Edited(file, {Replace("a()\n", replace)}), "def f():\n    a()\n    z()\n    b()\n");
+  }
+  EXPECT_EQ(Edited("a()\n\ta()\n", {All("a()\n", "b()\nc()\n")}), "b()\nc()\n\tb()\n\tc()\n");
+  EXPECT_THAT(PlanOn("a()\n\ta()\n", {Replace("a()\n", "b()\nc()\n")}),
+              Fails(kAmbiguousMatch, "2 times"));
+}
+
+TEST(ReplaceAll, StaysWithinARange) {
+  const std::string file = "f(x)\nf(x)\nf(x)\nf(x)\ny\n";
+  for (const char* search : {"f(x)", "f( x )", "f(x)\n"}) {
+    const std::string replace = std::string_view(search).ends_with('\n') ? "g\n" : "g";
+    EXPECT_EQ(Edited(file, {All(search, replace, 2, 3)}), "f(x)\ng\ng\nf(x)\ny\n");
+    EXPECT_EQ(Edited(file, {All(search, replace, 3, kEndOfFile)}), "f(x)\nf(x)\ng\ng\ny\n");
+    EXPECT_EQ(Edited(file, {All(search, replace, 3)}), "g\ng\ng\ng\ny\n");
+    EXPECT_THAT(PlanOn(file, {All(search, replace, 5, 5)}), Fails(kNoMatch, "is on line 1"));
+  }
+}
+
+TEST(Partial, HoldsBackADeletionThatMayLoseContent) {
+  const Section remove{.path = "g", .remove = true};
+  const Plan plan = PlanOn("a\nb\n", {remove, Replace("x", "y"), Replace("a", "A")}, true).value();
+  EXPECT_THAT(plan.sections[0].failure, Fails(kConflict, "held back"));
+  ASSERT_EQ(plan.changes.files.size(), 1);
+  EXPECT_EQ(plan.changes.files[0].after, "A\nb\n");
+  EXPECT_THAT(PlanOn("a\n", {remove, Replace("x", "y")}, true), Fails(kNoMatch, "section 2"));
+
+  const std::vector<Section> moves = {Replace("moved()\n", ""), Replace("x", "x\n  moved()"),
+                                      Replace("junk\n", "")};
+  EXPECT_EQ(PlanOn("moved()\njunk\n", moves, true).value().changes.files.at(0).after, "moved()\n");
+}
+
+}  // namespace
+}  // namespace tandem::editing
