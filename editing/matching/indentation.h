@@ -26,6 +26,7 @@ class IndentStyle {
   bool mixed() const { return tabbed_ > 0 && spaced_ + padded_ > 0; }
   // The spaces by which a block is indented; 0 if no block was seen.
   int unit() const { return Commonest(block_steps_); }
+  bool HasBlocksOf(int step) const { return block_steps_[step] > 0; }
   // Failing that, the commonest step of any kind, which may be that of a continued line.
   int likely_unit() const { return unit() != 0 ? unit() : Commonest(steps_); }
 
