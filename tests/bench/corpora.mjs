@@ -4,7 +4,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 const run = (program, args, cwd) =>
-  execFileSync(program, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] }).trim();
+  execFileSync(program, args, {
+    cwd,
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'inherit'],
+  }).trim();
 
 // Each of these unpacks into `folder` and returns the version. Nothing is installed.
 function fromDebian(name, folder) {

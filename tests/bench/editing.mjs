@@ -70,7 +70,10 @@ export async function measureReplay(home, clone, report) {
     }
     const those = (unambiguous) => results.filter((result) => result.unambiguous === unambiguous);
     report.figure(name, tally(those(true)) + tally(those(false)));
-    for (const [outcome, among] of [['wrong', results], ['refused', those(true)]]) {
+    for (const [outcome, among] of [
+      ['wrong', results],
+      ['refused', those(true)],
+    ]) {
       const examples = among.filter((result) => result.outcome === outcome).slice(0, EXAMPLES);
       for (const { hunk, reply } of examples) {
         const place = `${hunk.commit.slice(0, 10)} ${hunk.name}:${hunk.start + 1}`;

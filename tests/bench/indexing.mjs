@@ -6,7 +6,16 @@ import path from 'node:path';
 import readline from 'node:readline';
 
 import { tandem } from '../support/home.mjs';
-import { duration, median, megabytes, memoryOf, percentile, seeded, timeProgram, timed } from './measure.mjs';
+import {
+  duration,
+  median,
+  megabytes,
+  memoryOf,
+  percentile,
+  seeded,
+  timeProgram,
+  timed,
+} from './measure.mjs';
 
 const QUERIES = 300;
 const RIPGREP_RUNS = 7;
@@ -17,7 +26,9 @@ async function runCtags(home, corpus, rounds) {
   const times = [];
   for (let round = 0; round < rounds; round++) {
     fs.rmSync(tags, { force: true });
-    times.push(await timeProgram('ctags-universal', ['-R', '-f', tags], { cwd: corpus.root, env: home.env }));
+    times.push(
+      await timeProgram('ctags-universal', ['-R', '-f', tags], { cwd: corpus.root, env: home.env }),
+    );
   }
   const random = seeded(1);
   const names = [];
@@ -42,8 +53,14 @@ async function indexCold(home, inRoot) {
   let privateBytes = 0;
   const { seconds, value: status } = await timed(async () => {
     pid = home.json([...inRoot, 'daemon', 'start']).pid;
-    const sampler = setInterval(() => (privateBytes = Math.max(privateBytes, memoryOf(pid, 'RssAnon'))), 20);
-    const [code] = await once(spawn(tandem, [...inRoot, 'index'], { env: home.env, stdio: 'ignore' }), 'exit');
+    const sampler = setInterval(
+      () => (privateBytes = Math.max(privateBytes, memoryOf(pid, 'RssAnon'))),
+      20,
+    );
+    const [code] = await once(
+      spawn(tandem, [...inRoot, 'index'], { env: home.env, stdio: 'ignore' }),
+      'exit',
+    );
     clearInterval(sampler);
     return code;
   });
@@ -56,7 +73,9 @@ async function timeQueries(agent, queries) {
   const times = [];
   let found = 0;
   for (const query of queries) {
-    const { seconds, value } = await timed(() => agent.callTool({ name: 'symbols', arguments: query }));
+    const { seconds, value } = await timed(() =>
+      agent.callTool({ name: 'symbols', arguments: query }),
+    );
     if (value.isError) throw new Error(value.content[0].text);
     found += /^\d+ match/.test(value.content[0].text) ? 1 : 0;
     times.push(seconds);
@@ -67,7 +86,8 @@ async function timeQueries(agent, queries) {
 export async function measureIndexing(home, corpus, report) {
   const inRoot = ['--root', corpus.root];
   const rounds = corpus.name === 'linux' ? 1 : 3;
-  const ripgrep = (name) => timeProgram('rg', ['-nw', '--no-ignore', name, '.'], { cwd: corpus.root, env: home.env });
+  const ripgrep = (name) =>
+    timeProgram('rg', ['-nw', '--no-ignore', name, '.'], { cwd: corpus.root, env: home.env });
   // Reads every file, so that all who follow find them in the page cache.
   spawnSync('rg', ['-uuu', '-c', 'warm the cache', '.'], { cwd: corpus.root, stdio: 'ignore' });
 
@@ -77,30 +97,52 @@ export async function measureIndexing(home, corpus, report) {
   const cold = runs.find((run) => run.seconds === median(runs.map(({ seconds }) => seconds)));
   const { files, sourceFiles, symbols, skippedTotal } = home.json([...inRoot, 'index']).data;
   const indexRatio = cold.seconds / ctags.seconds;
-  report.figure('indexed', `${files} files, ${sourceFiles} parsed, ${skippedTotal} skipped, ${symbols} symbols`);
+  report.figure(
+    'indexed',
+    `${files} files, ${sourceFiles} parsed, ${skippedTotal} skipped, ${symbols} symbols`,
+  );
   report.figure('ctags -R', `${duration(ctags.seconds)}, ${ctags.count} tags`);
   report.figure('cold index', `${duration(cold.seconds)}, ${indexRatio.toFixed(2)} times ctags`);
-  report.figure('peak memory', `${megabytes(cold.peakBytes)} resident, ${megabytes(cold.privateBytes)} private`);
+  report.figure(
+    'peak memory',
+    `${megabytes(cold.peakBytes)} resident, ${megabytes(cold.privateBytes)} private`,
+  );
   report.figure('index on disk', megabytes(cold.diskBytes));
 
   const greps = [];
   for (const name of ctags.names.slice(0, RIPGREP_RUNS)) greps.push(await ripgrep(name));
   const grep = median(greps);
   const agent = await home.agent([...inRoot, 'mcp']);
-  const exact = await timeQueries(agent, ctags.names.map((query) => ({ query, kind: 'definition' })));
-  const uses = await timeQueries(agent, ctags.names.slice(0, 60).map((query) => ({ query })));
-  const fuzzy = await timeQueries(agent, ctags.names.slice(0, 40).map((name) => ({ query: name.slice(0, -1) || name, fuzzy: true })));
+  const exact = await timeQueries(
+    agent,
+    ctags.names.map((query) => ({ query, kind: 'definition' })),
+  );
+  const uses = await timeQueries(
+    agent,
+    ctags.names.slice(0, 60).map((query) => ({ query })),
+  );
+  const fuzzy = await timeQueries(
+    agent,
+    ctags.names.slice(0, 40).map((name) => ({ query: name.slice(0, -1) || name, fuzzy: true })),
+  );
   await agent.close();
   const describe = (times) =>
     `median ${duration(times.median)}, 95th percentile ${duration(times.p95)}; ` +
     `${(grep / times.median).toFixed(0)} times faster than rg`;
   report.figure('rg -nw', duration(grep));
-  report.figure('definition through MCP', `${describe(exact)}; ${exact.found} of ${ctags.names.length} found`);
+  report.figure(
+    'definition through MCP',
+    `${describe(exact)}; ${exact.found} of ${ctags.names.length} found`,
+  );
   report.figure('definition and uses', describe(uses));
   report.figure('fuzzy', describe(fuzzy));
 
   home.json([...inRoot, 'daemon', 'stop']);
-  const restart = await timeProgram(tandem, [...inRoot, 'symbols', ctags.names[0], '--kind', 'definition'], { env: home.env });
+  const restart = await timeProgram(
+    tandem,
+    [...inRoot, 'symbols', ctags.names[0], '--kind', 'definition'],
+    { env: home.env },
+  );
   report.figure('restart to first answer', duration(restart));
 
   if (corpus.name === 'go') {

@@ -11,9 +11,14 @@ export async function timed(work) {
 /** The wall time of a program that must succeed. */
 export async function timeProgram(program, args, options) {
   const { seconds, value } = await timed(() =>
-    spawnSync(program, args, { stdio: ['ignore', 'pipe', 'ignore'], maxBuffer: 2 ** 30, ...options }),
+    spawnSync(program, args, {
+      stdio: ['ignore', 'pipe', 'ignore'],
+      maxBuffer: 2 ** 30,
+      ...options,
+    }),
   );
-  if (value.status !== 0) throw new Error(`${program} ${args.join(' ')} failed: ${value.error ?? value.status}`);
+  if (value.status !== 0)
+    throw new Error(`${program} ${args.join(' ')} failed: ${value.error ?? value.status}`);
   return seconds;
 }
 
@@ -47,7 +52,9 @@ export function shuffled(items, random) {
 export const megabytes = (bytes) => `${(bytes / 1e6).toFixed(bytes < 1e7 ? 1 : 0)} MB`;
 
 export const duration = (seconds) =>
-  seconds < 1 ? `${(seconds * 1000).toPrecision(seconds < 0.1 ? 2 : 3)} ms` : `${seconds.toPrecision(3)} s`;
+  seconds < 1
+    ? `${(seconds * 1000).toPrecision(seconds < 0.1 ? 2 : 3)} ms`
+    : `${seconds.toPrecision(3)} s`;
 
 /** Prints figures as they come, and remembers whether each target was met. */
 export class Report {

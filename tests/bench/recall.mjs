@@ -13,16 +13,28 @@ print(json.dumps({
 const flatten = (symbols) => symbols.flatMap((symbol) => [symbol, ...flatten(symbol.children)]);
 
 export async function measurePythonRecall(home, corpus, report) {
-  const expected = JSON.parse(execFileSync('python3', ['-c', LIST_DEFINITIONS], { cwd: corpus.root, maxBuffer: 2 ** 30 }));
+  const expected = JSON.parse(
+    execFileSync('python3', ['-c', LIST_DEFINITIONS], { cwd: corpus.root, maxBuffer: 2 ** 30 }),
+  );
   const agent = await home.agent(['--root', corpus.root, 'mcp']);
   let total = 0;
   let found = 0;
   for (const [path, definitions] of Object.entries(expected)) {
-    const reply = await agent.callTool({ name: 'skeleton', arguments: { path, includeImports: false, format: 'json' } });
-    const ours = new Set(flatten(reply.structuredContent.data?.symbols ?? []).map(({ name, line }) => `${name}:${line}`));
+    const reply = await agent.callTool({
+      name: 'skeleton',
+      arguments: { path, includeImports: false, format: 'json' },
+    });
+    const ours = new Set(
+      flatten(reply.structuredContent.data?.symbols ?? []).map(
+        ({ name, line }) => `${name}:${line}`,
+      ),
+    );
     total += definitions.length;
     found += definitions.filter(([name, line]) => ours.has(`${name}:${line}`)).length;
   }
-  report.figure("found of Python's ast", `${found} of ${total} classes and functions, by name and line`);
+  report.figure(
+    "found of Python's ast",
+    `${found} of ${total} classes and functions, by name and line`,
+  );
   report.target('at least 99.5% of them', found / total >= 0.995);
 }

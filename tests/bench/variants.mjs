@@ -12,6 +12,7 @@ const isBlank = (line) => bare(line) === '';
 const indentOf = (line) => /^[ \t]*/.exec(line)[0];
 const append = (line, text) => line.replace(/(\r?\n)?$/, `${text}$1`);
 const pick = (choices, random) => choices[Math.floor(random() * choices.length)];
+const replacedAt = (list, i, ...items) => [...list.slice(0, i), ...items, ...list.slice(i + 1)];
 const section = (body) => ({ search: oldLines(body).join(''), replace: newLines(body).join('') });
 
 const rewrite = (body, change) =>
@@ -50,12 +51,15 @@ function hasRival(hunk) {
   const least = LEAST_SHARE * wanted.length;
   const sides = [hunk.lines.slice(0, hunk.start), hunk.lines.slice(hunk.start + search.length)];
   return sides.some((side) =>
-    side.map(bare).filter(Boolean).some((line, i, lines) => {
-      if (!known.has(line)) return false;
-      const stretch = lines.slice(i, i + wanted.length + 1);
-      const found = stretch.filter((other) => known.has(other));
-      return found.length >= least && commonInOrder(wanted, found) >= least;
-    }),
+    side
+      .map(bare)
+      .filter(Boolean)
+      .some((line, i, lines) => {
+        if (!known.has(line)) return false;
+        const stretch = lines.slice(i, i + wanted.length + 1);
+        const found = stretch.filter((other) => known.has(other));
+        return found.length >= least && commonInOrder(wanted, found) >= least;
+      }),
   );
 }
 
@@ -136,7 +140,7 @@ const drifted = (change) => (hunk, random) => {
   });
   if (choices.length === 0) return undefined;
   const { i, lines } = pick(choices, random);
-  const now = body.toSpliced(i, 1, ...lines.map((text) => ({ mark: ' ', text })));
+  const now = replacedAt(body, i, ...lines.map((text) => ({ mark: ' ', text })));
   const total = oldLines(body).filter((line) => !isBlank(line)).length;
   const intact = total - (lines.includes(body[i].text) ? 0 : 1);
   return {
@@ -163,7 +167,10 @@ function withConflict(hunk, random) {
   const choices = body.flatMap(({ mark, text }, i) => (mark === '-' && canReword(text) ? [i] : []));
   if (choices.length === 0 || !isUniqueButForSpace(hunk)) return undefined;
   const i = pick(choices, random);
-  const file = fileWith(hunk, oldLines(body.with(i, { mark: '-', text: reword(body[i].text) })));
+  const file = fileWith(
+    hunk,
+    oldLines(replacedAt(body, i, { mark: '-', text: reword(body[i].text) })),
+  );
   return { file, request: { diffs: [section(body)] }, right: [], unambiguous: false };
 }
 
