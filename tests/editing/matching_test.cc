@@ -56,6 +56,12 @@ TEST(Normalized, UnchangedLinesKeepTheirBytes) {
   EXPECT_EQ(PlacementOf(file, section), (Placement{Strategy::kNormalized, 1, 3}));
 }
 
+TEST(Normalized, AUnitThatTheFileHasTooIsKept) {
+  const std::string blocks = "a::\n    x\nb::\n    y\n.. c::\n   z\n";
+  EXPECT_EQ(Edited(blocks + "end\n", {Replace("end \n", "end \n.. d::\n   w\n")}),
+            blocks + "end\n.. d::\n   w\n");
+}
+
 TEST(Normalized, NewLevelsTakeTheUnitOfTheFile) {
   const Section spaces = Replace("a()\nb()", "a()\nif x:\n  if y:\n    b()");
   EXPECT_EQ(Edited("def f():\n    a()\n    b()\n", {spaces}),

@@ -95,7 +95,8 @@ TEST_P(Query, RanksFuzzyMatches) {
       {{"a.js",
         "function topcat() {}\nfunction parseConfig() {}\nfunction pc() {}\nfunction epic() {}\n"},
        {"b.js",
-        "function pcre() {}\nfunction my_pc() {}\nclass A { PC() {} }\nfunction properly_thick() {}\n"}});
+        "function pcre() {}\nfunction my_pc() {}\nclass A { PC() {} }\nfunction properly_thick() "
+        "{}\n"}});
   EXPECT_THAT(Fuzzy("pc"),
               ElementsAre("pc", "A.PC", "pcre", "my_pc", "topcat", "parseConfig", "epic"));
   EXPECT_THAT(Fuzzy("a.pc"), testing::Contains("A.PC"));
