@@ -35,8 +35,10 @@ std::vector<Reading> SpaceReadings(const IndentStyle& given, const IndentStyle& 
   std::vector<Reading> readings = {{}};
   const int to = file.likely_unit() != 0 ? file.likely_unit() : 4;
   if (given.unit() != 0 && given.unit() != to) {
-    // A unit that the file has too is taken as meant.
-    const bool first = one_level && file.unit() != 0 && !file.HasBlocksOf(given.unit());
+    // A unit that the file has too is taken as meant, and so is an odd one, which no habit
+    // explains.
+    const bool first =
+        one_level && file.unit() != 0 && given.unit() % 2 == 0 && !file.HasBlocksOf(given.unit());
     readings.insert(first ? readings.begin() : readings.end(), {.from = given.unit(), .to = to});
   }
   for (const int from : {2, 4, 8, 3, 1}) {

@@ -56,10 +56,12 @@ TEST(Normalized, UnchangedLinesKeepTheirBytes) {
   EXPECT_EQ(PlacementOf(file, section), (Placement{Strategy::kNormalized, 1, 3}));
 }
 
-TEST(Normalized, AUnitThatTheFileHasTooIsKept) {
-  const std::string blocks = "a::\n    x\nb::\n    y\n.. c::\n   z\n";
-  EXPECT_EQ(Edited(blocks + "end\n", {Replace("end \n", "end \n.. d::\n   w\n")}),
-            blocks + "end\n.. d::\n   w\n");
+TEST(Normalized, AUnitThatIsOddOrThatTheFileHasTooIsKept) {
+  const std::string blocks = "a:\n    x\nb:\n    y\nc:\n  z\n";
+  for (const std::string added : {"d:\n  w\n", "d:\n   w\n"}) {
+    EXPECT_EQ(Edited(blocks + "end\n", {Replace("end \n", "end \n" + added)}),
+              (blocks + "end\n").append(added));
+  }
 }
 
 TEST(Normalized, NewLevelsTakeTheUnitOfTheFile) {
