@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "editing/line_starts.h"
 #include "editing/matching/by_text.h"
 #include "editing/matching/excerpt.h"
 #include "editing/symbol_anchor.h"
@@ -58,14 +59,6 @@ StatusOr<Match> Place(const Section& section, const Document& document) {
   }
   if (!section.symbol.empty()) return BySymbol(section, document);
   return section.search.empty() ? ByLine(section, document) : MatchByText(section, document);
-}
-
-// The offset of each line as a diff counts them, and then of the end.
-std::vector<uint32_t> LineStarts(std::string_view text) {
-  std::vector<uint32_t> starts = {0};
-  for (size_t at = 0; (at = text.find('\n', at)) != text.npos;) starts.push_back(++at);
-  starts.push_back(text.size());
-  return starts;
 }
 
 // Only the lines that `splice` changes, so that its context is free for another hunk.

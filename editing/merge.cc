@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "editing/diff.h"
+#include "editing/line_starts.h"
 #include "protocol/base/encoding.h"
 #include "protocol/base/strings.h"
 #include "protocol/base/utf8.h"
@@ -15,10 +16,7 @@ namespace {
 // Lines as the diff counts them.
 class Lines {
  public:
-  explicit Lines(std::string_view text) : text_(text), starts_{0} {
-    for (size_t at = 0; (at = text.find('\n', at)) != text.npos;) starts_.push_back(++at);
-    if (starts_.back() != text.size()) starts_.push_back(text.size());
-  }
+  explicit Lines(std::string_view text) : text_(text), starts_(LineStarts(text)) {}
 
   uint32_t count() const { return starts_.size() - 1; }
   std::string_view In(LineSpan span) const {

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "editing/diff.h"
+#include "editing/line_starts.h"
 #include "editing/merge.h"
 #include "protocol/base/strings.h"
 #include "protocol/lsp.h"
@@ -26,13 +27,6 @@ bool Includes(std::string_view text, const BufferEdit::File& file) {
          editing::Merge(AsEditorsKeepIt(file.from), to, current).value_or(to) == current;
 }
 
-std::vector<uint32_t> LineStarts(std::string_view text) {
-  std::vector<uint32_t> starts = {0};
-  for (size_t at = 0; (at = text.find('\n', at)) != std::string_view::npos;) starts.push_back(++at);
-  starts.push_back(text.size());
-  return starts;
-}
-
 size_t FinalBreakSize(std::string_view text) {
   return text.ends_with("\r\n") ? 2 : text.ends_with('\n') ? 1 : 0;
 }
@@ -45,8 +39,8 @@ StatusOr<Json> TextEdits(const Document& document, std::string_view to, ColumnUn
   from.remove_suffix(both_end_lines ? FinalBreakSize(from) : 0);
   to.remove_suffix(both_end_lines ? FinalBreakSize(to) : 0);
   ASSIGN_OR_RETURN(const std::vector<editing::Hunk> hunks, editing::DiffLines(from, to));
-  const std::vector<uint32_t> from_starts = LineStarts(from);
-  const std::vector<uint32_t> to_starts = LineStarts(to);
+  const std::vector<uint32_t> from_starts = editing::LineStarts(from);
+  const std::vector<uint32_t> to_starts = editing::LineStarts(to);
   Json edits = Json::array();
   for (const auto& [before, after] : hunks) {
     edits.push_back({{"range", lsp::ToJson(document.lines().RangeOf({from_starts[before.begin],
