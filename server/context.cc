@@ -119,11 +119,6 @@ void Context::MarkIncomplete(std::string why) {
   Warn("incomplete: " + std::move(why));
 }
 
-void Context::MarkTruncated(std::string how) {
-  notes_.truncated = true;
-  Warn(std::move(how));
-}
-
 Status Context::AskFirst(Question question) {
   question_ = std::move(question);
   return Error(ErrorCode::kRejected, "this has not been approved");

@@ -54,7 +54,6 @@ class Context {
   // Call if nothing was found under `scope`, to warn if that is because it is ignored.
   void FoundNothingIn(const std::string& scope);
   void MarkIncomplete(std::string why);
-  void MarkTruncated(std::string how);
 
   // Has the request run again once the index is complete, without holding a thread.
   void WaitForIndex() { wants_index_ = true; }
