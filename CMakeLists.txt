@@ -25,6 +25,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(lmdb REQUIRED IMPORTED_TARGET lmdb)
 pkg_check_modules(libgit2 REQUIRED IMPORTED_TARGET libgit2)
+pkg_check_modules(libcurl REQUIRED libcurl)
+pkg_check_modules(re2 REQUIRED re2)
 pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
@@ -73,9 +75,9 @@ tandem_layer(protocol protocol EXCEPT ^protocol/base/ USES tandem_base nlohmann_
 set_source_files_properties(protocol/version.cc PROPERTIES
                             COMPILE_DEFINITIONS TANDEM_VERSION="${PROJECT_VERSION}")
 tandem_layer(index index USES tandem_base tree_sitter PkgConfig::lmdb PkgConfig::libgit2
-             HEADERS_OF base)
+             ${re2_LINK_LIBRARIES} HEADERS_OF base)
 tandem_layer(editing editing USES tandem_index HEADERS_OF base)
-tandem_layer(clients clients USES tandem_protocol HEADERS_OF protocol)
+tandem_layer(clients clients USES tandem_protocol ${libcurl_LINK_LIBRARIES} HEADERS_OF protocol)
 target_include_directories(tandem_clients SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
 tandem_layer(server server EXCEPT ^server/main.cc$ USES tandem_clients tandem_editing PkgConfig::tomlplusplus
              HEADERS_OF protocol)

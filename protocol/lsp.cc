@@ -79,7 +79,15 @@ int SymbolKindNumber(SymbolKind kind) {
     case SymbolKind::kImport:
       return 2;
     case SymbolKind::kNamespace:
+    case SymbolKind::kSection:
       return 3;
+    case SymbolKind::kKey:
+    case SymbolKind::kDependency:
+      return 20;
+    case SymbolKind::kRoute:
+      return 24;
+    case SymbolKind::kTable:
+      return 19;
     case SymbolKind::kClass:
     case SymbolKind::kType:
       return 5;

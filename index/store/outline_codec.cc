@@ -60,6 +60,7 @@ std::string EncodeOutline(const Outline& outline) {
   std::string out;
   AppendVarint(outline.definitions.size(), out);
   AppendVarint(outline.imports.size(), out);
+  AppendRange(outline.package, 0, out);
   uint32_t origin = 0;
   for (size_t index = 0; index < outline.definitions.size(); ++index) {
     const Definition& definition = outline.definitions[index];
@@ -88,6 +89,7 @@ std::optional<Outline> DecodeOutline(std::string_view bytes) {
   const OutlineCounts counts = ReadCounts(reader);
   if (counts.definitions > bytes.size() || counts.imports > bytes.size()) return std::nullopt;
   Outline outline{std::vector<Definition>(counts.definitions), std::vector<Import>(counts.imports)};
+  outline.package = ReadRange(reader, 0);
   uint32_t origin = 0;
   for (size_t index = 0; index < counts.definitions; ++index) {
     Definition& definition = outline.definitions[index];

@@ -18,12 +18,31 @@ enum class Language : uint8_t {
   kJavaScript,
   kGo,
   kRust,
+  kJava,
+  kCSharp,
+  kKotlin,
+  kSwift,
+  kRuby,
+  kPhp,
+  kLua,
+  kBash,
+  // Data and prose come last: see IsCode.
+  kJson,
+  kYaml,
+  kToml,
+  kMarkdown,
 };
+
+// Data and prose are outlined and checked on request. Their keys and headings are not names that
+// code can refer to, so they stay out of the index of definitions.
+constexpr bool IsCode(Language language) {
+  return language != Language::kNone && language < Language::kJson;
+}
 
 // Every language but kNone.
 std::span<const Language> AllLanguages();
 
-// As clients see it: "c", "cpp", "python", "typescript" (for TSX too), "javascript", "go", "rust".
+// As clients see it: "cpp", "csharp", "typescript" (for TSX too) and so on.
 std::string_view NameOf(Language language);
 
 // From the file's name alone. A `.h` file is taken for C.

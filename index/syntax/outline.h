@@ -19,7 +19,7 @@
 namespace tandem {
 
 // Raise this whenever extraction changes, so that stored outlines are rebuilt.
-inline constexpr uint32_t kOutlineVersion = 1;
+inline constexpr uint32_t kOutlineVersion = 2;
 
 struct Definition {
   static constexpr int32_t kNoParent = -1;
@@ -72,6 +72,8 @@ struct Outline {
   // In the order of their extents.
   std::vector<Definition> definitions;
   std::vector<Import> imports;
+  // The name in a `package` clause, as in Go, Java and Kotlin. It is part of no qualified name.
+  ByteRange package;
 
   bool operator==(const Outline&) const = default;
 };

@@ -69,6 +69,7 @@ class OutlineBuilder {
   // The definition is left out of the finished outline unless `condition` holds.
   Scope AddIf(Condition condition, const Definition& definition, const Scope& scope);
   void Add(Import import);
+  void SetPackage(ByteRange name) { outline_.package = name; }
 
   // For a name that is exported apart from its definition, before or after it.
   void ExportByName(std::string_view name) { exported_names_.insert(name); }

@@ -25,13 +25,21 @@ enum class SymbolKind : uint8_t {
   kVariable,
   kMacro,
   kNamespace,
+  kKey,      // In JSON, YAML and TOML.
+  kSection,  // Under a Markdown heading, or a TOML table.
+  // These are found on request, and never stored.
+  kRoute,
+  kDependency,
+  kTable,
   kImport,
 };
 
 constexpr std::string_view NameOf(SymbolKind kind) {
   constexpr auto kNames = std::to_array<std::string_view>(
-      {"function", "method", "class", "struct", "union", "interface", "trait", "impl", "enum",
-       "enum_member", "type", "property", "constant", "variable", "macro", "namespace", "import"});
+      {"function", "method",     "class", "struct",      "union", "interface",
+       "trait",    "impl",       "enum",  "enum_member", "type",  "property",
+       "constant", "variable",   "macro", "namespace",   "key",   "section",
+       "route",    "dependency", "table", "import"});
   static_assert(kNames.size() == static_cast<size_t>(SymbolKind::kImport) + 1);
   return kNames[static_cast<size_t>(kind)];
 }
