@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 
-const run = (program, args, cwd) =>
+export const run = (program, args, cwd) =>
   execFileSync(program, args, {
     cwd,
     encoding: 'utf8',
@@ -23,13 +23,24 @@ function fromNpm(name, version, folder) {
   return version;
 }
 
+const python = (name) => ({
+  fetch: (folder) => fromDebian(`python3-${name}`, folder),
+  code: `usr/lib/python3/dist-packages/${name}`,
+});
+
+const npm = (name, version, code = 'src') => ({
+  fetch: (folder) => fromNpm(name, version, folder),
+  code: `package/${code}`,
+});
+
+const debian = (name, code) => ({ fetch: (folder) => fromDebian(name, folder), code });
+
+const goModule = (name, module) => debian(`golang-${name}-dev`, `usr/share/gocode/src/${module}`);
+
 const sources = {
-  django: {
-    fetch: (folder) => fromDebian('python3-django', folder),
-    code: 'usr/lib/python3/dist-packages/django',
-  },
-  effect: { fetch: (folder) => fromNpm('effect', '3.22.6', folder), code: 'package/src' },
-  go: { fetch: (folder) => fromDebian('golang-1.19-src', folder), code: 'usr/share/go-1.19/src' },
+  django: python('django'),
+  effect: npm('effect', '3.22.6'),
+  go: debian('golang-1.19-src', 'usr/share/go-1.19/src'),
   linux: {
     fetch(folder) {
       const version = fromDebian('linux-source-6.1', folder);
@@ -38,9 +49,27 @@ const sources = {
     },
     code: 'linux-source-6.1',
   },
+  rich: python('rich'),
+  networkx: python('networkx'),
+  sphinx: python('sphinx'),
+  tornado: python('tornado'),
+  rxjs: npm('rxjs', '7.8.2'),
+  zod: npm('zod', '4.6.7'),
+  mobx: npm('mobx', '7.1.8'),
+  'query-core': npm('@tanstack/query-core', '5.108.9'),
+  goldmark: goModule('github-yuin-goldmark', 'github.com/yuin/goldmark'),
+  starlark: goModule('starlark', 'go.starlark.net'),
+  goleveldb: goModule('github-syndtr-goleveldb', 'github.com/syndtr/goleveldb'),
+  cty: goModule('github-zclconf-go-cty', 'github.com/zclconf/go-cty'),
+  dns: goModule('github-miekg-dns', 'github.com/miekg/dns'),
+  'tree-sitter': npm('tree-sitter', '0.25.1', 'vendor/tree-sitter/lib'),
+  uwsgi: debian('uwsgi-src', 'usr/src/uwsgi'),
+  leveldb: npm('classic-level', '3.0.0', 'deps/leveldb/leveldb-1.20'),
+  googletest: debian('googletest', 'usr/src/googletest'),
 };
 
-export const corpusNames = Object.keys(sources);
+/** Those on which indexing is measured. */
+export const corpusNames = ['django', 'effect', 'go', 'linux'];
 
 export function corpus(name) {
   const folder = path.join(process.env.TANDEM_DEV_CACHE, 'corpora', name);

@@ -1,4 +1,5 @@
-// `./dev bench [CORPUS...] [edits [CLONE]]`. Exits with 1 if a target is missed.
+// `./dev bench [CORPUS...] [edits [CLONE]] [references [CODE...]]`.
+// Exits with 1 if a target is missed.
 import os from 'node:os';
 
 import { Home, checkout } from '../support/home.mjs';
@@ -7,14 +8,27 @@ import { measureMissingSearch, measureReplay } from './editing.mjs';
 import { measureIndexing } from './indexing.mjs';
 import { Report } from './measure.mjs';
 import { measurePythonRecall } from './recall.mjs';
+import { measureReferences } from './references.mjs';
+import { chooseCodeBases } from './references_corpora.mjs';
 
-const names = [...corpusNames, 'edits'];
+const names = [...corpusNames, 'edits', 'references'];
 const asked = process.argv.slice(2);
+const referenceWords = asked.includes('references')
+  ? asked.splice(asked.indexOf('references') + 1)
+  : [];
 const takesClone = asked.at(-2) === 'edits' && !names.includes(asked.at(-1));
 const clone = takesClone ? asked.pop() : checkout;
 const unknown = asked.find((name) => !names.includes(name));
 if (unknown !== undefined) {
   console.error(`unknown benchmark ${unknown}; choose from ${names.join(', ')} [CLONE]`);
+  process.exit(2);
+}
+
+let codeBases;
+try {
+  codeBases = chooseCodeBases(referenceWords);
+} catch (error) {
+  console.error(error.message);
   process.exit(2);
 }
 
@@ -32,13 +46,24 @@ async function measureEdits(home) {
   await measureMissingSearch(home, report);
 }
 
-console.log(`${os.availableParallelism()} cores, ${os.cpus()[0].model}`);
-for (const name of asked.length > 0 ? asked : names) {
+async function inNewHome(measure) {
   const home = new Home();
   try {
-    await (name === 'edits' ? measureEdits(home) : measureCorpus(home, name));
+    await measure(home);
   } finally {
     await home.remove();
+  }
+}
+
+console.log(`${os.availableParallelism()} cores, ${os.cpus()[0].model}`);
+for (const name of asked.length > 0 ? asked : names) {
+  if (name === 'references') {
+    const show = Number(process.env.TANDEM_BENCH_SHOW ?? 0);
+    for (const fetch of codeBases) {
+      await inNewHome((home) => measureReferences(home, fetch(), report, show));
+    }
+  } else {
+    await inNewHome((home) => (name === 'edits' ? measureEdits(home) : measureCorpus(home, name)));
   }
 }
 process.exitCode = report.missed.length > 0 ? 1 : 0;

@@ -9,7 +9,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 
 export const checkout = fileURLToPath(new URL('../..', import.meta.url));
-export const tandem = path.join(checkout, 'build/tandem');
+export const tandem = path.resolve(process.env.TANDEM_BINARY ?? `${checkout}/build/tandem`);
 
 export class Home {
   #agents = [];

@@ -8,6 +8,8 @@ export class LineClient {
   /** Messages that no call of `next` has taken. */
   inbox = [];
   stderr = '';
+  /** How long `next` bears silence, where that is not the usual time-out. */
+  timeoutMs;
   #events = new EventEmitter().setMaxListeners(0);
   #unread = Buffer.alloc(0);
   #lastId = 0;
@@ -70,7 +72,7 @@ export class LineClient {
       const at = this.inbox.findIndex(matches);
       if (at >= 0) return this.inbox.splice(at, 1)[0];
       if (this.#closed) throw new Error(`it exited without the message: ${this.stderr}`);
-      await inTime(`a message: ${matches}`, once(this.#events, 'change'));
+      await inTime(`a message: ${matches}`, once(this.#events, 'change'), this.timeoutMs);
     }
   }
 
