@@ -4,7 +4,7 @@
 
 #include "index/query/declarations.h"
 #include "index/syntax/brackets.h"
-#include "index/syntax/language_unit.h"
+#include "index/syntax/tree_tokens.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::editing {
@@ -58,7 +58,7 @@ bool Preamble::Has(Prefix::Kind kind) const {
 
 Source::Source(Language language, std::string_view text) : language_(language), lines_(text) {
   const syntax::LanguageUnit& unit = syntax::UnitOf(language);
-  tokens_ = syntax::Tokenize(unit.lexical_rules, text);
+  tokens_ = syntax::Tokenize(unit, text);
   if (unit.preprocess) {
     syntax::OutlineBuilder unused(tokens_);
     unit.preprocess(tokens_, unused);

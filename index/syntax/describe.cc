@@ -204,6 +204,12 @@ std::string QualifiedNameOf(const Outline& outline, const Definition& definition
 }
 
 std::string SignatureOf(Language language, const Definition& definition, std::string_view text) {
+  // The lexer would take `${#list}` or `http://` for the start of a comment.
+  if (const std::string_view line = definition.signature.In(text);
+      language != Language::kNone && syntax::UnitOf(language).is_lexed_by_grammar &&
+      line.find_first_of("\r\n") == line.npos) {
+    return Abbreviate(line.substr(0, line.find_last_not_of(";,") + 1), kMaxLine);
+  }
   const Tokens tokens = TokensOf(language, definition.signature, text);
   size_t end = tokens.size();
   while (end > 0 && tokens.IsAny(end - 1, ";:,")) --end;

@@ -38,6 +38,15 @@ struct LanguageUnit {
   LexicalRules lexical_rules;
   ParameterStyle parameter_style = ParameterStyle::kNameColonType;
 
+  // Set where only the grammar can tell code from text, as with heredocs. The text is then parsed
+  // whole, and its tokens are the tree's leaves (tree_tokens.h). `lexical_rules` need only do for
+  // a parameter list, and for a signature that spans lines.
+  bool is_lexed_by_grammar = false;
+  // The node types that hold text, besides those with "string" or "heredoc" in their names.
+  std::span<const std::string_view> text_types;
+  // What has to precede `text`, which may be a part of a file, for it to be read as code.
+  std::string_view (*missing_opener)(std::string_view text) = nullptr;
+
   // Outlines the directives, and removes the tokens that they rule out.
   void (*preprocess)(Tokens& tokens, OutlineBuilder& out) = nullptr;
   // Rewrites what would mislead the grammar and, when skimming, drops what holds no definition.

@@ -3,6 +3,7 @@
 #include "index/syntax/brackets.h"
 #include "index/syntax/language_unit.h"
 #include "index/syntax/salvage.h"
+#include "index/syntax/tree_tokens.h"
 
 namespace tandem {
 namespace syntax {
@@ -19,8 +20,21 @@ Excerpt MakeExcerpt(const LanguageUnit& unit, Tokens& tokens, ParseDepth depth) 
 
 bool HasError(const Tree& tree) { return ts_node_has_error(ts_tree_root_node(tree.get())); }
 
+StatusOr<Outline> ExtractWithoutLexer(const LanguageUnit& unit, std::string_view text,
+                                      const Cancellation& stop) {
+  const Excerpt excerpt(text);
+  const ParsedExcerpt parsed = {GrammarOf(unit.language), excerpt};
+  ASSIGN_OR_RETURN(const Tree tree, parsed.grammar.Parse(excerpt.text(), stop));
+  const TSNode root = ts_tree_root_node(tree.get());
+  const Tokens tokens = TokensOfTree(unit, root, text);
+  OutlineBuilder builder(tokens);
+  if (!builder.Walk(Node(root, &parsed), unit.visit, stop)) return StoppedError(stop);
+  return std::move(builder).Finish();
+}
+
 StatusOr<Outline> Extract(const LanguageUnit& unit, std::string_view text, const Cancellation& stop,
                           ParseDepth depth) {
+  if (unit.is_lexed_by_grammar) return ExtractWithoutLexer(unit, text, stop);
   Tokens tokens = Tokenize(unit.lexical_rules, text);
   OutlineBuilder builder(tokens);
   if (unit.preprocess) unit.preprocess(tokens, builder);

@@ -7,6 +7,7 @@
 #include "index/syntax/language_unit.h"
 #include "index/syntax/salvage.h"
 #include "index/syntax/syntax_tree.h"
+#include "index/syntax/tree_tokens.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
@@ -120,7 +121,7 @@ std::vector<TSNode> FindMarks(TSNode root) {
 }
 
 bool HoldsSuspect(const syntax::LanguageUnit& unit, std::string_view text) {
-  Tokens tokens = Tokenize(unit.lexical_rules, text);
+  Tokens tokens = Tokenize(unit, text);
   PairBrackets(tokens);
   for (size_t i = 0; i < tokens.size(); ++i) {
     if (unit.is_misjudged(tokens, i)) return true;
@@ -132,6 +133,7 @@ bool HoldsSuspect(const syntax::LanguageUnit& unit, std::string_view text) {
 // declaration that they suspect. One that it accepts is no cause of errors elsewhere.
 bool HoldsMisread(const syntax::LanguageUnit& unit, std::string_view text) {
   if (!HoldsSuspect(unit, text)) return false;
+  if (unit.is_lexed_by_grammar) return true;
   size_t reparsed = 0;
   for (const ByteRange part : syntax::SplitAtTopLevel(unit.lexical_rules, text)) {
     if (!HoldsSuspect(unit, part.In(text))) continue;
@@ -152,7 +154,8 @@ std::vector<SyntaxError> SyntaxTree::Errors(std::string_view text) const {
   const syntax::LanguageUnit& unit = syntax::UnitOf(language_);
   const bool is_rejected = ts_node_has_error(ts_tree_root_node(tree_));
   if (!is_rejected && !unit.find_overlooked) return {};
-  Tokens tokens = Tokenize(unit.lexical_rules, text);
+  Tokens tokens = unit.is_lexed_by_grammar ? TokensOfTree(unit, ts_tree_root_node(tree_), text)
+                                           : Tokenize(unit.lexical_rules, text);
   // The branches of a conditional need not pair their brackets.
   std::vector<SyntaxError> errors;
   const bool has_branches = std::ranges::any_of(tokens.directives, [&](ByteRange directive) {
@@ -189,7 +192,7 @@ std::optional<std::string> WhySyntaxErrorsAreDoubted(Language language, std::str
   if (!unit.is_misjudged)
     return fmt::format("the {} grammar reports errors in valid code", unit.title);
   if (unit.foreign_dialect) {
-    const std::string_view dialect = unit.foreign_dialect(Tokenize(unit.lexical_rules, text));
+    const std::string_view dialect = unit.foreign_dialect(Tokenize(unit, text));
     if (!dialect.empty())
       return fmt::format("the {} grammar does not know {}", unit.title, dialect);
   }

@@ -6,6 +6,7 @@
 
 #include "index/syntax/language_unit.h"
 #include "index/syntax/scanner.h"
+#include "index/syntax/tree_tokens.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
@@ -20,13 +21,14 @@ using syntax::Tokens;
 constexpr size_t kBytesPerNode = 120;
 
 // Where `name` stands in `text` and is not part of a longer word, in code or not.
-std::vector<uint32_t> FindWhole(std::string_view text, std::string_view name) {
+std::vector<uint32_t> FindWhole(std::string_view text, std::string_view name,
+                                bool (*is_in_word)(char)) {
   std::vector<uint32_t> found;
   if (name.empty()) return found;
   for (size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
     const size_t end = at + name.size();
-    if (at > 0 && IsNameByte(name.front()) && IsNameByte(text[at - 1])) continue;
-    if (end < text.size() && IsNameByte(name.back()) && IsNameByte(text[end])) continue;
+    if (at > 0 && is_in_word(name.front()) && is_in_word(text[at - 1])) continue;
+    if (end < text.size() && is_in_word(name.back()) && is_in_word(text[end])) continue;
     found.push_back(at);
   }
   return found;
@@ -46,9 +48,11 @@ ByteRange PlaceOf(Language language, std::string_view text, uint32_t offset,
 // FindWhole, without the places where `name` is a keyword that a prefix would make a name of.
 std::vector<uint32_t> FindCandidates(Language language, std::string_view text,
                                      std::string_view name) {
-  std::vector<uint32_t> found = FindWhole(text, name);
-  if (const auto needs_prefix = syntax::UnitOf(language).needs_raw_prefix;
-      needs_prefix && needs_prefix(name)) {
+  const syntax::LanguageUnit& unit = syntax::UnitOf(language);
+  // In PHP and Bash, `$` is no part of a name.
+  std::vector<uint32_t> found =
+      FindWhole(text, name, unit.is_lexed_by_grammar ? IsWordByte : IsNameByte);
+  if (unit.needs_raw_prefix && unit.needs_raw_prefix(name)) {
     std::erase_if(found, [&](uint32_t offset) {
       return PlaceOf(language, text, offset, name).begin == offset;
     });
@@ -61,6 +65,14 @@ bool StartsInCode(const Tokens& tokens, ByteRange place) {
   const auto token = std::ranges::lower_bound(tokens.code, place.begin, {}, &Token::begin);
   return token != tokens.code.end() && token->begin == place.begin && token->end <= place.end &&
          token->kind != Token::kString && token->kind != Token::kFragment;
+}
+
+std::optional<ByteRange> WordAt(const Tokens& tokens, uint32_t offset) {
+  size_t i = tokens.IndexAt(offset);
+  if (tokens.Spelling(i) == "$" && tokens[i].begin == offset) ++offset, ++i;
+  if (!tokens.IsWord(i) || tokens[i].begin != offset) --i;
+  if (!tokens.IsWord(i) || tokens[i].end < offset) return std::nullopt;
+  return tokens[i].range();
 }
 
 // Reads the text of directives, which neither the lexer nor the grammar takes apart.
@@ -145,6 +157,14 @@ size_t SyntaxTree::memory_bytes() const {
 
 std::vector<uint32_t> SyntaxTree::FindName(std::string_view text, std::string_view name) const {
   if (!tree_) return {};
+  if (const syntax::LanguageUnit& unit = syntax::UnitOf(language_); unit.is_lexed_by_grammar) {
+    const Tokens tokens = TokensOfTree(unit, ts_tree_root_node(tree_), text);
+    std::vector<uint32_t> found = FindCandidates(language_, text, name);
+    std::erase_if(found, [&](uint32_t offset) {
+      return !StartsInCode(tokens, PlaceOf(language_, text, offset, name));
+    });
+    return found;
+  }
   // While it recovers from an error, the parser may take the inside of a string for code.
   if (ts_node_has_error(ts_tree_root_node(tree_))) {
     if (auto found = FindNameLexically(language_, text, name)) return *std::move(found);
@@ -169,6 +189,9 @@ std::vector<uint32_t> SyntaxTree::FindName(std::string_view text, std::string_vi
 
 std::optional<ByteRange> SyntaxTree::NameAt(std::string_view text, uint32_t offset) const {
   if (!tree_ || offset > text.size()) return std::nullopt;
+  if (const syntax::LanguageUnit& unit = syntax::UnitOf(language_); unit.is_lexed_by_grammar) {
+    return WordAt(TokensOfTree(unit, ts_tree_root_node(tree_), text), offset);
+  }
   ByteRange word = {offset, offset};
   while (word.begin > 0 && IsNameByte(text[word.begin - 1])) --word.begin;
   if (word.empty() && text.substr(offset).starts_with('#')) word = {offset + 1, offset + 1};
@@ -192,6 +215,7 @@ std::optional<std::vector<uint32_t>> FindNameLexically(Language language, std::s
   if (language == Language::kNone) return std::nullopt;
   std::vector<uint32_t> found = FindCandidates(language, text, name);
   if (found.empty()) return found;
+  if (syntax::UnitOf(language).is_lexed_by_grammar) return std::nullopt;
   const Tokens tokens = Tokenize(syntax::UnitOf(language).lexical_rules, text);
   if (!tokens.exact) return std::nullopt;
   DirectiveReader directives(language, text);
