@@ -1,4 +1,4 @@
-// Line diffs, by libgit2. As in git, only \n ends a line here. Any thread may call these.
+// Diffs of whole files. Any thread may call these.
 #pragma once
 
 #include <cstdint>
@@ -8,26 +8,13 @@
 #include <vector>
 
 #include "editing/change.h"
+#include "index/files/line_diff.h"
 
 namespace tandem::editing {
 
-// The lines from `begin` up to, but not including, `end`, counted from 0.
-struct LineSpan {
-  uint32_t begin = 0;
-  uint32_t end = 0;
-
-  uint32_t size() const { return end - begin; }
-  bool operator==(const LineSpan&) const = default;
-};
-
-// Lines of the old text, and those of the new text that take their place.
-struct Hunk {
-  LineSpan before;
-  LineSpan after;
-};
-
-// In order, with at least one unchanged line between neighbours.
-StatusOr<std::vector<Hunk>> DiffLines(std::string_view before, std::string_view after);
+using git::DiffLines;
+using git::Hunk;
+using git::LineSpan;
 
 StatusOr<LineCounts> CountLines(const Image& before, const Image& after);
 

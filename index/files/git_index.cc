@@ -14,8 +14,14 @@ constexpr size_t kMaxPathBytes = size_t{1} << 30;
 constexpr uint32_t kTypeMask = 0170000;
 constexpr uint32_t kSubmoduleType = 0160000;
 constexpr uint16_t kExtendedFlag = 0x4000;
+constexpr uint16_t kSkipWorktreeFlag = 0x4000;
 
 Status Damaged(std::string_view why) { return MakeError(ErrorCode::kUnsupportedFormat, why); }
+
+int64_t ReadTime(ByteReader& reader) {
+  const int64_t seconds = reader.Fixed<uint32_t>();
+  return seconds * 1'000'000'000 + reader.Fixed<uint32_t>();
+}
 
 // Big-endian groups of seven bits, offset so that each number has one spelling.
 uint64_t ReadOffsetNumber(ByteReader& reader) {
@@ -56,7 +62,10 @@ class GitIndex::Parser {
     std::string_view link;  // The extension that makes it a split index.
   };
 
-  Parser(size_t hash_size, std::string& paths) : hash_size_(hash_size), paths_(paths) {}
+  Parser(Format format, GitIndex& index)
+      : hash_size_(format.hash_size),
+        paths_(index.paths_),
+        states_(format.with_states ? &index.states_ : nullptr) {}
 
   StatusOr<File> ReadFile(std::string_view bytes) {
     ByteReader reader(bytes.substr(0, bytes.size() - std::min(bytes.size(), hash_size_)));
@@ -100,6 +109,7 @@ class GitIndex::Parser {
       Slot slot = shared->slots[i];
       if (replaced[i]) {
         if (next == split.slots.end()) return Damaged("it does not fit its shared index");
+        slot.state = next->state;
         slot.submodule = (next++)->submodule;
       }
       if (!deleted[i]) slots.push_back(slot);
@@ -112,10 +122,18 @@ class GitIndex::Parser {
   // `path` is that of the entry before, and becomes this one's.
   StatusOr<Slot> ReadEntry(ByteReader& reader, uint32_t version, std::string& path) {
     const size_t before = reader.rest().size();
-    reader.Bytes(24);  // Times, device and inode.
+    State state;
+    state.stamp.changed_ns = ReadTime(reader);
+    state.stamp.modified_ns = ReadTime(reader);
+    reader.Bytes(4);  // Device.
+    state.stamp.inode = reader.Fixed<uint32_t>();
     const auto mode = reader.Fixed<uint32_t>();
-    reader.Bytes(12 + hash_size_);  // Owner, group, size and object name.
-    if ((reader.Fixed<uint16_t>() & kExtendedFlag) != 0) reader.Bytes(2);
+    reader.Bytes(8);  // Owner and group.
+    state.stamp.size = reader.Fixed<uint32_t>();
+    std::ranges::copy(reader.Bytes(hash_size_).substr(0, state.blob.size()), state.blob.begin());
+    if ((reader.Fixed<uint16_t>() & kExtendedFlag) != 0) {
+      state.left_out = (reader.Fixed<uint16_t>() & kSkipWorktreeFlag) != 0;
+    }
     const uint64_t dropped = version == 4 ? ReadOffsetNumber(reader) : path.size();
     if (dropped > path.size()) return Damaged("an entry's path is damaged");
     path.resize(path.size() - dropped);
@@ -124,13 +142,16 @@ class GitIndex::Parser {
 
     if (paths_.size() + path.size() > kMaxPathBytes) return Damaged("it is too large");
     const Slot slot{static_cast<uint32_t>(paths_.size()), static_cast<uint32_t>(path.size()),
+                    static_cast<uint32_t>(states_ != nullptr ? states_->size() : 0),
                     (mode & kTypeMask) == kSubmoduleType};
+    if (states_ != nullptr) states_->push_back(state);
     paths_ += path;
     return slot;
   }
 
   size_t hash_size_;
   std::string& paths_;
+  std::vector<State>* states_;
 };
 
 StatusOr<GitIndex> GitIndex::Parse(std::string_view bytes, Format format,
@@ -138,7 +159,7 @@ StatusOr<GitIndex> GitIndex::Parse(std::string_view bytes, Format format,
   GitIndex index;
   index.letter_case_ = format.letter_case;
   if (bytes.empty()) return index;
-  Parser parser(format.hash_size, index.paths_);
+  Parser parser(format, index);
   ASSIGN_OR_RETURN(const Parser::File file, parser.ReadFile(bytes));
   ASSIGN_OR_RETURN(index.slots_, parser.Unsplit(file, read_sibling));
   const auto before = [&](const Slot& a, const Slot& b) {
@@ -181,6 +202,17 @@ bool GitIndex::HasAnyUnder(std::string_view folder) const {
   const std::string prefix = std::string(folder) + '/';
   const Slot* slot = Seek(prefix);
   return slot != nullptr && Compare(PathOf(*slot).substr(0, prefix.size()), prefix) == 0;
+}
+
+const GitIndex::State* GitIndex::StateOf(std::string_view path) const {
+  if (states_.empty() || slots_.empty()) return nullptr;
+  const Slot* slot = Seek(path);
+  if (slot != nullptr && Compare(PathOf(*slot), path) == 0) return &states_[slot->state];
+  // A sparse index has one entry, which ends with a slash, for all that a folder holds.
+  if (slot == &slots_.front()) return nullptr;
+  const Slot& before = slot != nullptr ? slot[-1] : slots_.back();
+  const bool covers = PathOf(before).ends_with('/') && path.starts_with(PathOf(before));
+  return covers ? &states_[before.state] : nullptr;
 }
 
 std::vector<GitIndex::Entry> GitIndex::Difference(const GitIndex& other) const {

@@ -2,15 +2,22 @@
 // indexes, SHA-1 and SHA-256. libgit2 1.5 refuses split, sparse and SHA-256 indexes.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "index/files/glob.h"
+#include "protocol/base/file.h"
 #include "protocol/base/status.h"
 
 namespace tandem {
+
+inline constexpr uint64_t kMaxGitIndexBytes = uint64_t{1} << 30;
+
+// The SHA-1 name of a blob, a tree or a commit.
+using GitObjectId = std::array<unsigned char, 20>;
 
 // Paths are relative to the top of the work tree.
 class GitIndex {
@@ -20,9 +27,19 @@ class GitIndex {
     bool submodule = false;
   };
 
+  // What git knew of a file when it last looked at it.
+  struct State {
+    // The size and the inode have only their low 32 bits.
+    FileStamp stamp;
+    GitObjectId blob = {};
+    // A sparse checkout leaves it out.
+    bool left_out = false;
+  };
+
   struct Format {
     size_t hash_size = 20;
     LetterCase letter_case = LetterCase::kExact;
+    bool with_states = false;
   };
 
   // Returns the bytes of a file beside the index, given its name.
@@ -36,6 +53,9 @@ class GitIndex {
   bool HasSubmodule(std::string_view path) const;
   bool HasAnyUnder(std::string_view folder) const;
 
+  // Null unless it was parsed `with_states` and has `path`, or a folder above it that is left out.
+  const State* StateOf(std::string_view path) const;
+
   // The entries that are in only one of the two, which must outlive the result.
   std::vector<Entry> Difference(const GitIndex& other) const;
 
@@ -43,6 +63,7 @@ class GitIndex {
   struct Slot {
     uint32_t offset;
     uint32_t size;
+    uint32_t state;
     bool submodule;
   };
 
@@ -57,6 +78,7 @@ class GitIndex {
   LetterCase letter_case_ = LetterCase::kExact;
   std::string paths_;
   std::vector<Slot> slots_;  // Sorted by Compare().
+  std::vector<State> states_;
 };
 
 }  // namespace tandem

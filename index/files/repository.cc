@@ -12,7 +12,6 @@ namespace tandem {
 namespace {
 
 constexpr uint64_t kMaxPointerBytes = 2 * PATH_MAX;
-constexpr uint64_t kMaxIndexBytes = uint64_t{1} << 30;
 
 bool IsFolder(const std::string& path, Inputs& inputs) {
   inputs.WatchPath(path);
@@ -54,7 +53,7 @@ GitConfig LoadConfig(const GitLocation& location, const GitEnvironment& environm
 
 GitIndex LoadIndex(std::string_view git_dir, GitIndex::Format format, Inputs& inputs) {
   const auto read = [&](std::string_view name) {
-    return inputs.Read(JoinPath(git_dir, name), kMaxIndexBytes);
+    return inputs.Read(JoinPath(git_dir, name), kMaxGitIndexBytes);
   };
   StatusOr<GitIndex> index = GitIndex::Parse(read("index"), format, read);
   if (index.ok()) return *std::move(index);
