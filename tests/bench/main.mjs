@@ -10,6 +10,7 @@ import { Report } from './measure.mjs';
 import { measurePythonRecall } from './recall.mjs';
 import { measureReferences } from './references.mjs';
 import { chooseCodeBases } from './references_corpora.mjs';
+import { measureRareReferences } from './references_speed.mjs';
 
 const names = [...corpusNames, 'edits', 'references'];
 const asked = process.argv.slice(2);
@@ -39,6 +40,8 @@ async function measureCorpus(home, name) {
   report.section(`${name} ${code.version}`);
   await measureIndexing(home, code, report);
   if (name === 'django') await measurePythonRecall(home, code, report);
+  if (name === 'go') await measureRareReferences(home, code, 'go', report);
+  if (name === 'linux') await measureRareReferences(home, code, 'c', report);
 }
 
 async function measureEdits(home) {

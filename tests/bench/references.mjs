@@ -25,9 +25,9 @@ export async function askReferences(agent, { name, file, line }) {
 }
 
 /** Sorts the server's places and tandem's matches into lists. */
-export function compare(places, matches, unseenLines) {
+function compare(places, matches, unseenLines, trueRoles) {
   const isSeen = ({ file, line }) => unseenLines[file]?.includes(line) === false;
-  const isTrue = ({ role }) => role === 'use' || role === 'indirect';
+  const isTrue = ({ role }) => trueRoles.includes(role);
   const neutral = new Set(
     places.filter((place) => !isTrue(place) && place.role !== 'definition').map(keyOf),
   );
@@ -80,6 +80,8 @@ function printScores(results, report) {
   report.figure('', columns(headings));
   row('pooled', results, pooled);
   row('mean of symbols', results, perSymbol);
+  const direct = results.map((result) => result.direct);
+  if (count(results, 'indirect') > 0) row('pooled, without indirect', direct, pooled);
   for (const kind of Object.keys(QUOTAS)) {
     const ofKind = results.filter(({ symbol }) => symbol.kind === kind);
     if (ofKind.length > 0) row(`  ${kind}, pooled`, ofKind, pooled);
@@ -124,8 +126,9 @@ export async function measureReferences(home, code, report, show) {
   const results = [];
   for (const symbol of symbols) {
     const { seconds, value } = await timed(() => askReferences(agent, symbol));
-    const lists = compare(symbol.places, value.matches, unseenLines);
-    results.push({ symbol, seconds, error: value.error, ...lists });
+    const lists = compare(symbol.places, value.matches, unseenLines, ['use', 'indirect']);
+    const direct = compare(symbol.places, value.matches, unseenLines, ['use']);
+    results.push({ symbol, seconds, error: value.error, direct, ...lists });
   }
   printScores(results, report);
   if (LANGUAGES_WITH_TARGETS.includes(code.language)) {

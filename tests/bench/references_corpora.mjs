@@ -87,7 +87,7 @@ const compiled = (language, units, flags) => ({
 
 const heldOut = (codeBase) => ({ ...codeBase, heldOut: true });
 
-export const codeBases = {
+const codeBases = {
   rich: python,
   django: python,
   networkx: python,

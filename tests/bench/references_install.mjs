@@ -13,7 +13,12 @@ export function installed(name, proof, install) {
   if (!fs.existsSync(path.join(folder, proof))) {
     console.error(`installing ${name}`);
     fs.rmSync(folder, { recursive: true, force: true });
-    install(folder);
+    try {
+      install(folder);
+    } catch (cause) {
+      const reason = cause.code === 'ENOENT' ? `${cause.path} is not on the PATH` : cause.message;
+      throw new Error(`cannot install ${name}: ${reason}`, { cause });
+    }
   }
   return folder;
 }

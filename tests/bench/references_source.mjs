@@ -23,7 +23,7 @@ const blankProse = (prose) =>
     ? prose.replace(/\{\{|(\{[^{}]*\})|[^]/g, (text, code) => code ?? blank(text))
     : blank(prose);
 
-export const wordAt = (line, column) => /^[#\p{ID_Continue}$]*/u.exec(line.slice(column))[0];
+const wordAt = (line, column) => /^[#\p{ID_Continue}$]*/u.exec(line.slice(column))[0];
 
 /** Says of a place: `use`, `definition`, `variable` or `alias` (which it declares), or `prose`. */
 function lexedRoles(text, language) {

@@ -24,7 +24,7 @@ function isAskable(symbol, source) {
   const { name, kind, file } = symbol;
   if (!(kind in QUOTAS) || TEST_FILE.test(file) || IMPLICIT.test(name)) return false;
   // The name of an embedded field is a use of a type, too.
-  const isEmbedded = source.language === 'go' && /^\s*(?:$|\/\/|`)/.test(source.after(symbol));
+  const isEmbedded = source.language === 'go' && /^\s*(?:$|\/\/|[`;}])/.test(source.after(symbol));
   return source.word(symbol) === name && !(isEmbedded && kind === 'field');
 }
 
