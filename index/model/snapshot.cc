@@ -3,8 +3,22 @@
 #include <algorithm>
 
 #include "index/model/model.h"
+#include "index/syntax/shebang.h"
 
 namespace tandem {
+namespace {
+
+// Only a file whose name says nothing is opened, for its `#!` line.
+Language LanguageOnDisk(const Root& root, const FoundFile& file) {
+  const Language language = LanguageOfPath(file.path);
+  if (language != Language::kNone || file.symlink) return language;
+  const StatusOr<OpenFile> open = OpenRegularFile(root.Absolute(file.path));
+  if (!open.ok()) return language;
+  return LanguageOf(file.path,
+                    ReadAt(open->descriptor.get(), 0, kMaxShebangBytes, file.path).value_or(""));
+}
+
+}  // namespace
 
 Snapshot::Snapshot(Model& model, Indexer::View view, std::shared_ptr<const Revision> revision)
     : model_(model),
@@ -67,7 +81,7 @@ void Snapshot::ForEachUnstored(std::string_view scope,
   for (const Change* change : view_.backlog->Within(scope)) {
     const FoundFile& file = change->file;
     if (change->removed || shown_.contains(file.path)) continue;
-    visit({file.path, LanguageOfPath(file.path),
+    visit({file.path, LanguageOnDisk(root(), file),
            file.symlink ? Skip::kSymlink : skip_for(file.stamp.size)});
   }
 }

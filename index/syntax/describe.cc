@@ -63,14 +63,26 @@ std::string_view WithoutQuotes(std::string_view literal) {
   return literal.size() < 2 * quotes ? "" : literal.substr(quotes, literal.size() - 2 * quotes);
 }
 
+// Ruby's `=begin` to `=end`, or Lua's `--[[` to `]]`.
+std::string_view WithoutFences(std::string_view comment) {
+  if (comment.starts_with('=')) return comment.substr(6, comment.rfind("\n=end") - 6);
+  comment.remove_prefix(std::min(comment.find_first_not_of("-[="), comment.size()));
+  return comment.substr(0, comment.find_last_not_of("-]=") + 1);
+}
+
 // The lines of a comment or docstring, without its markers.
 std::vector<std::string_view> DocLines(std::string_view doc) {
   const auto strip = [](std::string_view& line, std::string_view marks) {
     line.remove_prefix(std::min(line.find_first_not_of(marks), line.size()));
   };
   const bool is_block = doc.starts_with("/*");
-  const bool is_lines = doc.starts_with("//") || doc.starts_with('#');
-  if (is_block) {
+  const bool is_fenced =
+      doc.starts_with("=begin") || (doc.starts_with("--[") && doc.ends_with(']'));
+  const bool is_lines =
+      doc.starts_with("//") || doc.starts_with('#') || (doc.starts_with("--") && !is_fenced);
+  if (is_fenced) {
+    doc = WithoutFences(doc);
+  } else if (is_block) {
     doc.remove_prefix(2);
     if (doc.ends_with('/')) doc.remove_suffix(1);
     while (doc.ends_with('*')) doc.remove_suffix(1);
@@ -82,7 +94,8 @@ std::vector<std::string_view> DocLines(std::string_view doc) {
   for (std::string_view& line : lines) {
     if (is_lines || (is_block && Trim(line).starts_with('*'))) {
       line = Trim(line);
-      strip(line, is_block ? "*" : (line.starts_with('#') ? "#:" : "/!"));
+      strip(line,
+            is_block ? "*" : (line.starts_with('#') ? "#:" : (line.starts_with('-') ? "-" : "/!")));
     }
     while (!line.empty() && IsSpace(line.back())) line.remove_suffix(1);
   }
@@ -145,6 +158,17 @@ Parameter ReadNameColonType(const Tokens& tokens, size_t first, size_t end) {
   // Modifiers and decorators come before the name; `&mut self` is kept whole.
   if (tokens.IsWord(name_end - 1) && tokens.IsAny(first, "w@")) first = name_end - 1;
   return {OneLine(tokens, first, name_end), OneLine(tokens, colon + 1, end)};
+}
+
+// Attributes and the modifiers of a promoted property come before the type.
+Parameter ReadTypeThenVariable(const Tokens& tokens, size_t first, size_t end) {
+  while (tokens.Is(first, '#')) first = FindOutermost(tokens, first + 1, end, Token::kWord);
+  while (syntax::IsOneOf(tokens.Word(first), {"public", "protected", "private", "readonly"})) {
+    first = tokens.Word(first + 2) == "set" ? first + 4 : first + 1;
+  }
+  size_t name = end - 1;
+  while (name > first && tokens.IsAny(name - 1, ".&")) --name;
+  return {OneLine(tokens, name, end), OneLine(tokens, first, name)};
 }
 
 // In `(low, high int)`, what looked like the type of an unnamed parameter is a name.
@@ -246,6 +270,10 @@ std::vector<Parameter> ParametersOf(Language language, const Definition& definit
     if (end == first || is_marker) continue;
     if (style == ParameterStyle::kNameColonType || definition.kind == SymbolKind::kMacro) {
       parameters.push_back(ReadNameColonType(tokens, first, end));
+    } else if (style == ParameterStyle::kNameOnly) {
+      parameters.push_back({OneLine(tokens, first, FindOutermost(tokens, first, end, ':'))});
+    } else if (style == ParameterStyle::kTypeThenVariable) {
+      parameters.push_back(ReadTypeThenVariable(tokens, first, end));
     } else if (style == ParameterStyle::kNameThenType) {
       parameters.push_back(ReadNameThenType(tokens, first, end));
     } else {

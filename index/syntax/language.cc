@@ -1,24 +1,38 @@
 #include "index/syntax/language.h"
 
 #include <array>
-#include <string>
 
 #include "index/syntax/language_unit.h"
 #include "index/syntax/languages/c_words.h"
+#include "index/syntax/shebang.h"
 
 namespace tandem {
 namespace syntax {
 
 extern const LanguageUnit kCUnit, kCppUnit, kPythonUnit, kTypeScriptUnit, kTsxUnit, kJavaScriptUnit,
     kGoUnit, kRustUnit;
+extern const LanguageUnit kRubyUnit, kPhpUnit, kLuaUnit, kBashUnit;
 
 namespace {
 
-constexpr std::array kUnits = {&kCUnit,   &kCppUnit,        &kPythonUnit, &kTypeScriptUnit,
-                               &kTsxUnit, &kJavaScriptUnit, &kGoUnit,     &kRustUnit};
+constexpr std::array kUnits = {&kCUnit,    &kCppUnit,        &kPythonUnit, &kTypeScriptUnit,
+                               &kTsxUnit,  &kJavaScriptUnit, &kGoUnit,     &kRustUnit,
+                               &kRubyUnit, &kPhpUnit,        &kLuaUnit,    &kBashUnit};
 
 size_t IndexOf(Language language) {
   return std::ranges::find(kUnits, language, &LanguageUnit::language) - kUnits.begin();
+}
+
+// The language that has `word` in one of its lists.
+Language FindListing(std::string_view LanguageUnit::*list, std::string_view word) {
+  for (const LanguageUnit* unit : kUnits) {
+    for (std::string_view rest = unit->*list; !rest.empty();) {
+      const std::string_view listed = rest.substr(0, rest.find(' '));
+      if (listed == word) return unit->language;
+      rest.remove_prefix(std::min(listed.size() + 1, rest.size()));
+    }
+  }
+  return Language::kNone;
 }
 
 }  // namespace
@@ -51,17 +65,18 @@ std::string_view NameOf(Language language) {
 }
 
 Language LanguageOfPath(std::string_view path) {
-  const size_t dot = path.find_last_of("./ ");
-  if (dot == std::string_view::npos || path[dot] != '.') return Language::kNone;
-  const std::string extension = std::string(path.substr(dot)) + ' ';
-  for (const syntax::LanguageUnit* unit : syntax::kUnits) {
-    if (unit->extensions.find(extension) != std::string_view::npos) return unit->language;
-  }
-  return Language::kNone;
+  const std::string_view name = path.substr(path.rfind('/') + 1);
+  const Language language = syntax::FindListing(&syntax::LanguageUnit::file_names, name);
+  const size_t dot = name.rfind('.');
+  if (language != Language::kNone || dot == std::string_view::npos) return language;
+  return syntax::FindListing(&syntax::LanguageUnit::extensions, name.substr(dot));
 }
 
 Language LanguageOf(std::string_view path, std::string_view text) {
-  return path.ends_with(".h") && syntax::IsCppHeader(text) ? Language::kCpp : LanguageOfPath(path);
+  if (path.ends_with(".h") && syntax::IsCppHeader(text)) return Language::kCpp;
+  const Language language = LanguageOfPath(path);
+  if (language != Language::kNone) return language;
+  return syntax::FindListing(&syntax::LanguageUnit::interpreters, InterpreterOf(text));
 }
 
 }  // namespace tandem

@@ -18,12 +18,14 @@
 namespace tandem::syntax {
 
 enum class ParameterStyle : uint8_t {
-  kNameColonType,  // `count: int = 1`
-  kNameThenType,   // `low, high int`
-  kTypeThenName,   // `const char* text`
+  kNameColonType,     // `count: int = 1`
+  kNameThenType,      // `low, high int`
+  kTypeThenName,      // `const char* text`
+  kTypeThenVariable,  // `?int &$count`
+  kNameOnly,          // `*rest`, `key: 1`
 };
 
-// A keyword that is followed by the name of what it defines.
+// A keyword that is followed by the name of what it defines, or "()" for the shell's `name()`.
 struct Introducer {
   std::string_view keyword;
   SymbolKind kind;
@@ -32,8 +34,10 @@ struct Introducer {
 struct LanguageUnit {
   Language language;
   std::string_view name;
-  std::string_view title;       // The name as prose spells it.
-  std::string_view extensions;  // Each with its dot, and a space after it.
+  std::string_view title;         // The name as prose spells it.
+  std::string_view extensions;    // Each with its dot, and a space after it.
+  std::string_view file_names;    // Whole names that tell the language, each with a space after it.
+  std::string_view interpreters;  // As InterpreterOf gives them, likewise.
   const TSLanguage* (*grammar)();
   LexicalRules lexical_rules;
   ParameterStyle parameter_style = ParameterStyle::kNameColonType;

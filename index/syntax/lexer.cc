@@ -88,6 +88,9 @@ void Scanner::ScanCode(Until until) {
       case '/':
         if (ScanComment() || ScanRegex()) continue;
         break;
+      case '-':
+        if (rules_.dash_comments && ScanComment()) continue;
+        break;
       case '#':
         if (ScanComment()) continue;
         if (rules_.directives && starts_line_) {
@@ -135,7 +138,7 @@ void Scanner::ScanCode(Until until) {
 
 bool Scanner::ScanComment() {
   const size_t begin = at_;
-  if (rules_.hash_comments ? text_[at_] == '#' : LooksAt("//")) {
+  if (rules_.hash_comments ? text_[at_] == '#' : LooksAt(rules_.dash_comments ? "--" : "//")) {
     at_ = LineEnd(at_);
     while (rules_.directives && ContinuationSize(at_ - 1) != 0) {
       at_ = LineEnd(at_ - 1 + ContinuationSize(at_ - 1));

@@ -15,6 +15,7 @@ enum class Quoting : uint8_t { kC, kGo, kPython, kRust, kScript };
 struct LexicalRules {
   Quoting quoting = Quoting::kC;
   bool hash_comments = false;  // In place of `//` and `/* */`.
+  bool dash_comments = false;  // `--`, likewise.
   bool nested_comments = false;
   bool directives = false;  // A line that starts with `#` is the preprocessor's.
   bool hash_names = false;  // `#name` is one word.

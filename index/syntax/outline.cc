@@ -23,12 +23,23 @@ bool HasError(const Tree& tree) { return ts_node_has_error(ts_tree_root_node(tre
 StatusOr<Outline> ExtractWithoutLexer(const LanguageUnit& unit, std::string_view text,
                                       const Cancellation& stop) {
   const Excerpt excerpt(text);
-  const ParsedExcerpt parsed = {GrammarOf(unit.language), excerpt};
-  ASSIGN_OR_RETURN(const Tree tree, parsed.grammar.Parse(excerpt.text(), stop));
-  const TSNode root = ts_tree_root_node(tree.get());
-  const Tokens tokens = TokensOfTree(unit, root, text);
+  const Grammar& grammar = GrammarOf(unit.language);
+  ASSIGN_OR_RETURN(Tree tree, grammar.Parse(excerpt.text(), stop));
+  Tokens tokens = TokensOfTree(unit, ts_tree_root_node(tree.get()), text);
+  const bool is_salvaged = HasError(tree) && !unit.introducers.empty();
+  if (const std::optional<ByteRange> open = is_salvaged ? FindOpenString(tokens) : std::nullopt) {
+    // A number of the same length keeps the offsets.
+    std::string mended(excerpt.text());
+    mended.replace(open->begin, open->size(), open->size(), '1');
+    ASSIGN_OR_RETURN(tree, grammar.Parse(mended, stop));
+    tokens = TokensOfTree(unit, ts_tree_root_node(tree.get()), text);
+  }
+  if (is_salvaged) PairBrackets(tokens);
   OutlineBuilder builder(tokens);
-  if (!builder.Walk(Node(root, &parsed), unit.visit, stop)) return StoppedError(stop);
+  const ParsedExcerpt parsed = {grammar, excerpt};
+  if (!builder.Walk(Node(ts_tree_root_node(tree.get()), &parsed), unit.visit, stop))
+    return StoppedError(stop);
+  if (is_salvaged) SalvageAndRenest(unit, builder);
   return std::move(builder).Finish();
 }
 

@@ -170,7 +170,17 @@ std::vector<uint32_t> OutlineBuilder::IndexesToKeep() const {
   }
   std::vector<uint32_t> kept;
   kept.reserve(found.size());
+  const bool needs_firsts = std::ranges::count(conditions_, Condition::kFirstOfItsName) > 0;
+  absl::flat_hash_set<std::tuple<int32_t, std::string_view, std::string_view>> earlier;
   for (uint32_t i = 0; i < found.size(); ++i) {
+    if (needs_firsts &&
+        !earlier
+             .emplace(found[i].parent, found[i].owner.In(tokens_.text),
+                      found[i].name.In(tokens_.text))
+             .second &&
+        conditions_[i] == Condition::kFirstOfItsName) {
+      continue;
+    }
     if (conditions_[i] == Condition::kHasMembers && !has_members[i]) continue;
     if (conditions_[i] == Condition::kNewInOuterScope && found[i].parent != Definition::kNoParent &&
         !names.emplace(found[found[i].parent].parent, found[i].name.In(tokens_.text)).second) {
@@ -187,6 +197,12 @@ Outline OutlineBuilder::Finish() && {
   for (Definition& definition : exported_names_.empty() ? std::span<Definition>() : found) {
     definition.exported |= definition.parent == Definition::kNoParent && definition.owner.empty() &&
                            exported_names_.contains(definition.name.In(tokens_.text));
+  }
+  for (Definition& definition : visibilities_.empty() ? std::span<Definition>() : found) {
+    const auto stated = visibilities_.find({definition.parent, definition.name.In(tokens_.text)});
+    if (stated == visibilities_.end()) continue;
+    definition.visibility = stated->second;
+    definition.exported &= definition.visibility == Visibility::kPublic;
   }
   const auto key = [&](uint32_t i) {
     return std::tuple(found[i].extent.begin, depths_[i], found[i].name.begin);

@@ -5,8 +5,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -51,6 +53,7 @@ class OutlineBuilder {
   enum class Condition : uint8_t {
     kNone,
     kHasMembers,
+    kFirstOfItsName,   // Nothing before it has its parent, owner and name. It may have no members.
     kNewInOuterScope,  // Nothing else gives its name to the parent of its parent.
   };
 
@@ -74,6 +77,11 @@ class OutlineBuilder {
   // For a name that is exported apart from its definition, before or after it.
   void ExportByName(std::string_view name) { exported_names_.insert(name); }
 
+  // For a member of `scope` that gets the scope's visibility apart from its definition.
+  void SetVisibilityByName(std::string_view name, const Scope& scope) {
+    visibilities_[{scope.parent, name}] = scope.visibility;
+  }
+
   // The signature of something with a body: `whole`, up to `body` if that is there.
   static ByteRange UpTo(ByteRange whole, Node body);
   // The signature of a variable or an alias, which shows `value` only if that is short.
@@ -86,9 +94,16 @@ class OutlineBuilder {
     if (scope.parent == Definition::kNoParent) return std::nullopt;
     return outline_.definitions[scope.parent].kind;
   }
+  std::string_view NameOf(const Scope& scope) const {
+    if (scope.parent == Definition::kNoParent) return {};
+    return outline_.definitions[scope.parent].name.In(tokens_.text);
+  }
   const Tokens& tokens() const { return tokens_; }
   // In the order in which they were added.
   const std::vector<Definition>& definitions() const { return outline_.definitions; }
+
+  // For mending extents and parents. A parent has to start before its members.
+  std::span<Definition> mutable_definitions() { return outline_.definitions; }
 
   Outline Finish() &&;
 
@@ -109,6 +124,7 @@ class OutlineBuilder {
   std::vector<Condition> conditions_;  // Of each definition.
   std::vector<Task> tasks_;
   std::set<std::string_view> exported_names_;
+  std::map<std::pair<int32_t, std::string_view>, Visibility> visibilities_;
 };
 
 // A string literal's range without its quotes.

@@ -156,6 +156,8 @@ extern constexpr LanguageUnit kPythonUnit = {
     .name = "python",
     .title = "Python",
     .extensions = ".py .pyi .pyw ",
+    .file_names = "SConstruct SConscript ",
+    .interpreters = "python pypy uv ",
     .grammar = tree_sitter_python,
     .lexical_rules = {.quoting = Quoting::kPython, .hash_comments = true},
     .abridge = python::Abridge,

@@ -129,19 +129,22 @@ constexpr Introducer kIntroducers[] = {
 constexpr LanguageUnit Dialect(Language language, std::string_view extensions,
                                const TSLanguage* (*grammar)()) {
   const bool is_typed = language != Language::kJavaScript;
-  return {.language = language,
-          .name = is_typed ? "typescript" : "javascript",
-          .title = is_typed ? "TypeScript" : "JavaScript",
-          .extensions = extensions,
-          .grammar = grammar,
-          .lexical_rules = {.quoting = Quoting::kScript,
-                            .hash_names = true,
-                            .jsx = language != Language::kTypeScript},
-          .abridge = is_typed ? Abridge<true> : Abridge<false>,
-          .visit = Visit,
-          .introducers = kIntroducers,
-          .foreign_dialect = ForeignDialect,
-          .is_misjudged = is_typed ? nullptr : IsMisjudged};
+  return {
+      .language = language,
+      .name = is_typed ? "typescript" : "javascript",
+      .title = is_typed ? "TypeScript" : "JavaScript",
+      .extensions = extensions,
+      // What Deno and Bun run may be typed, and the first unit to list a program gets its scripts.
+      .interpreters = is_typed ? "deno bun tsx ts-node " : "node nodejs zx ",
+      .grammar = grammar,
+      .lexical_rules = {.quoting = Quoting::kScript,
+                        .hash_names = true,
+                        .jsx = language != Language::kTypeScript},
+      .abridge = is_typed ? Abridge<true> : Abridge<false>,
+      .visit = Visit,
+      .introducers = kIntroducers,
+      .foreign_dialect = ForeignDialect,
+      .is_misjudged = is_typed ? nullptr : IsMisjudged};
 }
 
 }  // namespace

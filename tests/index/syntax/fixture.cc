@@ -127,6 +127,26 @@ void ExpectConsistent(Language language, std::string_view text) {
   }
 }
 
+std::vector<uint32_t> TakeMarks(std::string& text) {
+  constexpr std::string_view kMark = "§";
+  std::vector<uint32_t> offsets;
+  for (size_t at = 0; (at = text.find(kMark, at)) != std::string::npos;) {
+    offsets.push_back(at);
+    text.erase(at, kMark.size());
+  }
+  return offsets;
+}
+
+void ExpectFoundInTree(std::string_view path, std::string_view name, std::string_view marked) {
+  std::string text = Dedent(marked);
+  const std::vector<uint32_t> expected = TakeMarks(text);
+  const auto tree = SyntaxTree::Parse(LanguageOf(path, text), text, Cancellation()).value();
+  EXPECT_EQ(tree->FindName(text, name), expected) << text;
+  for (const uint32_t offset : expected) {
+    EXPECT_EQ(tree->NameAt(text, offset + 1).value_or(ByteRange()).In(text), name);
+  }
+}
+
 void ExpectWellFormed(const Outline& outline, std::string_view text) {
   const auto is_within = [](ByteRange inner, ByteRange outer) {
     return outer.begin <= inner.begin && inner.begin <= inner.end && inner.end <= outer.end;

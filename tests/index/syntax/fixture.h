@@ -27,6 +27,9 @@ void ExpectOutlineOfBroken(std::string_view path, std::string_view marked);
 // does.
 void ExpectConsistent(Language language, std::string_view text);
 
+// In a full parse, `name` is code exactly where a § stands before it, and is the name there.
+void ExpectFoundInTree(std::string_view path, std::string_view name, std::string_view marked);
+
 // Ranges lie in the text and inside one another, in order, and parents come first.
 void ExpectWellFormed(const Outline& outline, std::string_view text);
 
@@ -47,6 +50,9 @@ Described Describe(std::string_view path, std::string_view source, std::string_v
 
 // Each definition as "VISIBILITY NAME", or "exported NAME".
 std::vector<std::string> AccessOf(std::string_view path, std::string_view source);
+
+// Removes each § from `text`, and returns the offsets at which they stood.
+std::vector<uint32_t> TakeMarks(std::string& text);
 
 std::string Dedent(std::string_view source);
 Outline OutlineOf(Language language, std::string_view text,

@@ -14,13 +14,8 @@ std::shared_ptr<const SyntaxTree> Parse(Language language, std::string_view text
 
 // `name` is code exactly where a § stands before it, for the parser and the lexer alike.
 void ExpectFound(Language language, std::string_view name, std::string_view marked) {
-  constexpr std::string_view kMark = "§";
   std::string text = Dedent(marked);
-  std::vector<uint32_t> expected;
-  for (size_t at = 0; (at = text.find(kMark, at)) != std::string::npos;) {
-    expected.push_back(at);
-    text.erase(at, kMark.size());
-  }
+  const std::vector<uint32_t> expected = TakeMarks(text);
   SCOPED_TRACE(text);
   const auto tree = Parse(language, text);
   // Otherwise the tree would defer to the lexer.
