@@ -97,7 +97,11 @@ Kinship KinshipOf(const Facts& declared, const Facts& other) {
 bool IsCFamily(Language language) { return language == Language::kC || language == Language::kCpp; }
 
 bool CanReferTo(Language from, Language to) {
-  return from == to || (IsCFamily(from) && IsCFamily(to)) || (IsScript(from) && IsScript(to));
+  const auto is_jvm = [](Language language) {
+    return language == Language::kJava || language == Language::kKotlin;
+  };
+  return from == to || (IsCFamily(from) && IsCFamily(to)) || (IsScript(from) && IsScript(to)) ||
+         (is_jvm(from) && is_jvm(to));
 }
 
 std::vector<Candidate> GroupDeclarations(const std::vector<Symbol>& symbols) {

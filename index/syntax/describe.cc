@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "index/syntax/brackets.h"
 #include "index/syntax/language_unit.h"
+#include "index/syntax/languages/modifiers.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
@@ -110,6 +112,28 @@ std::vector<std::string_view> DocLines(std::string_view doc) {
   return lines;
 }
 
+// The text of a C# doc comment. A tag that refers to something gives way to its name.
+std::string WithoutTags(std::string_view xml) {
+  std::string plain;
+  for (size_t open = 0; (open = xml.find('<')) != xml.npos;) {
+    const size_t close = xml.find_first_of("<>", open + 1);
+    const bool is_tag = close != xml.npos && xml[close] == '>' &&
+                        (IsWordByte(xml[open + 1]) || xml[open + 1] == '/');
+    plain += xml.substr(0, is_tag ? open : open + 1);
+    const std::string_view tag = is_tag ? xml.substr(open, close - open) : "";
+    if (const size_t quote = tag.find('"'); quote != tag.rfind('"')) {
+      const bool is_heading = tag.starts_with("<param ") || tag.starts_with("<typeparam ") ||
+                              tag.starts_with("<exception ");
+      if (is_heading || tag.ends_with('/'))
+        plain += tag.substr(quote + 1, tag.find('"', quote + 1) - quote - 1);
+      if (is_heading) plain += ": ";
+    }
+    if (tag == "<returns") plain += "Returns: ";
+    xml.remove_prefix((is_tag ? close : open) + 1);
+  }
+  return plain += xml;
+}
+
 // The first token of `kind` that is not inside brackets, or `end`.
 size_t FindOutermost(const Tokens& tokens, size_t first, size_t end, char kind) {
   int brackets = 0;
@@ -142,6 +166,28 @@ Parameter ReadTypeThenName(const Tokens& tokens, size_t first, size_t end) {
   if (!is_named) return {.type = OneLine(tokens, first, end)};
   return {std::string(tokens.Word(name)),
           OneLine(tokens, first, name) + OneLine(tokens, name + 1, end)};
+}
+
+// As Java and C# have it: always with a name, which only brackets can follow.
+Parameter ReadAnnotatedTypeThenName(const Tokens& tokens, size_t first, size_t end) {
+  size_t name = end - 1;
+  while (name > first && !tokens.IsWord(name)) --name;
+  return {std::string(syntax::BareName(tokens[name].range(), tokens.text).In(tokens.text)),
+          OneLine(tokens, first, name) + OneLine(tokens, name + 1, end)};
+}
+
+// Reads a parameter of Java, C#, Kotlin or Swift, whose annotations may hold anything.
+Parameter ReadAnnotated(Language language, const Tokens& tokens, size_t first, size_t end) {
+  constexpr std::string_view kFinal[] = {"final"};
+  const syntax::ModifierRules rules = {kFinal, language == Language::kCSharp ? '[' : '@'};
+  first = std::min(syntax::Modifiers(rules, tokens, first).end(), end - 1);
+  if (syntax::UnitOf(language).parameter_style == ParameterStyle::kTypeThenName) {
+    return ReadAnnotatedTypeThenName(tokens, first, end);
+  }
+  const size_t colon = FindOutermost(tokens, first, end, ':');
+  if (colon == end) return {.type = OneLine(tokens, first, end)};
+  return {std::string(syntax::BareName(tokens[colon - 1].range(), tokens.text).In(tokens.text)),
+          OneLine(tokens, colon + 1, end)};
 }
 
 Parameter ReadNameThenType(const Tokens& tokens, size_t first, size_t end) {
@@ -192,6 +238,8 @@ int32_t HomeOf(const Outline& outline, const Definition& definition, std::string
       parent.name.In(text) == "__init__") {
     return parent.parent;
   }
+  if (parent.kind == SymbolKind::kClass && parent.name.In(text) == "companion")
+    return parent.parent;
   const bool is_friend = definition.kind == SymbolKind::kFunction && IsClass(parent.kind) &&
                          ByteRange{definition.extent.begin, definition.name.begin}.In(text).find(
                              "friend") != text.npos;
@@ -245,11 +293,14 @@ std::string SignatureOf(Language language, const Definition& definition, std::st
   return signature;
 }
 
-std::string DocOf(Language /*language*/, const Definition& definition, std::string_view text) {
+std::string DocOf(Language language, const Definition& definition, std::string_view text) {
   std::string doc;
+  const bool is_xml = language == Language::kCSharp && definition.doc.In(text).starts_with("///");
   for (const std::string_view line : DocLines(definition.doc.In(text))) {
+    const std::string plain = is_xml ? std::string(Trim(WithoutTags(line))) : std::string(line);
+    if (plain.empty() && !line.empty()) continue;
     if (!doc.empty()) doc += '\n';
-    doc += line;
+    doc += plain;
   }
   while (doc.ends_with('\n')) doc.pop_back();
   return doc;
@@ -257,18 +308,25 @@ std::string DocOf(Language /*language*/, const Definition& definition, std::stri
 
 std::vector<Parameter> ParametersOf(Language language, const Definition& definition,
                                     std::string_view text) {
-  const Tokens tokens = TokensOf(language, definition.parameters, text);
+  Tokens tokens = TokensOf(language, definition.parameters, text);
   if (tokens.size() == 0) return {};
+  const bool is_annotated = syntax::HasModifiers(language);
+  if (is_annotated) PairBrackets(tokens);
+  // A C# indexer has square brackets.
+  const bool is_square = is_annotated && tokens.Is(0, '[');
   const ParameterStyle style = syntax::UnitOf(language).parameter_style;
-  const size_t list_end = tokens.size() - (tokens.Is(tokens.size() - 1, ')') ? 1 : 0);
+  const size_t list_end = tokens.size() - (is_square || tokens.Is(tokens.size() - 1, ')') ? 1 : 0);
   std::vector<Parameter> parameters;
-  for (size_t first = tokens.Is(0, '(') ? 1 : 0, comma = 0; first < list_end; first = comma + 1) {
+  for (size_t first = is_square || tokens.Is(0, '(') ? 1 : 0, comma = 0; first < list_end;
+       first = comma + 1) {
     comma = FindOutermost(tokens, first, list_end, ',');
     const size_t end = FindOutermost(tokens, first, comma, '=');
     const bool is_marker =
         end == first + 1 && (tokens.IsAny(first, "*/") || tokens.Word(first) == "void");
     if (end == first || is_marker) continue;
-    if (style == ParameterStyle::kNameColonType || definition.kind == SymbolKind::kMacro) {
+    if (is_annotated) {
+      parameters.push_back(ReadAnnotated(language, tokens, first, end));
+    } else if (style == ParameterStyle::kNameColonType || definition.kind == SymbolKind::kMacro) {
       parameters.push_back(ReadNameColonType(tokens, first, end));
     } else if (style == ParameterStyle::kNameOnly) {
       parameters.push_back({OneLine(tokens, first, FindOutermost(tokens, first, end, ':'))});

@@ -12,12 +12,14 @@ namespace syntax {
 extern const LanguageUnit kCUnit, kCppUnit, kPythonUnit, kTypeScriptUnit, kTsxUnit, kJavaScriptUnit,
     kGoUnit, kRustUnit;
 extern const LanguageUnit kRubyUnit, kPhpUnit, kLuaUnit, kBashUnit;
+extern const LanguageUnit kJavaUnit, kCSharpUnit, kKotlinUnit, kSwiftUnit;
 
 namespace {
 
 constexpr std::array kUnits = {&kCUnit,    &kCppUnit,        &kPythonUnit, &kTypeScriptUnit,
                                &kTsxUnit,  &kJavaScriptUnit, &kGoUnit,     &kRustUnit,
-                               &kRubyUnit, &kPhpUnit,        &kLuaUnit,    &kBashUnit};
+                               &kRubyUnit, &kPhpUnit,        &kLuaUnit,    &kBashUnit,
+                               &kJavaUnit, &kCSharpUnit,     &kKotlinUnit, &kSwiftUnit};
 
 size_t IndexOf(Language language) {
   return std::ranges::find(kUnits, language, &LanguageUnit::language) - kUnits.begin();

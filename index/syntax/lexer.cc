@@ -63,7 +63,8 @@ bool Scanner::Retreat(size_t offset) {
 }
 
 void Scanner::ScanCode(Until until) {
-  const bool in_field = until == Until::kFormatField || until == Until::kFormatFieldOrLine;
+  const bool has_format = until == Until::kFormatField || until == Until::kFormatFieldOrLine;
+  const bool in_field = until != Until::kEndOfText && until != Until::kBrace;
   int depth = 0;
   while (!AtEnd()) {
     const char c = text_[at_];
@@ -75,6 +76,7 @@ void Scanner::ScanCode(Until until) {
       ++at_;
       continue;
     }
+    if (HasFences() && !IsWordByte(c) && ScanFenced()) continue;
     if (IsNameByte(c)) {
       IsDigit(c) ? ScanNumber() : ScanWord();
       continue;
@@ -93,7 +95,7 @@ void Scanner::ScanCode(Until until) {
         break;
       case '#':
         if (ScanComment()) continue;
-        if (rules_.directives && starts_line_) {
+        if (StartsDirective()) {
           ScanDirective();
           continue;
         }
@@ -117,6 +119,7 @@ void Scanner::ScanCode(Until until) {
         break;
       case ')':
       case ']':
+        if (until == Until::kParenthesis && depth <= 0) return;
         depth -= in_field ? 1 : 0;
         break;
       case '{':
@@ -127,7 +130,8 @@ void Scanner::ScanCode(Until until) {
         break;
       case ':':
       case '!':
-        if (in_field && depth <= 0 && !LooksAt("!=")) return;
+        if (has_format && depth <= 0 && !LooksAt("!=")) return;
+        if (until == Until::kBraceOrFormat && depth <= 0 && c == ':' && !LooksAt("::")) return;
         break;
       default:
         break;
@@ -140,7 +144,7 @@ bool Scanner::ScanComment() {
   const size_t begin = at_;
   if (rules_.hash_comments ? text_[at_] == '#' : LooksAt(rules_.dash_comments ? "--" : "//")) {
     at_ = LineEnd(at_);
-    while (rules_.directives && ContinuationSize(at_ - 1) != 0) {
+    while (rules_.directives && !HasFences() && ContinuationSize(at_ - 1) != 0) {
       at_ = LineEnd(at_ - 1 + ContinuationSize(at_ - 1));
     }
   } else if (!rules_.hash_comments && LooksAt("/*")) {
@@ -173,8 +177,31 @@ void Scanner::SkipBlockComment() {
   Retreat(LineEnd(begin));
 }
 
+// In Swift, any other word after a `#` is a macro.
+bool Scanner::StartsDirective() const {
+  if (!rules_.directives || !starts_line_) return false;
+  return rules_.quoting != Quoting::kSwift ||
+         IsOneOf(WordAt(at_ + 1),
+                 {"if", "elseif", "else", "endif", "error", "warning", "sourceLocation"});
+}
+
+std::string_view Scanner::WordAt(size_t offset) const {
+  size_t end = offset;
+  while (IsWordByte(At(end))) ++end;
+  return text_.substr(offset, end - offset);
+}
+
 void Scanner::ScanDirective() {
   const size_t begin = at_;
+  if (const std::string_view keyword = WordAt(at_ + 1);
+      HasFences() && IsOneOf(keyword, {"region", "endregion", "error", "warning"})) {
+    const auto prose = static_cast<uint32_t>(begin + 1 + keyword.size());
+    at_ = LineEnd(prose);
+    tokens_.directives.push_back({static_cast<uint32_t>(begin), prose});
+    if (at_ > prose) tokens_.comments.push_back({prose, static_cast<uint32_t>(at_)});
+    after_omission_ = true;
+    return;
+  }
   size_t end = at_;
   char quote = '\0';
   while (!AtEnd() && !IsLineBreak(text_[at_])) {

@@ -10,7 +10,7 @@
 namespace tandem::syntax {
 
 // Whose rules apply to quoted text.
-enum class Quoting : uint8_t { kC, kGo, kPython, kRust, kScript };
+enum class Quoting : uint8_t { kC, kGo, kPython, kRust, kScript, kJava, kCSharp, kKotlin, kSwift };
 
 struct LexicalRules {
   Quoting quoting = Quoting::kC;

@@ -13,8 +13,8 @@ Excerpt MakeExcerpt(const LanguageUnit& unit, Tokens& tokens, ParseDepth depth) 
   const bool is_intact = PairBrackets(tokens) && tokens.exact;
   Abridgement abridgement(tokens);
   if (unit.abridge) unit.abridge(abridgement, depth);
-  const bool as_written =
-      depth == ParseDepth::kFull && is_intact && abridgement.empty() && !unit.preprocess;
+  const bool as_written = depth == ParseDepth::kFull && is_intact && abridgement.empty() &&
+                          !unit.preprocess && tokens.directives.empty();
   return as_written ? Excerpt(tokens.text) : Excerpt(std::move(abridgement));
 }
 

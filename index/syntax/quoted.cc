@@ -19,6 +19,7 @@ void Scanner::ScanQuoted(size_t begin) {
   if (quote == '`' && quoting != Quoting::kGo && quoting != Quoting::kScript) {
     return ScanPunctuator();
   }
+  if (quote == '\'' && quoting == Quoting::kSwift) return ScanPunctuator();
   if (quote == '\'' && quoting == Quoting::kRust) {
     size_t end = at_ + 1;
     while (IsNameByte(At(end))) ++end;
@@ -101,10 +102,10 @@ bool Scanner::EndsOpenString(size_t begin) {
   const size_t next_indent = line.find_first_not_of(" \t");
   if (next_indent >= first_indent) return false;
   line.remove_prefix(next_indent);
-  seeks_open_string_ =
-      std::ranges::none_of(std::array{"}", "@", "#[", "def ", "async ", "class ", "fn ", "pub ",
-                                      "func ", "function ", "export "},
-                           [&](const char* start) { return line.starts_with(start); });
+  seeks_open_string_ = std::ranges::none_of(
+      std::array{"}", "@", "#[", "def ", "async ", "class ", "fn ", "pub ", "func ", "function ",
+                 "export ", "fun ", "public ", "private "},
+      [&](const char* start) { return line.starts_with(start); });
   return !seeks_open_string_;
 }
 
@@ -139,6 +140,11 @@ void Scanner::ScanInterpolated(size_t begin, std::string_view closer) {
       at_ += !is_template && c == '{' ? 2 : 1;
     }
   }
+  GiveUpInterpolated(begin, fragment, multiline);
+}
+
+// The string lacks its end, so what was read in it is not known to be code.
+void Scanner::GiveUpInterpolated(size_t begin, size_t fragment, bool multiline) {
   has_open_string_ |= multiline && AtEnd();
   const size_t end = AtEnd() ? LineEnd(begin) : at_;
   if (!Retreat(begin)) return EmitOpenString(std::min(fragment, text_.size()));
@@ -200,7 +206,13 @@ bool Scanner::ExpectsOperand() const {
 }
 
 bool Scanner::ScanRegex() {
-  if (rules_.quoting != Quoting::kScript || retreat_budget_ == 0 || !ExpectsOperand()) return false;
+  // In Swift a slash may also be an operator that is being passed or defined.
+  const bool is_swift = rules_.quoting == Quoting::kSwift &&
+                        tokens_.IsAny(tokens_.size() - 1, "=(:,") && !IsSpace(At(at_ + 1)) &&
+                        At(at_ + 1) != ')';
+  if ((rules_.quoting != Quoting::kScript && !is_swift) || retreat_budget_ == 0 ||
+      !ExpectsOperand())
+    return false;
   const size_t begin = at_++;
   bool in_class = false;
   while (!AtEnd() && !IsLineBreak(text_[at_])) {
@@ -213,7 +225,7 @@ bool Scanner::ScanRegex() {
       return true;
     }
   }
-  tokens_.exact = false;
+  tokens_.exact &= is_swift;
   if (!Retreat(begin)) at_ = begin;
   return false;
 }

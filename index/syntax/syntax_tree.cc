@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "index/syntax/language_unit.h"
+#include "index/syntax/languages/modifiers.h"
 #include "index/syntax/scanner.h"
 #include "index/syntax/tree_tokens.h"
 #include "protocol/base/strings.h"
@@ -34,13 +35,19 @@ std::vector<uint32_t> FindWhole(std::string_view text, std::string_view name,
   return found;
 }
 
-// The name at `offset`, with its raw prefix if it has one.
+// The name at `offset`, with its raw prefix, its `@` or its backticks if it has those.
 ByteRange PlaceOf(Language language, std::string_view text, uint32_t offset,
                   std::string_view name) {
   ByteRange place = {offset, static_cast<uint32_t>(offset + name.size())};
   if (text.substr(0, offset).ends_with(kRawPrefix) && syntax::UnitOf(language).needs_raw_prefix) {
     const uint32_t prefix = offset - kRawPrefix.size();
     if (prefix == 0 || !IsNameByte(text[prefix - 1])) place.begin = prefix;
+  }
+  const std::string_view before = text.substr(0, offset);
+  if (language == Language::kCSharp && before.ends_with('@')) --place.begin;
+  if ((language == Language::kKotlin || language == Language::kSwift) && before.ends_with('`') &&
+      text.substr(place.end).starts_with('`')) {
+    place = {place.begin - 1, place.end + 1};
   }
   return place;
 }
@@ -49,9 +56,9 @@ ByteRange PlaceOf(Language language, std::string_view text, uint32_t offset,
 std::vector<uint32_t> FindCandidates(Language language, std::string_view text,
                                      std::string_view name) {
   const syntax::LanguageUnit& unit = syntax::UnitOf(language);
-  // In PHP and Bash, `$` is no part of a name.
-  std::vector<uint32_t> found =
-      FindWhole(text, name, unit.is_lexed_by_grammar ? IsWordByte : IsNameByte);
+  // In PHP, Bash and Kotlin's strings, `$` is no part of a name.
+  const bool has_sigils = unit.is_lexed_by_grammar || language == Language::kKotlin;
+  std::vector<uint32_t> found = FindWhole(text, name, has_sigils ? IsWordByte : IsNameByte);
   if (unit.needs_raw_prefix && unit.needs_raw_prefix(name)) {
     std::erase_if(found, [&](uint32_t offset) {
       return PlaceOf(language, text, offset, name).begin == offset;
@@ -166,7 +173,8 @@ std::vector<uint32_t> SyntaxTree::FindName(std::string_view text, std::string_vi
     return found;
   }
   // While it recovers from an error, the parser may take the inside of a string for code.
-  if (ts_node_has_error(ts_tree_root_node(tree_))) {
+  // Kotlin's takes the name after a `$` for text.
+  if (ts_node_has_error(ts_tree_root_node(tree_)) || language_ == Language::kKotlin) {
     if (auto found = FindNameLexically(language_, text, name)) return *std::move(found);
   }
   TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree_));
@@ -205,7 +213,7 @@ std::optional<ByteRange> SyntaxTree::NameAt(std::string_view text, uint32_t offs
   } else if (ts_node_is_named(node) && IsCodeLeaf(node) && !ts_node_is_error(node)) {
     ByteRange name = RangeOf(node);
     if (name.In(text).starts_with(kRawPrefix)) name.begin += kRawPrefix.size();
-    return name;
+    return syntax::BareName(name, text);
   }
   return std::nullopt;
 }

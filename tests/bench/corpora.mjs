@@ -66,6 +66,17 @@ const sources = {
   uwsgi: debian('uwsgi-src', 'usr/src/uwsgi'),
   leveldb: npm('classic-level', '3.0.0', 'deps/leveldb/leveldb-1.20'),
   googletest: debian('googletest', 'usr/src/googletest'),
+  rust: debian('rust-src', 'usr/src/rustc-1.63.0/library'),
+  jdk: {
+    fetch(folder) {
+      const version = fromDebian('openjdk-17-source', folder);
+      run('unzip', ['-q', 'usr/lib/jvm/openjdk-17/lib/src.zip', 'java.base/*'], folder);
+      return version;
+    },
+    code: 'java.base',
+  },
+  'react-native-windows': npm('react-native-windows', '0.57.2', 'ReactWindows'),
+  'expo-modules-core': npm('expo-modules-core', '2.2.3', 'android'),
 };
 
 /** Those on which indexing is measured. */

@@ -1,4 +1,4 @@
-// `./dev bench [CORPUS...] [edits [CLONE]] [references [CODE...]]`.
+// `./dev bench [CORPUS...] [edits [CLONE]] [references [CODE...] | outlines [CODE...]]`.
 // Exits with 1 if a target is missed.
 import os from 'node:os';
 
@@ -7,16 +7,17 @@ import { corpus, corpusNames } from './corpora.mjs';
 import { measureMissingSearch, measureReplay } from './editing.mjs';
 import { measureIndexing } from './indexing.mjs';
 import { Report } from './measure.mjs';
+import { chooseComparisons, compareOutlines } from './outlines.mjs';
 import { measurePythonRecall } from './recall.mjs';
 import { measureReferences } from './references.mjs';
 import { chooseCodeBases } from './references_corpora.mjs';
 import { measureRareReferences } from './references_speed.mjs';
 
-const names = [...corpusNames, 'edits', 'references'];
+const names = [...corpusNames, 'edits', 'references', 'outlines'];
 const asked = process.argv.slice(2);
-const referenceWords = asked.includes('references')
-  ? asked.splice(asked.indexOf('references') + 1)
-  : [];
+const wordsAfter = (name) => (asked.includes(name) ? asked.splice(asked.indexOf(name) + 1) : []);
+const referenceWords = wordsAfter('references');
+const outlineWords = wordsAfter('outlines');
 const takesClone = asked.at(-2) === 'edits' && !names.includes(asked.at(-1));
 const clone = takesClone ? asked.pop() : checkout;
 const unknown = asked.find((name) => !names.includes(name));
@@ -26,14 +27,17 @@ if (unknown !== undefined) {
 }
 
 let codeBases;
+let comparisons;
 try {
   codeBases = chooseCodeBases(referenceWords);
+  comparisons = chooseComparisons(outlineWords);
 } catch (error) {
   console.error(error.message);
   process.exit(2);
 }
 
 const report = new Report();
+const show = Number(process.env.TANDEM_BENCH_SHOW ?? 0);
 
 async function measureCorpus(home, name) {
   const code = corpus(name);
@@ -61,11 +65,14 @@ async function inNewHome(measure) {
 console.log(`${os.availableParallelism()} cores, ${os.cpus()[0].model}`);
 for (const name of asked.length > 0 ? asked : names) {
   if (name === 'references') {
-    const show = Number(process.env.TANDEM_BENCH_SHOW ?? 0);
     for (const fetch of codeBases) {
       await inNewHome((home) => measureReferences(home, fetch(), report, show));
     }
-  } else {
+  } else if (name === 'outlines') {
+ for (const comparison of comparisons) {
+ await inNewHome((home) => compareOutlines(home, comparison, report, show));
+ }
+ } else {
     await inNewHome((home) => (name === 'edits' ? measureEdits(home) : measureCorpus(home, name)));
   }
 }

@@ -138,6 +138,8 @@ void Visit(Node node, const Scope& scope, OutlineBuilder& out) {
         return out.Visit(spec, scope.WrappedIn(node.range()));
       }
       return out.VisitChildren(node, scope);
+    case Id("package_clause"):
+      return out.SetPackage(node.FirstChild().range());
     case Id("import_spec"):
       return out.Add(Import{.extent = scope.ExtentOf(node),
                             .source = Unquoted(node["path"].range()),

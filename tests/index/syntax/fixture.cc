@@ -59,6 +59,7 @@ std::string Dump(const Outline& outline, std::string_view text) {
     dump += fmt::format("{} {}", i.source.In(text), i.reexported);
     add({i.extent, i.source, i.name, i.alias});
   }
+  add({outline.package});
   return dump;
 }
 

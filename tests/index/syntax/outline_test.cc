@@ -34,7 +34,7 @@ TEST(Language, IsToldByTheExtension) {
   EXPECT_EQ(LanguageOfPath("a.mjs"), Language::kJavaScript);
   EXPECT_EQ(LanguageOfPath("a.hpp"), Language::kCpp);
   EXPECT_EQ(NameOf(Language::kTsx), "typescript");
-  for (const char* path : {"Makefile", "a.cs", "a.go/README", "a.", "a.c .h x"}) {
+  for (const char* path : {"Makefile", "a.cx", "a.go/README", "a.", "a.c .h x"}) {
     EXPECT_EQ(LanguageOfPath(path), Language::kNone) << path;
   }
 }
