@@ -142,4 +142,11 @@ std::vector<std::string> Config::Strings() const {
   return strings;
 }
 
+std::string_view QuotedAfter(std::string_view text, std::string_view mark) {
+  const size_t at = text.find(mark);
+  const size_t open = at == text.npos ? at : text.find('"', at + mark.size());
+  if (open == text.npos) return {};
+  return text.substr(open + 1, text.find('"', open + 1) - open - 1);
+}
+
 }  // namespace tandem

@@ -28,4 +28,7 @@ struct Config {
   std::vector<Config> items;
 };
 
+// The first string in double quotes after `mark`, for files that are not worth parsing.
+std::string_view QuotedAfter(std::string_view text, std::string_view mark);
+
 }  // namespace tandem

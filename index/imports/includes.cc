@@ -35,13 +35,6 @@ std::vector<std::string_view> ObjectsIn(std::string_view json) {
   return objects;
 }
 
-std::string_view StringAfter(std::string_view object, std::string_view quoted_key) {
-  const size_t key = object.rfind(quoted_key);
-  const size_t open = key == object.npos ? key : object.find('"', key + quoted_key.size());
-  if (open == object.npos) return {};
-  return object.substr(open + 1, object.find('"', open + 1) - open - 1);
-}
-
 std::vector<std::string> WordsOfCommand(std::string_view command) {
   std::vector<std::string> words(1);
   char quote = 0;
@@ -134,7 +127,7 @@ class IncludeResolver : public Resolver {
     return commands_.Get([&] {
       std::map<std::string, std::string_view> commands;
       for (const std::string_view entry : ObjectsIn(DatabaseText())) {
-        const auto path = From(StringAfter(entry, "\"directory\""), StringAfter(entry, "\"file\""));
+        const auto path = From(QuotedAfter(entry, "\"directory\""), QuotedAfter(entry, "\"file\""));
         if (path) commands.emplace(*path, entry);
       }
       return commands;

@@ -17,15 +17,9 @@ constexpr size_t kMostModulesFollowed = 2000;
 
 // What a file offers to those that import it.
 struct Offer {
-  struct Passed {
-    const Import* import;
-    // What it is called where it comes from; empty for a whole module.
-    std::string name;
-  };
-
   const Outlined* file = nullptr;
   std::set<std::string_view> defined;
-  std::multimap<std::string, Passed> passed_on;
+  std::multimap<std::string_view, const Import*> passed_on;
   // `export *` and its like.
   std::vector<const Import*> wholesale;
 };
@@ -36,7 +30,7 @@ bool HasReexports(Language language) {
          language == Language::kJavaScript;
 }
 
-Offer OfferOf(const Outlined& file, Resolver& resolver) {
+Offer OfferOf(const Outlined& file) {
   Offer offer = {.file = &file};
   const std::string& text = file.document->text();
   for (const Definition& definition : file.outline->definitions) {
@@ -45,12 +39,12 @@ Offer OfferOf(const Outlined& file, Resolver& resolver) {
     }
   }
   for (const Import& import : file.outline->imports) {
-    const std::string name = resolver.RequestOf(file, import).name;
-    const std::string called = import.alias.empty() ? name : std::string(import.alias.In(text));
-    if (called == "*" || (called.empty() && import.reexported)) {
+    const std::string_view called = (import.alias.empty() ? import.name : import.alias).In(text);
+    if (called == "*" ||
+        (called.empty() && import.reexported && file.document->language() != Language::kRust)) {
       offer.wholesale.push_back(&import);
     } else if (!called.empty()) {
-      offer.passed_on.insert({called, {&import, name}});
+      offer.passed_on.emplace(called, &import);
     }
   }
   return offer;
@@ -60,12 +54,23 @@ Offer OfferOf(const Outlined& file, Resolver& resolver) {
 
 struct ModuleFinder::State {
   explicit State(Search& search) : files(search) {
-    const auto add = [&](std::shared_ptr<Resolver> resolver, std::vector<Language> languages) {
+    const auto add = [&](const std::shared_ptr<Resolver>& resolver,
+                         const std::vector<Language>& languages) {
       for (const Language language : languages) resolvers[language] = resolver;
     };
     add(imports::MakeIncludeResolver(files), {Language::kC, Language::kCpp});
     add(imports::MakeGoResolver(files), {Language::kGo});
     add(imports::MakePythonResolver(files), {Language::kPython});
+    add(imports::MakeRustResolver(files), {Language::kRust});
+    add(imports::MakeNamespaceResolver(files, Language::kJava),
+        {Language::kJava, Language::kKotlin});
+    for (const Language language : {Language::kCSharp, Language::kPhp}) {
+      add(imports::MakeNamespaceResolver(files, language), {language});
+    }
+    for (const Language language :
+         {Language::kRuby, Language::kLua, Language::kBash, Language::kSwift}) {
+      add(imports::MakeLoadPathResolver(files, language), {language});
+    }
     add(imports::MakeScriptResolver(files),
         {Language::kTypeScript, Language::kTsx, Language::kJavaScript});
   }
@@ -104,7 +109,7 @@ struct ModuleFinder::State {
     return offers.Get(path, [&] {
       const Outlined* file = files.Open(path);
       if (file == nullptr || !HasReexports(file->document->language())) return Offer();
-      return OfferOf(*file, *ResolverOf(file->document->language()));
+      return OfferOf(*file);
     });
   }
 
@@ -118,13 +123,15 @@ struct ModuleFinder::State {
       pending.pop_back();
       if (!seen.emplace(at, wanted).second) continue;
       const Offer& offer = OfferAt(at);
+      if (offer.defined.contains(wanted)) {
+        origins.push_back(at);
+        continue;
+      }
       const auto [first, last] = offer.passed_on.equal_range(wanted);
-      if (first == last && offer.defined.contains(wanted)) origins.push_back(at);
       for (auto passed = first; passed != last; ++passed) {
-        const Request request = RequestOf(*offer.file, *passed->second.import);
+        const Request request = RequestOf(*offer.file, *passed->second);
         if (request.specifier.empty()) pending.emplace_back(at, request.name);
         const auto [module, rest] = Reach(*offer.file, request);
-        if (!module->found() && offer.defined.contains(wanted)) origins.push_back(at);
         for (const std::string& file : module->files) {
           if (rest.empty() || rest == "default") {
             origins.push_back(file);
@@ -133,7 +140,7 @@ struct ModuleFinder::State {
           }
         }
       }
-      if (first != last || offer.defined.contains(wanted)) continue;
+      if (first != last) continue;
       for (const Import* import : offer.wholesale) {
         const Module* module = Reach(*offer.file, RequestOf(*offer.file, *import)).first;
         for (const std::string& file : module->files) pending.emplace_back(file, wanted);

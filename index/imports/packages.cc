@@ -42,9 +42,7 @@ std::vector<std::string> NamesIn(std::string_view manifest) {
   constexpr std::string_view kKey = "\"name\"";
   std::vector<std::string> names;
   for (size_t at = manifest.find(kKey); at != manifest.npos; at = manifest.find(kKey, at + 1)) {
-    const size_t open = manifest.find('"', at + kKey.size());
-    if (open == manifest.npos) break;
-    names.emplace_back(manifest.substr(open + 1, manifest.find('"', open + 1) - open - 1));
+    names.emplace_back(QuotedAfter(manifest.substr(at), kKey));
   }
   return names;
 }

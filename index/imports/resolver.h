@@ -50,7 +50,15 @@ class Resolver {
 std::unique_ptr<Resolver> MakeIncludeResolver(ProjectFiles& files);
 std::unique_ptr<Resolver> MakeGoResolver(ProjectFiles& files);
 std::unique_ptr<Resolver> MakePythonResolver(ProjectFiles& files);
+std::unique_ptr<Resolver> MakeRustResolver(ProjectFiles& files);
 std::unique_ptr<Resolver> MakeScriptResolver(ProjectFiles& files);
+// For Java (and Kotlin with it), C# or PHP.
+std::unique_ptr<Resolver> MakeNamespaceResolver(ProjectFiles& files, Language language);
+// For Ruby, Lua, Bash or Swift.
+std::unique_ptr<Resolver> MakeLoadPathResolver(ProjectFiles& files, Language language);
+
+// A script that another runs as part of itself: from its folder, from one above, or by its ending.
+Module FindIncluded(ProjectFiles& files, const std::string& from, std::string_view path);
 
 // `words` has a space before and after each.
 inline bool IsAmong(std::string_view word, std::string_view words) {

@@ -213,6 +213,43 @@ TEST_P(Imports, IncludesByAnIgnoredCompilationDatabase) {
   EXPECT_THAT(In("a/a.h", "#include <twin.h>\n"), ElementsAre("x y/twin.h"));
 }
 
+TEST_P(Imports, RustModules) {
+  Given(
+      {{"Cargo.toml", "[package]\nname = \"my-app\"\n"},
+       {"src/lib.rs", "pub mod a;\n#[path = \"odd/place.rs\"]\nmod moved;\npub use a::b::Deep;\n"},
+       {"src/a.rs", "pub mod b;\npub enum Kind { One }\npub mod inline { pub fn f() {} }\n"},
+       {"src/a/b/mod.rs", "pub struct Deep;\npub use self::x as y;\npub use self::y as x;\n"},
+       {"src/odd/place.rs", ""}});
+  EXPECT_THAT(
+      In("src/a/b/c.rs", R"(use crate::{a::{b::{self, Deep}, /* } */ Kind::One}, moved};
+                use super::super::inline::f; use crate::Deep as D; use std::fmt; use b::x::z;
+                mod tests { use super::*; })"),
+      ElementsAre("src/a/b/mod.rs", "src/a/b/mod.rs", "src/a.rs", "src/odd/place.rs", "src/a.rs",
+                  "src/lib.rs src/a/b/mod.rs", "external", "src/a/b/mod.rs", "src/a/b/c.rs"));
+  EXPECT_THAT(In("tests/t.rs", "use my_app::a::*;"), ElementsAre("src/a.rs"));
+  EXPECT_THAT(ImportersOf("src/a.rs"),
+              ElementsAre("src/a/b/c.rs:1", "src/lib.rs:1", "tests/t.rs:1"));
+  live_.Ask([](Search& search) {
+    ModuleFinder modules(search);
+    EXPECT_THAT(modules.Find("src/a.rs", Language::kRust, "b").files,
+                ElementsAre("src/a/b/mod.rs"));
+    EXPECT_FALSE(modules.Find("src/a.rs", Language::kRust, "crate::a::Kind").found());
+    EXPECT_FALSE(modules.Find("src/lib.rs", Language::kRust, "a::inline").found());
+  });
+}
+
+TEST_P(Imports, RustCrates) {
+  Given({{"Cargo.toml", "[workspace.dependencies]\nshared-bits = { path = 'bits' }\n"},
+         {"bits/Cargo.toml", "package.name = \"bits\"\n[lib]\npath = \"root.rs\"\n"},
+         {"bits/root.rs", "pub mod part;"},
+         {"bits/part.rs", ""},
+         {"app/Cargo.toml",
+          "[package]\nname = \"app\"\n[dependencies]\nserde = \"1\"\n"
+          "shared-bits.workspace = true\n"}});
+  EXPECT_THAT(In("app/src/main.rs", "use shared_bits::part::X; use serde::Y; use other::Z;"),
+              ElementsAre("bits/part.rs", "external", "unknown"));
+}
+
 TEST_P(Imports, AConfigNestedBeyondReasonIsReadAsFarAsItMatters) {
   Given({{"tsconfig.json", R"({"compilerOptions": {"baseUrl": "src"}, "deep": )" +
                                std::string(20000, '[') + std::string(20000, ']') + "}"},
