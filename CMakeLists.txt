@@ -74,6 +74,9 @@ tandem_layer(protocol protocol EXCEPT ^protocol/base/ USES tandem_base nlohmann_
              HEADERS <nlohmann/json.hpp>)
 set_source_files_properties(protocol/version.cc PROPERTIES
                             COMPILE_DEFINITIONS TANDEM_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(protocol/api/vocabulary.cc PROPERTIES
+                            COMPILE_DEFINITIONS TANDEM_VOCABULARY="${TANDEM_VOCABULARY}"
+                            OBJECT_DEPENDS ${TANDEM_VOCABULARY} SKIP_PRECOMPILE_HEADERS ON)
 tandem_layer(index index USES tandem_base tree_sitter PkgConfig::lmdb PkgConfig::libgit2
              ${re2_LINK_LIBRARIES} HEADERS_OF base)
 tandem_layer(editing editing USES tandem_index HEADERS_OF base)
