@@ -80,8 +80,10 @@ set_source_files_properties(protocol/api/vocabulary.cc PROPERTIES
 tandem_layer(index index USES tandem_base tree_sitter PkgConfig::lmdb PkgConfig::libgit2
              ${re2_LINK_LIBRARIES} HEADERS_OF base)
 tandem_layer(editing editing USES tandem_index HEADERS_OF base)
-tandem_layer(clients clients USES tandem_protocol ${libcurl_LINK_LIBRARIES} HEADERS_OF protocol)
+tandem_layer(clients clients USES tandem_protocol ${CMAKE_DL_LIBS} HEADERS_OF protocol)
 target_include_directories(tandem_clients SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
+set_source_files_properties(clients/api/http.cc PROPERTIES
+                            INCLUDE_DIRECTORIES "${libcurl_INCLUDE_DIRS}")
 tandem_layer(server server EXCEPT ^server/main.cc$ USES tandem_clients tandem_editing PkgConfig::tomlplusplus
              HEADERS_OF protocol)
 target_include_directories(tandem_server SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})
@@ -96,6 +98,8 @@ set(CPACK_PACKAGE_CONTACT "The tandem authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "One live model of a workspace, for editors and agents")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# It is loaded on demand, so the scan for shared libraries misses it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libcurl4)
 set(CPACK_STRIP_FILES ON)
 include(CPack)
 

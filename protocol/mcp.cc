@@ -31,7 +31,7 @@ Json DescribeTool(const api::Operation& operation, std::string_view revision) {
     tool["annotations"] = {{"readOnlyHint", reads},
                            {"destructiveHint", !reads},
                            {"idempotentHint", reads},
-                           {"openWorldHint", false}};
+                           {"openWorldHint", spec.open_world}};
   }
   return tool;
 }

@@ -15,6 +15,17 @@ constexpr auto kPatience = std::chrono::milliseconds(1000);
 
 }  // namespace
 
+std::optional<int64_t> BudgetOf(const Caller& caller, const api::Spec& spec,
+                                const api::CallOptions& options) {
+  if (options.budget) return options.budget;
+  const bool bounded_for_caller =
+      caller.kind == Caller::Kind::kAgent ||
+      (caller.kind == Caller::Kind::kCommandLine && spec.budget_bounds_command_line);
+  const bool bounded_in_format = options.format == api::Format::kText || spec.budget_bounds_json;
+  if (spec.budget > 0 && bounded_for_caller && bounded_in_format) return spec.budget;
+  return std::nullopt;
+}
+
 Context::Context(EventLoop& loop, Workspace& workspace, const api::Spec& spec,
                  const Request& request, const Editors& editors, const Past& past)
     : loop_(loop),
@@ -23,22 +34,24 @@ Context::Context(EventLoop& loop, Workspace& workspace, const api::Spec& spec,
       request_(request),
       editors_(editors),
       past_(past),
+      options_(request.options),
       stop_(request.caller.kind == Caller::Kind::kCommandLine
                 ? request.cancellation
                 : request.cancellation.Within(kDeadline)) {}
 
-std::optional<int64_t> Context::budget() const {
-  if (request_.options.budget) return request_.options.budget;
-  const bool bounded_for_caller =
-      caller().kind == Caller::Kind::kAgent ||
-      (caller().kind == Caller::Kind::kCommandLine && spec_.budget_bounds_command_line);
-  const bool bounded_in_format =
-      request_.options.format == api::Format::kText || spec_.budget_bounds_json;
-  if (spec_.budget > 0 && bounded_for_caller && bounded_in_format) return spec_.budget;
-  return std::nullopt;
-}
+Context::Context(Context& whole, const api::Spec& spec, const api::CallOptions& options)
+    : loop_(whole.loop_),
+      workspace_(whole.workspace_),
+      spec_(spec),
+      request_(whole.request_),
+      editors_(whole.editors_),
+      past_(whole.past_),
+      options_(options),
+      stop_(whole.stop_),
+      whole_(&whole) {}
 
 const Snapshot& Context::snapshot() {
+  if (whole_ != nullptr) return whole_->snapshot();
   if (snapshot_ == nullptr) {
     Viewpoint viewpoint;
     if (caller().kind == Caller::Kind::kEditor) viewpoint.editor = caller().id;
@@ -116,12 +129,27 @@ void Context::FoundNothingIn(const std::string& scope) {
 
 void Context::MarkIncomplete(std::string why) {
   notes_.complete = false;
-  Warn("incomplete: " + std::move(why));
+  Warn(why.insert(0, api::kIncomplete));
 }
 
 Status Context::AskFirst(Question question) {
   question_ = std::move(question);
   return Error(ErrorCode::kRejected, "this has not been approved");
+}
+
+Status Context::MoveToNetworkThread() {
+  if (past_.moved_to_network) return OkStatus();
+  wants_network_ = true;
+  return Error(ErrorCode::kUnavailable, "this thread may not wait for the network");
+}
+
+StatusOr<api::Reply> Context::RunPart(const api::Spec& spec, const api::CallOptions& options,
+                                      const std::function<StatusOr<api::Reply>(Context&)>& run) {
+  Context part(*this, spec, options);
+  StatusOr<api::Reply> reply = run(part);
+  wants_index_ = wants_index_ || (reply.ok() && part.wants_index());
+  wants_network_ = wants_network_ || part.wants_network_;
+  return reply;
 }
 
 api::Notes Context::Conclude() {
@@ -135,7 +163,7 @@ api::Notes Context::Conclude() {
     if (search_->lacks_outlines()) {
       MarkIncomplete(fmt::format(
           "the index is still building ({}%); a search by exact name is complete already",
-          snapshot_->progress().percent));
+          snapshot().progress().percent));
     }
     if (search_->ran_out_of_time()) {
       MarkIncomplete("time ran out before every file was searched; pass a path, or ask again");

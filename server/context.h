@@ -16,9 +16,14 @@ namespace tandem {
 // What a request has been through, in the runs before this one.
 struct Past {
   bool waited_for_index = false;
+  bool moved_to_network = false;
   // The fingerprint of the question that was last answered with yes.
   std::optional<std::string> approved;
 };
+
+// In tokens; nothing if the reply is not bounded.
+std::optional<int64_t> BudgetOf(const Caller& caller, const api::Spec& spec,
+                                const api::CallOptions& options);
 
 // What a handler works with, for one run of one request, on one of the dispatcher's threads.
 class Context {
@@ -34,8 +39,10 @@ class Context {
   const Cancellation& cancellation() const { return request_.cancellation; }
   // Set when the request is cancelled or its time is up.
   const Cancellation& stop() const { return stop_; }
+  const api::Spec& spec() const { return spec_; }
+  api::Format format() const { return options_.format; }
   // In tokens; nothing if the reply is not bounded.
-  std::optional<int64_t> budget() const;
+  std::optional<int64_t> budget() const { return BudgetOf(caller(), spec_, options_); }
 
   // Taken on first use.
   const Snapshot& snapshot();
@@ -64,25 +71,41 @@ class Context {
   // The handler returns what this does.
   Status AskFirst(Question question);
 
+  // Call before waiting for the network. Unless this thread is one that is kept for that, it has
+  // the request run again on one, and fails; the handler then returns that failure.
+  Status MoveToNetworkThread();
+
+  // Calls `run` with a context for one operation of a batch. That has its own notes, but shares
+  // this one's snapshot and deadline, and what it has to wait for, this one does.
+  StatusOr<api::Reply> RunPart(const api::Spec& spec, const api::CallOptions& options,
+                               const std::function<StatusOr<api::Reply>(Context&)>& run);
+
   // For the dispatcher, after the handler has returned.
   api::Notes Conclude();
   bool wants_index() const;
+  bool wants_network() const { return wants_network_; }
   std::optional<Question> TakeQuestion() { return std::move(question_); }
   bool met_damage() const { return snapshot_ != nullptr && snapshot_->damaged(); }
 
  private:
+  Context(Context& whole, const api::Spec& spec, const api::CallOptions& options);
+
   EventLoop& loop_;
   Workspace& workspace_;
   const api::Spec& spec_;
   const Request& request_;
   const Editors& editors_;
   const Past& past_;
+  const api::CallOptions options_;
   const Cancellation stop_;
+  // The batch that this is a part of, if any.
+  Context* const whole_ = nullptr;
 
   std::unique_ptr<Snapshot> snapshot_;
   std::optional<Search> search_;
   api::Notes notes_;
   bool wants_index_ = false;
+  bool wants_network_ = false;
   std::optional<Question> question_;
 };
 

@@ -138,8 +138,12 @@ class Daemon {
       return false;
 
     const Services services{loop_, workspace_, dispatcher_, editors_};
-    Caller caller{
-        .id = id, .name = hello->name, .seat = hello->seat, .read_only = hello->read_only};
+    Caller caller{.id = id,
+                  .name = hello->name,
+                  .seat = hello->seat,
+                  .read_only = hello->read_only,
+                  .environment = std::make_shared<const std::map<std::string, std::string>>(
+                      hello->environment)};
     if (hello->purpose == Purpose::kLsp) {
       caller.kind = Caller::Kind::kEditor;
       connection.session =

@@ -1,28 +1,12 @@
 #include "server/dispatcher.h"
 
-#include "protocol/api/catalogue.h"
+#include "server/run_tool.h"
 
 namespace tandem {
 namespace {
 
 // A run that finds the index damaged is repeated on its replacement.
 constexpr int kMostRuns = 3;
-
-using ToolRunner = StatusOr<api::Reply> (*)(Context&, const api::Form&);
-
-template <class Op>
-StatusOr<api::Reply> RunTool(Context& context, const api::Form& form) {
-  for (const std::string& warning : form.warnings) context.Warn(warning);
-  ASSIGN_OR_RETURN(auto result, Handle(context, static_cast<const api::FormOf<Op>&>(form).params));
-  return api::MakeReply<typename Op::Result>({std::move(result), context.Conclude()}, Op::kSpec,
-                                             form.options.format, context.budget());
-}
-
-template <class... Ops>
-ToolRunner RunnerOf(const api::Operation& operation, api::OperationList<Ops...> /*list*/) {
-  constexpr ToolRunner kRunners[] = {&RunTool<Ops>...};
-  return kRunners[&operation - api::Catalogue().data()];
-}
 
 Status Cancelled() { return Error(ErrorCode::kCancelled, "the request was cancelled"); }
 
@@ -44,10 +28,9 @@ void Dispatcher::CallTool(const api::Operation& operation, Request request, cons
   const Status decoded = form->Fill(arguments);
   request.options = form->options;
   auto reply = std::make_shared<api::Reply>();
-  const auto run = [=, runner =
-                           RunnerOf(operation, api::AllOperations())](Context& context) -> Status {
+  const auto run = [=, &operation](Context& context) -> Status {
     RETURN_IF_ERROR(decoded);
-    ASSIGN_OR_RETURN(*reply, runner(context, *form));
+    ASSIGN_OR_RETURN(*reply, RunTool(operation, *form, context));
     return OkStatus();
   };
   Submit(operation.spec, std::move(request), run,
@@ -79,7 +62,8 @@ void Dispatcher::Start(const std::shared_ptr<Job>& job) {
 
 void Dispatcher::Launch(const std::shared_ptr<Job>& job) {
   job->editors = editors_;
-  (job->spec.lane == api::Lane::kEdit ? editor_ : readers_).Post([this, job] {
+  ThreadPool& pool = job->past.moved_to_network ? network_ : readers_;
+  (job->spec.lane == api::Lane::kEdit ? editor_ : pool).Post([this, job] {
     loop_.Post([this, job, ending = Run(*job)]() mutable { OnRunEnded(job, std::move(ending)); });
   });
 }
@@ -98,6 +82,10 @@ void Dispatcher::OnRunEnded(const std::shared_ptr<Job>& job, Ending ending) {
     };
     return approvals_.Ask(std::move(*question), PromptersFor(job->request), job->request,
                           on_answer);
+  }
+  if (std::holds_alternative<NetworkWanted>(ending)) {
+    job->past.moved_to_network = true;
+    return Start(job);
   }
   waiting_for_index_.push_back(job);
   OnIndexProgress();
@@ -127,8 +115,10 @@ Dispatcher::Ending Dispatcher::Run(Job& job) {
       // An edit that has run has run, whatever else has happened.
       if (!reads) return outcome;
       if (job.request.cancellation.cancelled()) return Cancelled();
-      if (context.met_damage()) continue;
+      // Before damage, which is what a batch's snapshot sees after `index` has cleared the store.
       if (outcome.ok() && context.wants_index()) return IndexWanted();
+      if (context.met_damage()) continue;
+      if (context.wants_network()) return NetworkWanted();
       return outcome;
     }
     return Error(ErrorCode::kIo,
@@ -146,6 +136,11 @@ void Dispatcher::Finish(Job& job, const Status& outcome) {
       job.request.caller.name, outcome.ok() ? "done" : MessageOf(outcome), took.count());
   // Taken out, so that what it holds is released on this thread.
   std::exchange(job.done, nullptr)(outcome);
+}
+
+void Dispatcher::Stop() {
+  editor_.Join();
+  network_.Join();
 }
 
 void Dispatcher::OnCancellation() {

@@ -1,8 +1,9 @@
 // The one way in, for every protocol.
 //
 // It alone deals with permission, approval, snapshots, cancellation, deadlines and timing. Reads
-// run on a pool and edits on one thread; a request that waits holds neither. Call it on the event
-// loop's thread, where `done` is then called exactly once, on a later turn.
+// run on a pool and edits on one thread; a request that waits holds neither, and one that waits
+// for the network moves to a pool of its own. Call it on the event loop's thread, where `done` is
+// then called exactly once, on a later turn.
 #pragma once
 
 #include <deque>
@@ -50,14 +51,15 @@ class Dispatcher {
   // Call after cancelling a request, in case it is one that waits.
   void OnCancellation();
   Approvals& approvals() { return approvals_; }
-  // Waits for the edit under way. Cancel the requests first.
-  void Stop() { editor_.Join(); }
+  // Waits for the edit and the network calls under way. Cancel the requests first.
+  void Stop();
 
  private:
   struct Job;
   struct IndexWanted {};
+  struct NetworkWanted {};
   // How a run ends: with an outcome, or with what has to happen before the next.
-  using Ending = std::variant<Status, IndexWanted, Question>;
+  using Ending = std::variant<Status, IndexWanted, NetworkWanted, Question>;
 
   void Submit(const api::Spec& spec, Request request, std::function<Status(Context&)> run,
               std::function<void(const Status&)> done);
@@ -81,6 +83,7 @@ class Dispatcher {
   std::vector<std::shared_ptr<Job>> held_;
   std::vector<std::shared_ptr<Job>> waiting_for_index_;
   ThreadPool editor_{"edit", 1};
+  ThreadPool network_{"network", 4};
 };
 
 }  // namespace tandem

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -22,6 +24,10 @@ struct Caller {
   // Who it is, across restarts; see protocol/seat.h.
   std::string seat;
   bool read_only = false;
+  // Whether count_tokens asks the API even if no model is named.
+  bool counts_by_api = false;
+  // That of its process, which need not be the daemon's. It holds secrets, so never log it.
+  std::shared_ptr<const std::map<std::string, std::string>> environment;
 };
 
 struct Progress {

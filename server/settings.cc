@@ -15,7 +15,8 @@ namespace {
 
 constexpr uint64_t kMaxSettingsBytes = 1 << 20;
 
-// A project comes from anyone, so it may not shorten the user's history or tune their daemon.
+// A project comes from anyone, so it may not shorten the user's history, tune their daemon or
+// have text sent anywhere.
 enum class Owner { kUser, kProject };
 
 struct Integer {
@@ -27,7 +28,9 @@ struct Integer {
 struct Key {
   std::string_view name;
   Owner lowest_owner;
-  std::variant<Integer, bool Settings::*, LogLevel Settings::*, Policy Settings::*> slot;
+  std::variant<Integer, bool Settings::*, std::string Settings::*, LogLevel Settings::*,
+               Policy Settings::*>
+      slot;
 };
 
 constexpr auto kKeys = std::to_array<Key>({
@@ -42,6 +45,10 @@ constexpr auto kKeys = std::to_array<Key>({
      Integer{&Settings::edit_timeout_seconds, 1, 86'400}},
     {"history.maxDays", Owner::kUser, Integer{&Settings::history_max_days, 1, 36'500}},
     {"history.maxBytes", Owner::kUser, Integer{&Settings::history_max_bytes, 1, int64_t{1} << 50}},
+    {"tokens.useApi", Owner::kUser, &Settings::tokens_by_api},
+    {"tokens.model", Owner::kUser, &Settings::tokens_model},
+    {"tokens.apiKeyFile", Owner::kUser, &Settings::tokens_key_file},
+    {"tokens.timeoutMs", Owner::kUser, Integer{&Settings::tokens_timeout_ms, 1, 600'000}},
 });
 
 // Each returns what the value should have been, or nothing if it is right.
@@ -58,6 +65,12 @@ struct Assign {
   std::optional<std::string> operator()(bool Settings::*flag) const {
     if (!node.is_boolean()) return "true or false";
     settings.*flag = node.value_or(false);
+    return std::nullopt;
+  }
+
+  std::optional<std::string> operator()(std::string Settings::*text) const {
+    settings.*text = node.value_or(std::string());
+    if ((settings.*text).empty()) return "a string that is not empty";
     return std::nullopt;
   }
 

@@ -31,6 +31,10 @@ struct Settings {
   int64_t history_max_bytes = int64_t{1} << 30;
   Policy edit_policy = Policy::kAuto;
   int64_t edit_timeout_seconds = 5 * 60;
+  bool tokens_by_api = false;
+  std::string tokens_model = "claude-sonnet-4-5-20250929";
+  std::string tokens_key_file;
+  int64_t tokens_timeout_ms = 10'000;
 
   struct Source {
     std::string path;

@@ -21,7 +21,12 @@ std::string AbsolutePathIn(const Json& arguments, const api::Fields& fields) {
     const Json& list = Member(arguments, field.name);
     if (const auto* items = std::get_if<api::Items>(&field.slot);
         items != nullptr && list.is_array() && !list.empty()) {
-      path = AbsolutePathIn(list.front(), items->append());
+      // In a batch, the item is a call.
+      const StatusOr<const api::Operation*> called =
+          api::FindOperation(StringMember(list.front(), "op"));
+      path = items->take && called.ok()
+                 ? AbsolutePathIn(list.front(), (*called)->make_form()->fields)
+                 : AbsolutePathIn(list.front(), items->append());
     }
     if (path.starts_with('/')) return path;
   }

@@ -8,7 +8,6 @@
 namespace tandem {
 namespace {
 
-constexpr uint64_t kMaxStreamedBytes = 512 << 20;
 constexpr size_t kChunkBytes = 1 << 20;
 // Enough to find the start of a character that a limit falls inside.
 constexpr size_t kCharacterSlack = 4;
@@ -80,36 +79,50 @@ class LineCollector {
   bool after_return_ = false;
 };
 
-// A chunk of UTF-16 must not end between the halves of a character.
-size_t WholeCharacters(std::string_view chunk, Charset charset) {
-  const bool utf16 = charset == Charset::kUtf16Le || charset == Charset::kUtf16Be;
-  if (!utf16 || chunk.size() < kChunkBytes) return chunk.size();
-  const char high_byte = chunk[chunk.size() - (charset == Charset::kUtf16Le ? 1 : 2)];
-  return chunk.size() - ((high_byte & 0xfc) == 0xd8 ? 2 : 0);
+// How much of a chunk to take, so as to end neither inside a character nor after a CR.
+size_t CleanEnd(std::string_view chunk, Charset charset) {
+  if (chunk.size() < kChunkBytes) return chunk.size();
+  if (charset == Charset::kUtf16Le || charset == Charset::kUtf16Be) {
+    const bool little = charset == Charset::kUtf16Le;
+    const char high = chunk[chunk.size() - (little ? 1 : 2)];
+    const char low = chunk[chunk.size() - (little ? 2 : 1)];
+    return chunk.size() - ((high & 0xfc) == 0xd8 || (high == 0 && low == '\r') ? 2 : 0);
+  }
+  const size_t end = CharacterStart(chunk, chunk.size() - kCharacterSlack);
+  return end - (chunk.substr(end - 1).starts_with("\r\n") ? 1 : 0);
 }
 
-StatusOr<Lines> Stream(const Root& root, const std::string& path, const LineRequest& request,
-                       const Cancellation& stop) {
+}  // namespace
+
+Status StreamFile(const Root& root, const std::string& path, uint64_t max_bytes,
+                  const Cancellation& stop, const PieceVisitor& visit) {
   ASSIGN_OR_RETURN(const OpenFile file, OpenRegularFile(root.Absolute(path), path));
-  if (file.stamp.size > kMaxStreamedBytes) {
+  if (file.stamp.size > max_bytes) {
     return Error(ErrorCode::kLimitExceeded, "{} is {}, over the {} that can be read", path,
-                 FormatSize(file.stamp.size), FormatSize(kMaxStreamedBytes));
+                 FormatSize(file.stamp.size), FormatSize(max_bytes));
   }
   ASSIGN_OR_RETURN(std::string chunk, ReadAt(file.descriptor.get(), 0, kChunkBytes, path));
   const std::optional<Encoding> encoding = DetectEncoding(chunk);
   if (!encoding) return BinaryFileError(path);
-  LineCollector collector(request);
   for (uint64_t at = ByteOrderMarkSize(*encoding); at < file.stamp.size && !chunk.empty();
        at += chunk.size()) {
     if (stop.ShouldStop()) return Error(ErrorCode::kTimeout, "reading {} took too long", path);
     ASSIGN_OR_RETURN(chunk, ReadAt(file.descriptor.get(), at, kChunkBytes, path));
-    chunk.resize(WholeCharacters(chunk, encoding->charset));
-    collector.Feed(ToUtf8(chunk, encoding->charset));
+    chunk.resize(CleanEnd(chunk, encoding->charset));
+    if (!visit(ToUtf8(chunk, encoding->charset))) break;
   }
-  return std::move(collector).Finish();
+  return OkStatus();
 }
 
-}  // namespace
+Status StreamText(const Snapshot& snapshot, const std::string& path, const Cancellation& stop,
+                  const PieceVisitor& visit) {
+  const StatusOr<DocumentPtr> document = snapshot.Load(path);
+  if (document.ok()) visit((*document)->text());
+  if (document.ok() || CodeOf(document.status()) != ErrorCode::kLimitExceeded) {
+    return document.status();
+  }
+  return StreamFile(snapshot.root(), path, kMaxStreamedBytes, stop, visit);
+}
 
 Lines LinesOf(const Document& document, const LineRequest& request) {
   LineCollector collector(request);
@@ -119,10 +132,12 @@ Lines LinesOf(const Document& document, const LineRequest& request) {
 
 StatusOr<Lines> ReadLines(const Snapshot& snapshot, const std::string& path,
                           const LineRequest& request, const Cancellation& stop) {
-  const StatusOr<DocumentPtr> document = snapshot.Load(path);
-  if (document.ok()) return LinesOf(**document, request);
-  if (CodeOf(document.status()) != ErrorCode::kLimitExceeded) return document.status();
-  return Stream(snapshot.root(), path, request, stop);
+  LineCollector collector(request);
+  RETURN_IF_ERROR(StreamText(snapshot, path, stop, [&](std::string_view piece) {
+    collector.Feed(piece);
+    return true;
+  }));
+  return std::move(collector).Finish();
 }
 
 }  // namespace tandem

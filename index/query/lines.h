@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,20 @@ struct Lines {
   // The bytes ran out inside the only line.
   bool ends_mid_line = false;
 };
+
+// The largest file that is read by lines or counted.
+inline constexpr uint64_t kMaxStreamedBytes = 512 << 20;
+
+// Gets a text as UTF-8, a piece at a time. Returns whether to go on.
+using PieceVisitor = std::function<bool(std::string_view piece)>;
+
+// Reads a file from the disk in pieces, each of whole characters and none ending inside a CRLF.
+Status StreamFile(const Root& root, const std::string& path, uint64_t max_bytes,
+                  const Cancellation& stop, const PieceVisitor& visit);
+
+// The same for the snapshot's text, which is one piece unless it is too large to be held.
+Status StreamText(const Snapshot& snapshot, const std::string& path, const Cancellation& stop,
+                  const PieceVisitor& visit);
 
 Lines LinesOf(const Document& document, const LineRequest& request);
 

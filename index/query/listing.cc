@@ -78,20 +78,24 @@ std::vector<Entry> ListFolder(const Snapshot& snapshot, const std::string& folde
   return entries;
 }
 
+std::function<bool(std::string_view)> GlobMatcher(const std::string& folder,
+                                                  std::string_view glob) {
+  if (glob.starts_with("./")) glob.remove_prefix(2);
+  return [globs = ExpandBraces(glob), folder_size = folder.size()](std::string_view path) {
+    const std::string_view below = path.substr(std::min(path.size(), folder_size + 1));
+    return std::any_of(globs.begin(), globs.end(), [&](const std::string& pattern) {
+      if (pattern.find('/') == std::string::npos) return MatchesGlob(pattern, NameOfFile(path));
+      return MatchesGlob(pattern, path) || (folder_size > 0 && MatchesGlob(pattern, below));
+    });
+  };
+}
+
 std::vector<Entry> ListMatches(const Snapshot& snapshot, const std::string& folder,
                                std::string_view glob) {
-  if (glob.starts_with("./")) glob.remove_prefix(2);
-  const std::vector<std::string> globs = ExpandBraces(glob);
+  const auto matches = GlobMatcher(folder, glob);
   std::vector<Entry> entries;
   for (SnapshotFile& file : snapshot.Files(folder)) {
-    const std::string_view path = file.path;
-    const std::string_view below = path.substr(std::min(path.size(), folder.size() + 1));
-    const auto matches = [&](const std::string& pattern) {
-      if (pattern.find('/') == std::string::npos) return MatchesGlob(pattern, NameOfFile(path));
-      return MatchesGlob(pattern, path) || (!folder.empty() && MatchesGlob(pattern, below));
-    };
-    if (std::any_of(globs.begin(), globs.end(), matches))
-      entries.push_back(EntryOf(std::move(file)));
+    if (matches(file.path)) entries.push_back(EntryOf(std::move(file)));
   }
   return entries;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,8 +26,12 @@ struct Entry {
 // What the workspace holds under `folder`, each folder before its files.
 std::vector<Entry> ListFolder(const Snapshot& snapshot, const std::string& folder, bool recursive);
 
-// The files under `folder` that `glob` matches. One without a slash is matched against names, any
-// other against paths from `folder` or from the root. `{a,b}` stands for either.
+// Tells whether `glob` matches a path under `folder`. One without a slash is matched against names,
+// any other against paths from `folder` or from the root. `{a,b}` stands for either.
+std::function<bool(std::string_view path)> GlobMatcher(const std::string& folder,
+                                                       std::string_view glob);
+
+// The files under `folder` that `glob` matches.
 std::vector<Entry> ListMatches(const Snapshot& snapshot, const std::string& folder,
                                std::string_view glob);
 

@@ -16,8 +16,9 @@
 
 namespace tandem {
 
-// Raise this whenever a table's layout changes, so that the index is rebuilt.
-inline constexpr uint32_t kSchemaVersion = 1;
+// Raise this whenever a table's layout or the cutting of terms changes, so that the index is
+// rebuilt.
+inline constexpr uint32_t kSchemaVersion = 2;
 
 // A hash of the text, seeded by the language.
 using ContentKey = uint64_t;

@@ -23,10 +23,7 @@ struct Segment {
 
   std::string_view block_prefix() const { return key.substr(1); }
   size_t document_count() const { return ids.size() / sizeof(ContentId); }
-  ContentId ContentOf(size_t document) const {
-    if (document >= document_count()) return kNoContent;
-    return ByteReader(ids.substr(document * sizeof(ContentId))).Fixed<ContentId>();
-  }
+  ContentId ContentOf(size_t document) const { return SegmentBlock{{}, ids}.ContentOf(document); }
 
   std::string_view key;
   uint64_t bytes;
@@ -199,14 +196,20 @@ std::vector<TermHit> LookUpTerm(lmdb::Transaction& transaction, Dictionary dicti
   return hits;
 }
 
-void ForEachBlock(lmdb::Transaction& transaction, Dictionary dictionary,
-                  const std::function<bool(std::string_view)>& visit) {
-  bool go_on = true;
+ContentId SegmentBlock::ContentOf(size_t document) const {
+  if (document >= ids.size() / sizeof(ContentId)) return kNoContent;
+  return ByteReader(ids.substr(document * sizeof(ContentId))).Fixed<ContentId>();
+}
+
+std::vector<SegmentBlock> BlocksOf(lmdb::Transaction& transaction, Dictionary dictionary) {
+  std::vector<SegmentBlock> blocks;
   for (const Segment& segment : SegmentsOf(transaction, dictionary)) {
-    if (!go_on) return;
-    transaction.Scan(table::kBlocks, segment.block_prefix(),
-                     [&](auto /*key*/, std::string_view block) { return go_on = visit(block); });
+    transaction.Scan(table::kBlocks, segment.block_prefix(), [&](auto /*key*/, auto block) {
+      blocks.push_back({block, segment.ids});
+      return true;
+    });
   }
+  return blocks;
 }
 
 void AddSegment(lmdb::Transaction& transaction, Dictionary dictionary,

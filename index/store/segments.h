@@ -26,9 +26,16 @@ struct TermHit {
 std::vector<TermHit> LookUpTerm(lmdb::Transaction& transaction, Dictionary dictionary,
                                 std::string_view term);
 
-// Visits every block, until `visit` returns false. The views last as long as the transaction.
-void ForEachBlock(lmdb::Transaction& transaction, Dictionary dictionary,
-                  const std::function<bool(std::string_view block)>& visit);
+// A block, with what it takes to tell whose its postings are. It lasts as long as the transaction.
+struct SegmentBlock {
+  // kNoContent for a document that is to be ignored.
+  ContentId ContentOf(size_t document) const;
+
+  std::string_view bytes;
+  std::string_view ids;
+};
+
+std::vector<SegmentBlock> BlocksOf(lmdb::Transaction& transaction, Dictionary dictionary);
 
 // `documents` gives the content of each document that `blocks` name, or kNoContent to ignore it.
 // Merges segments if that leaves too many of one size.

@@ -118,10 +118,9 @@ std::vector<ContentId> StoreReader::Mentioners(std::string_view name) const {
 
 std::vector<std::string_view> StoreReader::NameBlocks() const {
   std::vector<std::string_view> blocks;
-  ForEachBlock(transaction_, Dictionary::kNames, [&](std::string_view block) {
-    blocks.push_back(block);
-    return true;
-  });
+  for (const SegmentBlock& block : BlocksOf(transaction_, Dictionary::kNames)) {
+    blocks.push_back(block.bytes);
+  }
   return blocks;
 }
 

@@ -42,6 +42,10 @@ class StoreReader {
   std::vector<ContentId> Mentioners(std::string_view name) const;
   // The blocks that hold every defined name. They last as long as the transaction.
   std::vector<std::string_view> NameBlocks() const;
+  // The same for every term of the word index.
+  std::vector<SegmentBlock> WordBlocks() const {
+    return BlocksOf(transaction_, Dictionary::kWords);
+  }
 
  private:
   lmdb::Transaction& transaction_;

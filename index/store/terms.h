@@ -1,9 +1,10 @@
-// Cuts text into the terms of the word index: each run of ASCII letters, digits and `_` that does
-// not start with a digit, and each non-ASCII character by itself.
+// Cuts text into the terms of the word index: each run of ASCII letters, digits and `_` that is not
+// a number, and each non-ASCII character by itself.
 //
 // Guarantee: a text that holds a name as a whole word holds all of that name's terms.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string_view>
@@ -17,6 +18,16 @@ namespace tandem {
 inline constexpr size_t kMaxTermBytes = 200;
 
 inline std::string_view CutTerm(std::string_view term) { return term.substr(0, kMaxTermBytes); }
+
+// Whether `run` has only what a number is written with, as in 0xff_ffUL. If so, so has any part.
+inline bool MayBeInNumber(std::string_view run) {
+  int prefixes = 0;
+  return std::all_of(run.begin(), run.end(), [&](char c) {
+    c = ToLower(c);
+    return IsDigit(c) || (c >= 'a' && c <= 'f') || c == 'u' || c == 'l' || c == '_' ||
+           (c == 'x' && ++prefixes == 1);
+  });
+}
 
 template <class Visitor>
 void ForEachTerm(std::string_view text, Visitor&& visit) {
@@ -41,7 +52,8 @@ void ForEachTerm(std::string_view text, Visitor&& visit) {
     } else {
       while (at < text.size() && class_at(at) == kAsciiWord) ++at;
     }
-    if (!IsDigit(text[start])) visit(std::string_view(text.data() + start, at - start));
+    const std::string_view run(text.data() + start, at - start);
+    if (!IsDigit(run.front()) || !MayBeInNumber(run)) visit(run);
   }
 }
 

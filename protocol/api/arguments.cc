@@ -10,6 +10,8 @@ namespace tandem::api {
 namespace {
 
 constexpr size_t kMostWarnings = 10;
+// Checked before any is decoded, since each is a whole call.
+constexpr size_t kMostOpenItems = 100;
 // Larger numbers mean "no limit" to whoever sends them, and this leaves room for arithmetic.
 constexpr int64_t kLargestInteger = int64_t{1} << 40;
 
@@ -109,8 +111,16 @@ struct ValueDecoder {
 
   Status operator()(const Items& items) const {
     ASSIGN_OR_RETURN(const Json list, AsList());
+    if (items.take && list.size() > kMostOpenItems) {
+      return Error(ErrorCode::kLimitExceeded, "the argument {} takes up to {} items, not {}", name,
+                   kMostOpenItems, list.size());
+    }
     for (size_t i = 0; i < list.size(); ++i) {
       if (!list[i].is_object()) return Wrong("a list of objects");
+      if (items.take) {
+        items.take(list[i]);
+        continue;
+      }
       RETURN_IF_ERROR(
           DecodeObject(list[i], items.append(), fmt::format("{}[{}].", name, i), warnings));
     }

@@ -4,9 +4,12 @@
 #include <span>
 #include <string_view>
 
+#include "protocol/api/batch.h"
+#include "protocol/api/count_tokens.h"
 #include "protocol/api/diagnostics.h"
 #include "protocol/api/edits.h"
 #include "protocol/api/files.h"
+#include "protocol/api/grep.h"
 #include "protocol/api/history.h"
 #include "protocol/api/map.h"
 #include "protocol/api/read.h"
@@ -19,8 +22,9 @@ namespace tandem::api {
 template <class... Ops>
 struct OperationList {};
 
-using AllOperations = OperationList<Workspace, Map, Skeleton, Symbols, Read, Files, Diagnostics,
-                                    ApplyDiff, History, Undo, Index, Doctor, Hover>;
+using AllOperations =
+    OperationList<Workspace, Map, Skeleton, Symbols, Read, Grep, Files, Diagnostics, CountTokens,
+                  Batch, ApplyDiff, History, Undo, Index, Doctor, Hover>;
 
 std::span<const Operation> Catalogue();
 

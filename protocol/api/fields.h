@@ -11,6 +11,8 @@
 #include <variant>
 #include <vector>
 
+#include "protocol/json.h"
+
 namespace tandem::api {
 
 class Fields;
@@ -26,6 +28,8 @@ struct Choice {
 struct Items {
   // Appends one to the list and returns its fields.
   std::function<Fields()> append;
+  // If set, the objects hold more than those fields, and this appends one that decodes itself.
+  std::function<void(const Json&)> take;
 };
 
 struct Field {
@@ -86,6 +90,17 @@ class Fields {
       return fields;
     };
     return fields_.emplace_back(Field{name, Items{append}, description});
+  }
+
+  // Each item is given its whole object, through `Take(const Json&)`.
+  template <class Item>
+  Field& AddOpenItems(std::string_view name, std::vector<Item>& items,
+                      std::string_view description) {
+    Field& field = AddItems(name, items, description);
+    std::get<Items>(field.slot).take = [&items](const Json& object) {
+      items.emplace_back().Take(object);
+    };
+    return field;
   }
 
   auto begin() const { return fields_.begin(); }

@@ -41,6 +41,8 @@ struct Spec {
   int64_t budget = 2000;
   bool budget_bounds_json = false;
   bool budget_bounds_command_line = false;
+  // Whether it may reach beyond this machine.
+  bool open_world = false;
 };
 
 enum class Format { kText, kJson };

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "protocol/base/strings.h"
+
 namespace tandem::api {
 namespace {
 
@@ -19,13 +21,13 @@ Reply FailureReply(const Status& failure, Format format) {
 
 namespace internal {
 
-std::string WithNotes(std::string text, const Notes& notes) {
+Reply TextReply(std::string text, Notes notes) {
   for (const std::string& warning : notes.warnings) text += fmt::format("note: {}\n", warning);
   if (text.ends_with('\n')) text.pop_back();
-  return text;
+  return {.text = std::move(text), .notes = std::move(notes)};
 }
 
-Reply JsonReply(const std::function<void(Json&)>& write_data, const Notes& notes) {
+Reply JsonReply(const std::function<void(Json&)>& write_data, Notes notes) {
   auto envelope = std::make_shared<Json>(Json{{"schemaVersion", kSchemaVersion},
                                               {"data", Json::object()},
                                               {"warnings", notes.warnings},
@@ -37,7 +39,24 @@ Reply JsonReply(const std::function<void(Json&)>& write_data, const Notes& notes
   const int64_t tokens = EstimateTokens(text);
   (*envelope)["tokenEstimate"] = tokens;
   text.replace(text.size() - std::string_view("0}").size(), 1, std::to_string(tokens));
-  return {std::move(text), std::move(envelope)};
+  return {.text = std::move(text), .structured = std::move(envelope), .notes = std::move(notes)};
+}
+
+bool TrimWarnings(Notes& notes, int64_t budget) {
+  std::vector<std::string> kept;
+  int64_t tokens = 0;
+  for (const std::string& warning : notes.warnings) {
+    tokens += EstimateTokens(warning);
+    if (kept.empty() || tokens <= budget / 2 || warning.starts_with(kIncomplete)) {
+      kept.push_back(warning);
+    }
+  }
+  const size_t dropped = notes.warnings.size() - kept.size();
+  if (dropped == 0) return false;
+  kept.push_back(Count(dropped, "more note") + " left out; raise budget");
+  notes.warnings = std::move(kept);
+  notes.truncated = true;
+  return true;
 }
 
 size_t MostThatFit(size_t size, const std::function<bool(size_t)>& fits) {

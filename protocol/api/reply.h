@@ -12,6 +12,9 @@
 
 namespace tandem::api {
 
+// How a warning starts that says why an answer is not complete.
+inline constexpr std::string_view kIncomplete = "incomplete: ";
+
 // What any answer may have to admit.
 struct Notes {
   std::vector<std::string> warnings;
@@ -32,14 +35,19 @@ struct Reply {
   // The envelope, if JSON was asked for. `text` is then the same JSON.
   std::shared_ptr<Json> structured;
   bool is_error = false;
+  // What it admits, which `text` says too.
+  Notes notes;
 };
 
 Reply FailureReply(const Status& failure, Format format);
 
 namespace internal {
 
-std::string WithNotes(std::string text, const Notes& notes);
-Reply JsonReply(const std::function<void(Json&)>& write_data, const Notes& notes);
+Reply TextReply(std::string text, Notes notes);
+Reply JsonReply(const std::function<void(Json&)>& write_data, Notes notes);
+// Keeps the warnings to half of the budget, but for the first and those that admit to being
+// incomplete. Returns whether any went.
+bool TrimWarnings(Notes& notes, int64_t budget);
 // The largest count up to `size` that fits, or 0.
 size_t MostThatFit(size_t size, const std::function<bool(size_t)>& fits);
 
@@ -66,21 +74,25 @@ template <class Result>
 Reply MakeReply(Answer<Result> answer, const Spec& spec, Format format,
                 std::optional<int64_t> budget) {
   const auto render = [&](const Result& result, Format as) {
-    const Notes notes = internal::NotesOn(result, answer.notes);
-    if (as == Format::kText) return Reply{internal::WithNotes(result.ToText(), notes)};
-    return internal::JsonReply([&](Json& data) { result.ToJson(data); }, notes);
+    Notes notes = internal::NotesOn(result, answer.notes);
+    if (as == Format::kText) return internal::TextReply(result.ToText(), std::move(notes));
+    return internal::JsonReply([&](Json& data) { result.ToJson(data); }, std::move(notes));
   };
   if constexpr (internal::Cuttable<Result>) {
     const auto fits = [&](const Result& result) {
-      return EstimateTokens(
-                 render(result, spec.budget_bounds_json ? Format::kText : format).text) <= *budget;
+      return FitsBudget(render(result, spec.budget_bounds_json ? Format::kText : format).text,
+                        *budget);
     };
     if (budget && !fits(answer.result)) {
-      answer.result.Cut(internal::MostThatFit(answer.result.size(), [&](size_t keep) {
+      const bool trimmed = internal::TrimWarnings(answer.notes, *budget);
+      const auto fits_cut = [&](size_t keep) {
         Result shorter = answer.result;
         shorter.Cut(keep);
         return fits(shorter);
-      }));
+      };
+      if (!trimmed || !fits(answer.result)) {
+        answer.result.Cut(internal::MostThatFit(answer.result.size(), fits_cut));
+      }
     }
   }
   Reply reply = render(answer.result, format);

@@ -13,8 +13,11 @@ StatusOr<api::Map::Result> Handle(Context& context, const api::Map::Params& para
 StatusOr<api::Skeleton::Result> Handle(Context& context, const api::Skeleton::Params& params);
 StatusOr<api::Symbols::Result> Handle(Context& context, const api::Symbols::Params& params);
 StatusOr<api::Read::Result> Handle(Context& context, const api::Read::Params& params);
+StatusOr<api::Grep::Result> Handle(Context& context, const api::Grep::Params& params);
 StatusOr<api::Files::Result> Handle(Context& context, const api::Files::Params& params);
 StatusOr<api::Diagnostics::Result> Handle(Context& context, const api::Diagnostics::Params& params);
+StatusOr<api::CountTokens::Result> Handle(Context& context, const api::CountTokens::Params& params);
+StatusOr<api::Batch::Result> Handle(Context& context, const api::Batch::Params& params);
 StatusOr<api::EditResult> Handle(Context& context, const api::ApplyDiff::Params& params);
 StatusOr<api::History::Result> Handle(Context& context, const api::History::Params& params);
 StatusOr<api::EditResult> Handle(Context& context, const api::Undo::Params& params);

@@ -9,7 +9,7 @@ namespace {
 
 // What one reply carries at most, budget or none.
 constexpr int64_t kMostBytes = 16 << 20;
-// No token is longer.
+// Hardly any text has more.
 constexpr int64_t kMostBytesPerToken = 16;
 
 // From the doc comment, if that is above it.

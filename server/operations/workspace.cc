@@ -74,7 +74,7 @@ StatusOr<api::Workspace::Result> Handle(Context& context,
 StatusOr<api::Index::Result> Handle(Context& context, const api::Index::Params& params) {
   if (!context.has_waited()) {
     if (params.clear) context.workspace().model().Rebuild();
-    if (!context.snapshot().progress().complete()) {
+    if (params.clear || !context.snapshot().progress().complete()) {
       context.WaitForIndex();
       return api::Index::Result();
     }

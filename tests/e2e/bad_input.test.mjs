@@ -28,6 +28,8 @@ survives('a path outside the root is refused', {}, async (agent, ws) => {
     for (const tool of ['read', 'skeleton', 'files', 'map', 'diagnostics', 'history']) {
       await agent.refused('PATH_OUTSIDE_ROOT', tool, { path });
     }
+    await agent.refused('PATH_OUTSIDE_ROOT', 'grep', { pattern: 'outside', path });
+    await agent.refused('PATH_OUTSIDE_ROOT', 'count_tokens', { filepath: path });
     await agent.refused('PATH_OUTSIDE_ROOT', 'apply_diff', replacing(path, '', 'x'));
   }
   const symbolId = 'link/f.py#function:outside@1:0-2:8:00000000';

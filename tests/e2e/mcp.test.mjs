@@ -6,7 +6,18 @@ import { replacing } from '../support/agent.mjs';
 import { whileFrozen } from '../support/wait.mjs';
 import { def, many, workspace } from '../support/workspace.mjs';
 
-const READERS = ['workspace', 'map', 'skeleton', 'symbols', 'read', 'files', 'diagnostics'];
+const READERS = [
+  'workspace',
+  'map',
+  'skeleton',
+  'symbols',
+  'read',
+  'grep',
+  'files',
+  'diagnostics',
+  'count_tokens',
+  'batch',
+];
 const ping = (id) => ({ jsonrpc: '2.0', id, method: 'ping' });
 
 async function connect(ws, protocolVersion = '2025-11-25') {

@@ -201,3 +201,12 @@ test('.aiignore hides a file from agents, unsaved or not; .gitignore does not', 
   }
   assert.match(await agent.text('read', { path: 'built.py' }), /def built/);
 });
+
+test("text that is not ASCII above a symbol leaves its id's hash alone", async (t) => {
+  const ws = workspace(t, { 'a.py': `# plain\n${def('f')}` });
+  const agent = await ws.agent();
+  const id = async () => (await agent.data('read', { symbol: 'f' })).symbolId;
+  const before = await id();
+  ws.write({ 'a.py': `# größe 😀\n${def('f')}` });
+  assert.equal(await id(), before);
+});

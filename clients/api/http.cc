@@ -1,0 +1,150 @@
+#include "clients/api/http.h"
+
+#include <absl/cleanup/cleanup.h>
+#include <curl/curl.h>
+#include <dlfcn.h>
+
+#include "protocol/base/strings.h"
+
+namespace tandem {
+namespace {
+
+constexpr const char* kLibrary = "libcurl.so.4";
+constexpr size_t kMostResponseBytes = 1 << 20;
+constexpr int kPollMs = 50;
+
+#define TANDEM_CURL_FUNCTION(name) \
+  decltype(&curl_##name) name = reinterpret_cast<decltype(&curl_##name)>(Find("curl_" #name))
+
+struct Curl {
+  void* Find(const char* name) {
+    void* function = library == nullptr ? nullptr : dlsym(library, name);
+    is_whole = is_whole && function != nullptr;
+    return function;
+  }
+
+  void* library = dlopen(kLibrary, RTLD_NOW | RTLD_LOCAL);
+  bool is_whole = true;
+  TANDEM_CURL_FUNCTION(global_init);
+  TANDEM_CURL_FUNCTION(easy_init);
+  TANDEM_CURL_FUNCTION(easy_setopt);
+  TANDEM_CURL_FUNCTION(easy_getinfo);
+  TANDEM_CURL_FUNCTION(easy_strerror);
+  TANDEM_CURL_FUNCTION(easy_cleanup);
+  TANDEM_CURL_FUNCTION(slist_append);
+  TANDEM_CURL_FUNCTION(slist_free_all);
+  TANDEM_CURL_FUNCTION(multi_init);
+  TANDEM_CURL_FUNCTION(multi_add_handle);
+  TANDEM_CURL_FUNCTION(multi_remove_handle);
+  TANDEM_CURL_FUNCTION(multi_perform);
+  TANDEM_CURL_FUNCTION(multi_poll);
+  TANDEM_CURL_FUNCTION(multi_info_read);
+  TANDEM_CURL_FUNCTION(multi_cleanup);
+  bool is_ready = is_whole && global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
+};
+
+size_t KeepBody(char* bytes, size_t /*one*/, size_t size, void* response) {
+  std::string& body = static_cast<HttpResponse*>(response)->body;
+  body.append(bytes, size);
+  return body.size() <= kMostResponseBytes ? size : 0;
+}
+
+size_t KeepHeader(char* bytes, size_t /*one*/, size_t size, void* response) {
+  auto& headers = static_cast<HttpResponse*>(response)->headers;
+  const std::string_view line(bytes, size);
+  if (const size_t colon = line.find(':'); colon != std::string_view::npos) {
+    headers[ToLower(line.substr(0, colon))] = Trim(line.substr(colon + 1));
+  }
+  return size;
+}
+
+// Left to itself, libcurl would read the daemon's environment.
+void FollowEnvironment(const Curl& curl, CURL* transfer, const std::string& url,
+                       const Environment& environment) {
+  const std::string proxy =
+      ToLower(url).starts_with("http:")
+          ? FirstSet(environment, {"http_proxy", "all_proxy", "ALL_PROXY"})
+          : FirstSet(environment, {"https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"});
+  curl.easy_setopt(transfer, CURLOPT_PROXY, proxy.c_str());
+  curl.easy_setopt(transfer, CURLOPT_NOPROXY,
+                   FirstSet(environment, {"no_proxy", "NO_PROXY"}).c_str());
+  const std::string authorities = FirstSet(environment, {"CURL_CA_BUNDLE", "SSL_CERT_FILE"});
+  if (!authorities.empty()) curl.easy_setopt(transfer, CURLOPT_CAINFO, authorities.c_str());
+}
+
+// Through the multi interface, since the easy one notices a cancellation only once a second.
+CURLcode Perform(const Curl& curl, CURL* transfer, const Cancellation& stop) {
+  CURLM* multi = curl.multi_init();
+  const absl::Cleanup release = [&] {
+    curl.multi_remove_handle(multi, transfer);
+    curl.multi_cleanup(multi);
+  };
+  if (curl.multi_add_handle(multi, transfer) != CURLM_OK) return CURLE_FAILED_INIT;
+  for (int count = 0; !stop.ShouldStop(); curl.multi_poll(multi, nullptr, 0, kPollMs, nullptr)) {
+    if (curl.multi_perform(multi, &count) != CURLM_OK) return CURLE_FAILED_INIT;
+    if (const CURLMsg* done = curl.multi_info_read(multi, &count)) return done->data.result;
+  }
+  return CURLE_OPERATION_TIMEDOUT;
+}
+
+ErrorCode CodeFor(CURLcode failure) {
+  if (failure == CURLE_OPERATION_TIMEDOUT) return ErrorCode::kTimeout;
+  const bool is_lasting = failure == CURLE_UNSUPPORTED_PROTOCOL || failure == CURLE_URL_MALFORMAT ||
+                          failure == CURLE_PEER_FAILED_VERIFICATION ||
+                          failure == CURLE_SSL_CACERT_BADFILE;
+  return is_lasting ? ErrorCode::kConfigInvalid : ErrorCode::kUnavailable;
+}
+
+}  // namespace
+
+std::string FirstSet(const Environment& environment, std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    const auto found = environment.find(name);
+    if (found != environment.end() && !Trim(found->second).empty()) {
+      return std::string(Trim(found->second));
+    }
+  }
+  return "";
+}
+
+StatusOr<HttpResponse> HttpPost(const HttpRequest& request, const Environment& environment,
+                                const Cancellation& stop) {
+  static const Curl curl{};
+  if (!curl.is_ready) {
+    return Error(ErrorCode::kConfigInvalid, "{} cannot be loaded; install libcurl", kLibrary);
+  }
+  CURL* transfer = curl.easy_init();
+  // Otherwise a large body waits a second for leave to be sent.
+  curl_slist* headers = curl.slist_append(nullptr, "expect:");
+  const absl::Cleanup release = [&] {
+    curl.easy_cleanup(transfer);
+    curl.slist_free_all(headers);
+  };
+  for (const std::string& header : request.headers) curl.slist_append(headers, header.c_str());
+
+  HttpResponse response;
+  const auto set = [&](CURLoption option, auto value) {
+    curl.easy_setopt(transfer, option, value);
+  };
+  set(CURLOPT_URL, request.url.c_str());
+  set(CURLOPT_PROTOCOLS_STR, "http,https");
+  set(CURLOPT_DEFAULT_PROTOCOL, "https");
+  set(CURLOPT_HTTPHEADER, headers);
+  set(CURLOPT_POSTFIELDS, request.body.data());
+  set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
+  set(CURLOPT_TIMEOUT_MS, static_cast<long>(request.timeout.count()));
+  set(CURLOPT_NOSIGNAL, 1L);
+  set(CURLOPT_WRITEFUNCTION, &KeepBody);
+  set(CURLOPT_WRITEDATA, &response);
+  set(CURLOPT_HEADERFUNCTION, &KeepHeader);
+  set(CURLOPT_HEADERDATA, &response);
+  FollowEnvironment(curl, transfer, request.url, environment);
+
+  const CURLcode outcome = Perform(curl, transfer, stop);
+  // Not libcurl's fuller message, which can quote a URL with a password in it.
+  if (outcome != CURLE_OK) return MakeError(CodeFor(outcome), curl.easy_strerror(outcome));
+  curl.easy_getinfo(transfer, CURLINFO_RESPONSE_CODE, &response.status);
+  return response;
+}
+
+}  // namespace tandem
