@@ -1,10 +1,12 @@
-// `./dev bench [CORPUS...] [edits [CLONE]] [references [CODE...] | outlines [CODE...]]`.
+// `./dev bench [CORPUS...] [grep] [tokens] [edits [CLONE]]
+// [references [CODE...] | outlines [CODE...]]`.
 // Exits with 1 if a target is missed.
 import os from 'node:os';
 
 import { Home, checkout } from '../support/home.mjs';
 import { corpus, corpusNames } from './corpora.mjs';
 import { measureMissingSearch, measureReplay } from './editing.mjs';
+import { measureGrep } from './grep.mjs';
 import { measureIndexing } from './indexing.mjs';
 import { Report } from './measure.mjs';
 import { chooseComparisons, compareOutlines } from './outlines.mjs';
@@ -12,8 +14,9 @@ import { measurePythonRecall } from './recall.mjs';
 import { measureReferences } from './references.mjs';
 import { chooseCodeBases } from './references_corpora.mjs';
 import { measureRareReferences } from './references_speed.mjs';
+import { measureTokens } from './tokens.mjs';
 
-const names = [...corpusNames, 'edits', 'references', 'outlines'];
+const names = [...corpusNames, 'grep', 'tokens', 'edits', 'references', 'outlines'];
 const asked = process.argv.slice(2);
 const wordsAfter = (name) => (asked.includes(name) ? asked.splice(asked.indexOf(name) + 1) : []);
 const referenceWords = wordsAfter('references');
@@ -68,11 +71,13 @@ for (const name of asked.length > 0 ? asked : names) {
     for (const fetch of codeBases) {
       await inNewHome((home) => measureReferences(home, fetch(), report, show));
     }
+  } else if (name === 'grep' || name === 'tokens') {
+    await inNewHome((home) => (name === 'grep' ? measureGrep : measureTokens)(home, report));
   } else if (name === 'outlines') {
- for (const comparison of comparisons) {
- await inNewHome((home) => compareOutlines(home, comparison, report, show));
- }
- } else {
+    for (const comparison of comparisons) {
+      await inNewHome((home) => compareOutlines(home, comparison, report, show));
+    }
+  } else {
     await inNewHome((home) => (name === 'edits' ? measureEdits(home) : measureCorpus(home, name)));
   }
 }
