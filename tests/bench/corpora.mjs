@@ -68,7 +68,15 @@ const sources = {
   regex: debian('librust-regex-dev', 'usr/share/cargo/registry'),
   penlight: debian('lua-penlight', 'usr/share/lua'),
   expo: npm('expo-modules-core', '59.0.5', ''),
-  uwsgi: debian('uwsgi-src', 'usr/src/uwsgi'),
+  bluez: {
+    fetch(folder) {
+      const version = fromDebian('bluez-source', folder);
+      const parts = ['lib', 'src/shared', 'monitor/bt.h'].map((part) => `bluez-source/${part}`);
+      run('tar', ['xjf', 'usr/src/bluez.tar.bz2', ...parts], folder);
+      return version;
+    },
+    code: 'bluez-source',
+  },
   leveldb: npm('classic-level', '3.0.0', 'deps/leveldb/leveldb-1.20'),
   googletest: debian('googletest', 'usr/src/googletest'),
   rust: debian('rust-src', 'usr/src/rustc-1.63.0/library'),

@@ -104,7 +104,7 @@ const codeBases = {
   cty: heldOut(go),
   dns: heldOut(go),
   'tree-sitter': compiled('c', /^src\/(?!lib\.c)\w+\.c$/, ['-Iinclude', '-Isrc']),
-  uwsgi: heldOut(compiled('c', /^(?:core|proto)\/\w+\.c$/, ['-I.', '-D_GNU_SOURCE'])),
+  bluez: heldOut(compiled('c', /(?<!-glib|-ell|shell|tester)\.c$/, ['-I.', '-Ilib'])),
   leveldb: compiled('cpp', /^(?:db|table|util|helpers)\/(?!.*win).*\.cc$/, [
     '-I.',
     '-Iinclude',

@@ -184,10 +184,12 @@ export const clangd = {
     // clangd keeps its index beside the compile commands.
     const commands = path.join(home.base, 'compile_commands.json');
     fs.copyFileSync(path.join(root, 'compile_commands.json'), commands);
+    const [unit] = JSON.parse(fs.readFileSync(commands, 'utf8'));
+    if (!unit) throw new Error(`the compile_commands.json of ${root} is empty`);
     const args = [`--compile-commands-dir=${home.base}`, '--limit-references=0', '--log=error'];
     const server = new Clangd('clangd', [...args, '--clang-tidy=false', '-j=1'], root, home.env);
     await server.begin();
-    const [unit] = JSON.parse(fs.readFileSync(commands, 'utf8'));
+    // Opening a file starts the index.
     const indexed = ({ params }) => params?.value?.kind === 'end';
     const uri = server.uri(path.resolve(unit.directory, unit.file));
     server.notify('textDocument/didOpen', {

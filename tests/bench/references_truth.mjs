@@ -17,12 +17,16 @@ const SAMPLE_SIZE = Object.values(QUOTAS).reduce((sum, quota) => sum + quota);
 const TEST_FILE = /(?:^|\/)(?:tests?|__tests__|benchmarks)\/|[._](?:test|spec)\.|(?:^|\/)test_/;
 // The language calls or reads these without naming them.
 const IMPLICIT = /^(?:__\w+__|_|main)$/;
+// clangd lists these among a file's symbols. The first is an import, and the second defines nothing.
+const USING_DECLARATION = /^\s*using\s+[\w:]+;/;
+const FORWARD_DECLARATION = /^\s*(?:class|struct|union)\s+\w+;/;
 
 export const keyOf = ({ file, line, column }) => `${file}:${line}:${column}`;
 
 function isAskable(symbol, source) {
   const { name, kind, file } = symbol;
-  if (!(kind in QUOTAS) || TEST_FILE.test(file) || IMPLICIT.test(name)) return false;
+  if (!Object.hasOwn(QUOTAS, kind) || TEST_FILE.test(file) || IMPLICIT.test(name)) return false;
+  if (FORWARD_DECLARATION.test(source.line(symbol))) return false;
   // The name of an embedded field is a use of a type, too.
   const isEmbedded = source.language === 'go' && /^\s*(?:$|\/\/|[`;}])/.test(source.after(symbol));
   return source.word(symbol) === name && !(isEmbedded && kind === 'field');
@@ -88,7 +92,9 @@ async function askServer(code, server) {
   const definitions = new Map();
   const unseenLines = {};
   for (const file of server.files) {
-    for (const symbol of await server.symbols(file)) definitions.set(keyOf(symbol), symbol);
+    for (const symbol of await server.symbols(file)) {
+      if (!USING_DECLARATION.test(source.line(symbol))) definitions.set(keyOf(symbol), symbol);
+    }
     const inactive = await server.inactiveLines?.(file);
     unseenLines[file] = inactive ? [...inactive, ...source.macroLines(file)] : [];
   }
