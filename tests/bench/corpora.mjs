@@ -68,6 +68,7 @@ const sources = {
   regex: debian('librust-regex-dev', 'usr/share/cargo/registry'),
   penlight: debian('lua-penlight', 'usr/share/lua'),
   expo: npm('expo-modules-core', '59.0.5', ''),
+  uwsgi: debian('uwsgi-src', 'usr/src/uwsgi'),
   bluez: {
     fetch(folder) {
       const version = fromDebian('bluez-source', folder);
