@@ -101,12 +101,16 @@ StatusOr<Anchor> Delete(const Source& source, const Site& site) {
   uint32_t end = site.last_line + 1;
   const uint32_t following = source.SkipSpace(site.comment_end);
   const size_t next = tokens.IndexAt(following);
-  const bool opens_block =
-      first == 0 || (site.blanks_above == 0 && !site.follows_sibling &&
-                     tokens.IsAny(tokens.IndexAt(site.range().begin) - 1, "{(:"));
-  const bool closes_block =
-      following == source.text().size() ||
-      (site.blanks_below == 0 && tokens[next].closes() && tokens[next].begin == following);
+  const bool has_ends = source.language() == Language::kRuby || source.language() == Language::kLua;
+  const bool is_end = has_ends && tokens.Word(next) == "end";
+  const size_t previous = tokens.IndexAt(site.range().begin) - 1;
+  const bool is_first_inside = has_ends && source.IndentAt(tokens[previous].begin).size() <
+                                               source.IndentAt(site.range().begin).size();
+  const bool opens_block = first == 0 || (site.blanks_above == 0 && !site.follows_sibling &&
+                                          (tokens.IsAny(previous, "{(:") || is_first_inside));
+  const bool closes_block = following == source.text().size() ||
+                            (site.blanks_below == 0 && (tokens[next].closes() || is_end) &&
+                             tokens[next].begin == following);
   // Of the gaps on its two sides the wider one stays, unless it would be left at an edge.
   if (closes_block) {
     first -= site.blanks_above;

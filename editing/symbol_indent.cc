@@ -60,7 +60,8 @@ bool LacksOnlyFirstIndent(const Source& code, std::string_view target, size_t st
   for (size_t i = 1; i < tokens.size(); i = tokens[i].opens() ? tokens[i].partner : i + 1) {
     if (!tokens[i].starts_line) continue;
     const std::string_view indent = code.IndentAt(tokens[i].begin);
-    if (tokens[i].closes() || tokens.Is(i, '{')) return indent == target;
+    const bool is_last_end = tokens.Word(i) == "end" && i + 1 == tokens.size();
+    if (tokens[i].closes() || tokens.Is(i, '{') || is_last_end) return indent == target;
     if (code.language() == Language::kPython)
       return indent.starts_with(target) && WidthOf(indent, step) == WidthOf(target, step) + step;
   }

@@ -131,7 +131,8 @@ std::optional<std::pair<Prefix::Kind, size_t>> Source::PrefixAt(size_t i) const 
   using enum Prefix::Kind;
   const std::string_view word = tokens_.Word(i);
   if (tokens_.Is(i, '@')) return std::pair(kDecorator, SkipDecorator(i));
-  if (language_ == Language::kRust && tokens_.Is(i, '#') && tokens_.Is(i + 1, '['))
+  if ((language_ == Language::kRust || language_ == Language::kPhp) && tokens_.Is(i, '#') &&
+      tokens_.Is(i + 1, '['))
     return std::pair(kDecorator, tokens_.Skip(i + 1));
   if (is_script() && word == "export" && (tokens_.IsWord(i + 1) || tokens_.Is(i + 1, '@'))) {
     return std::pair(kExport, i + (tokens_.Word(i + 1) == "default" ? 2 : 1));

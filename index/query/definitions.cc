@@ -25,7 +25,7 @@ std::string_view BareQualifier(std::string_view qualifier) {
 }  // namespace
 
 QualifiedName::QualifiedName(std::string_view written) {
-  for (size_t end = 0; (end = written.find_first_of(".:")) != std::string_view::npos;) {
+  for (size_t end = 0; (end = written.find_first_of(".:\\")) != std::string_view::npos;) {
     const std::string_view qualifier = written.substr(0, end);
     const size_t separator = written.substr(end).starts_with("::") ? 2 : 1;
     // These hold separators as part of the name: `operator std::string`, `[Symbol.iterator]`.

@@ -87,8 +87,11 @@ Uses FindUses(Search& search, std::string_view written, const std::string& scope
   Sought sought{written, qualified.name};
   // `os.getcwd` is defined elsewhere, so all that tells its uses from a namesake's is how they
   // read.
-  if (!qualified.qualifiers.empty() && FindDefinitions(search, written, "").empty()) {
-    sought.receiver = qualified.qualifiers.back();
+  if (!qualified.qualifiers.empty()) {
+    const std::vector<Symbol> definitions = FindDefinitions(search, written, "");
+    if (definitions.empty()) sought.receiver = qualified.qualifiers.back();
+    // In Bash, `log::info` is one name.
+    if (std::ranges::count(definitions, written, &Symbol::name) > 0) sought.name = written;
   }
   Gathered<std::pair<std::string, size_t>> gathered;
   search.ForEachCandidate(sought.name, Search::Interest::kMention, scope,

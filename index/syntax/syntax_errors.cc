@@ -133,10 +133,13 @@ bool HoldsSuspect(const syntax::LanguageUnit& unit, std::string_view text) {
 // declaration that they suspect. One that it accepts is no cause of errors elsewhere.
 bool HoldsMisread(const syntax::LanguageUnit& unit, std::string_view text) {
   if (!HoldsSuspect(unit, text)) return false;
-  if (unit.is_lexed_by_grammar) return true;
   size_t reparsed = 0;
-  for (const ByteRange part : syntax::SplitAtTopLevel(unit.lexical_rules, text)) {
-    if (!HoldsSuspect(unit, part.In(text))) continue;
+  // Without a lexer there is no telling where a declaration starts.
+  const std::vector<ByteRange> parts =
+      unit.is_lexed_by_grammar ? std::vector<ByteRange>{{0, static_cast<uint32_t>(text.size())}}
+                               : syntax::SplitAtTopLevel(unit.lexical_rules, text);
+  for (const ByteRange part : parts) {
+    if (parts.size() > 1 && !HoldsSuspect(unit, part.In(text))) continue;
     reparsed += part.size();
     if (reparsed > kMaxReparsed) return true;
     const StatusOr<syntax::Tree> tree =
@@ -156,6 +159,10 @@ std::vector<SyntaxError> SyntaxTree::Errors(std::string_view text) const {
   if (!is_rejected && !unit.find_overlooked) return {};
   Tokens tokens = unit.is_lexed_by_grammar ? TokensOfTree(unit, ts_tree_root_node(tree_), text)
                                            : Tokenize(unit.lexical_rules, text);
+  if (is_rejected && unit.is_lexed_by_grammar && IsCode(language_)) {
+    if (const std::optional<ByteRange> open = FindOpenString(tokens))
+      return {{*open, "unterminated string"}};
+  }
   // The branches of a conditional need not pair their brackets.
   std::vector<SyntaxError> errors;
   const bool has_branches = std::ranges::any_of(tokens.directives, [&](ByteRange directive) {

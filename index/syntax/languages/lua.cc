@@ -145,6 +145,14 @@ void Visit(Node node, const Scope& scope, OutlineBuilder& out) {
   }
 }
 
+// What Lua 5.5 added: `global a`, and a name for `...`.
+bool IsMisjudged(const Tokens& tokens, size_t i) {
+  if (tokens[i + 1].starts_line) return false;
+  if (tokens.Word(i) == "global") return tokens.IsAny(i + 1, "w<*");
+  return tokens.Is(i - 2, '.') && tokens.Is(i - 1, '.') && tokens.Is(i, '.') &&
+         tokens.IsWord(i + 1) && tokens.Is(i + 2, ')');
+}
+
 constexpr Introducer kIntroducers[] = {{"function", SymbolKind::kFunction}};
 
 }  // namespace
@@ -161,6 +169,7 @@ extern constexpr LanguageUnit kLuaUnit = {
     .is_lexed_by_grammar = true,
     .visit = Visit,
     .introducers = kIntroducers,
+    .is_misjudged = IsMisjudged,
 };
 
 }  // namespace tandem::syntax

@@ -220,6 +220,18 @@ void Visit(Node node, const Scope& scope, OutlineBuilder& out) {
   }
 }
 
+// Keywords as the names of functions, and some of what PHP 8.4 and 8.5 added.
+bool IsMisjudged(const Tokens& tokens, size_t i) {
+  const std::string_view word = tokens.Word(i);
+  if (word == "__halt_compiler") return true;
+  if (word == "final") return tokens.IsAny(i - 1, "(,]") || tokens.Word(i - 1) == "as";
+  if (word == "void") return tokens.Is(i - 1, '(') && tokens.Is(i + 1, ')');
+  if (tokens.Is(i, '{') && tokens.Is(i - 1, '\\')) return tokens.Is(tokens[i].partner - 1, ',');
+  if (!tokens.Is(i + 1, '(')) return false;
+  return IsOneOf(word, {"readonly", "enum"}) ||
+         (IsOneOf(word, {"clone", "exit", "die"}) && tokens.Holds(i + 1, ",:."));
+}
+
 constexpr std::string_view kTextTypes[] = {"text", "nowdoc", "nowdoc_body",
                                            "shell_command_expression"};
 
@@ -245,6 +257,7 @@ extern constexpr LanguageUnit kPhpUnit = {
     .missing_opener = MissingOpener,
     .visit = Visit,
     .introducers = kIntroducers,
+    .is_misjudged = IsMisjudged,
 };
 
 }  // namespace tandem::syntax

@@ -201,6 +201,29 @@ void Visit(Node node, const Scope& scope, OutlineBuilder& out) {
   }
 }
 
+// `def greet(name) = puts name`: a call without brackets as the body of an endless method.
+bool HasCommandForBody(const Tokens& tokens, size_t i) {
+  while (!tokens.Is(i, '=') && !tokens[i + 1].starts_line) i = tokens.Skip(i);
+  if (!tokens.Is(i, '=')) return false;
+  for (++i; !tokens[i + 1].starts_line; ++i) {
+    if (tokens.IsWord(i) && tokens.IsAny(i + 1, "wsfn:") && tokens[i].end < tokens[i + 1].begin)
+      return true;
+  }
+  return false;
+}
+
+bool IsMisjudged(const Tokens& tokens, size_t i) {
+  const std::string_view rest = tokens.text.substr(tokens[i].begin);
+  if (rest.starts_with(":$") || (tokens.Word(i) == "def" && HasCommandForBody(tokens, i)))
+    return true;
+  if (tokens.Is(i, Token::kArrow)) return tokens.Is(i + 1, '(') && tokens.Holds(i + 1, ";");
+  // In `a /2` and `a ?b :c`, all depends on whether `a` is a variable.
+  return rest.size() > 1 && (rest[0] == '/' || rest[0] == '?') && !IsSpace(rest[1]) &&
+         rest[1] != '=' && tokens.IsWord(i - 1) && tokens[i - 1].end < tokens[i].begin &&
+         !tokens[i].starts_line &&
+         !IsOneOf(tokens.Word(i - 1), {"when", "if", "unless", "and", "or"});
+}
+
 constexpr std::string_view kTextTypes[] = {"regex",     "subshell",         "symbol_array",
                                            "character", "delimited_symbol", "uninterpreted"};
 
@@ -224,6 +247,7 @@ extern constexpr LanguageUnit kRubyUnit = {
     .text_types = kTextTypes,
     .visit = Visit,
     .introducers = kIntroducers,
+    .is_misjudged = IsMisjudged,
 };
 
 }  // namespace tandem::syntax

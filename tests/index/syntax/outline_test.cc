@@ -82,6 +82,26 @@ TEST(Outline, SurvivesDeepTrees) {
   }
 }
 
+// The grammars' scanners keep their state in a buffer of 1,024 bytes.
+TEST(Outline, SurvivesWhatOverfillsAScanner) {
+  for (const auto& [language, pattern] : std::vector<std::pair<Language, std::string_view>>{
+           {Language::kRuby, "def first; end\nputs <<{0}\n{1}{0}\n"},
+           {Language::kPhp, "<?php function first() {{}}\necho <<<{0}\n{1}{0};\n"},
+           {Language::kBash, "first() {{ :; }}\ncat <<{0}\n{1}{0}\n"}}) {
+    for (const int size : {255, 256, 1015, 1016, 1017, 1018, 1019, 1020, 1021, 5000}) {
+      const std::string text = fmt::format(fmt::runtime(pattern), Repeat("a", size), "1\n");
+      EXPECT_THAT(NamesIn(language, text), ElementsAre("first")) << pattern << size;
+    }
+    const std::string text = fmt::format(fmt::runtime(pattern), "END_", Repeat("a line\n", 20'000));
+    EXPECT_THAT(NamesIn(language, text), ElementsAre("first")) << pattern;
+  }
+  EXPECT_THAT(
+      NamesIn(Language::kRuby, "def first; end\n" + Repeat("\"#{", 300) + Repeat("}\"", 300)),
+      ElementsAre("first"));
+  EXPECT_THAT(NamesIn(Language::kBash, "first() { :; }\n" + Repeat("cat <<A\n$(", 300)),
+              ElementsAre("first"));
+}
+
 TEST(Outline, BoundsHowDeeplyDefinitionsNest) {
   const std::string text = Repeat("mod a {", 20'000) + Repeat("}", 20'000) + "fn last() {}";
   const std::vector<std::string> names = NamesIn(Language::kRust, text);

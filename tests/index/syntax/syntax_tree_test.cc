@@ -200,5 +200,39 @@ TEST(Errors, AreNotTrustedInValidCodeThatTheGrammarRejects) {
   }
 }
 
+TEST(SyntaxErrors, AreFoundWithoutALexer) {
+  EXPECT_THAT(ErrorsIn(Language::kRuby, "def a\n  b(1, 2\nend\n"),
+              ElementsAre(R"m(2: missing ")" to close this "(")m"));
+  EXPECT_THAT(ErrorsIn(Language::kRuby, "class A\n  def b\nend\n"),
+              ElementsAre(R"(3: missing "end")"));
+  EXPECT_THAT(ErrorsIn(Language::kRuby, "a = \"one\nb = \"two\"\n"),
+              ElementsAre("1: unterminated string"));
+  EXPECT_THAT(ErrorsIn(Language::kPhp, "<p>(</p>\n<?php\n$a = 1\n$b = 2;\n"),
+              ElementsAre(R"(3: missing ";")"));
+  EXPECT_THAT(ErrorsIn(Language::kLua, "local a = 1\nlocal b = = 2\n"),
+              ElementsAre(R"(2: unexpected "=")"));
+  EXPECT_THAT(ErrorsIn(Language::kRuby, "a = %w[( b]\nputs <<A\n  )\nA\n"), IsEmpty());
+}
+
+TEST(SyntaxErrors, AreDoubtedWhereAScriptingGrammarFallsShort) {
+  for (const auto& [language, text] : std::vector<std::pair<Language, std::string_view>>{
+           {Language::kRuby, "a = :$;"},
+           {Language::kRuby, "def a() = puts \"x\""},
+           {Language::kRuby, "->(a; b) {}"},
+           {Language::kRuby, "a = 1\na /2"},
+           {Language::kRuby, "a ?b :c"},
+           {Language::kPhp, "<?php __halt_compiler(); ]] x"},
+           {Language::kPhp, "<?php function readonly($a) {}"},
+           {Language::kPhp, "<?php (void) f();"},
+           {Language::kPhp, "<?php $a = clone($b, ['a' => 1]);"},
+           {Language::kPhp, "<?php use A\\{B, C,};"},
+           {Language::kPhp, "<?php class A { function __construct(final public int $a) {} }"},
+           {Language::kLua, "global a"},
+           {Language::kLua, "function f(...rest) end"},
+           {Language::kBash, "echo"}}) {
+    EXPECT_TRUE(WhySyntaxErrorsAreDoubted(language, text)) << text;
+  }
+}
+
 }  // namespace
 }  // namespace tandem
