@@ -110,7 +110,9 @@ uint32_t Source::SkipDeeperComments(uint32_t offset, size_t depth) const {
 
 bool Source::IsInString(uint32_t offset) const {
   const size_t i = tokens_.IndexAt(offset) - 1;
-  if (tokens_[i].end <= offset) return false;
+  // A line of a heredoc may start with an interpolation.
+  const bool is_interpolated = tokens_[i].end == offset && tokens_.Is(i, Token::kFragment);
+  if (tokens_[i].end <= offset && !is_interpolated) return false;
   if (!is_script() || !tokens_.Is(i, Token::kFragment)) return true;
   // The other fragments that span lines are JSX text, whose indentation means nothing.
   const std::string_view fragment = tokens_.Spelling(i);

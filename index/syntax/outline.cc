@@ -20,27 +20,39 @@ Excerpt MakeExcerpt(const LanguageUnit& unit, Tokens& tokens, ParseDepth depth) 
 
 bool HasError(const Tree& tree) { return ts_node_has_error(ts_tree_root_node(tree.get())); }
 
+struct WholeReading {
+  Outline outline;
+  std::optional<ByteRange> open_string;
+};
+
+// `source` is the excerpt's text, or a mended copy of the same length.
+StatusOr<WholeReading> ReadWhole(const LanguageUnit& unit, const Excerpt& excerpt,
+                                 std::string_view source, const Cancellation& stop) {
+  const ParsedExcerpt parsed = {GrammarOf(unit.language), excerpt};
+  ASSIGN_OR_RETURN(const Tree tree, parsed.grammar.Parse(source, stop));
+  const TSNode root = ts_tree_root_node(tree.get());
+  Tokens tokens = TokensOfTree(unit, root, excerpt.original());
+  const bool is_salvaged = HasError(tree) && !unit.introducers.empty();
+  if (is_salvaged) PairBrackets(tokens);
+  OutlineBuilder builder(tokens);
+  if (!builder.Walk(Node(root, &parsed), unit.visit, stop)) return StoppedError(stop);
+  if (is_salvaged) SalvageAndRenest(unit, builder);
+  return WholeReading{std::move(builder).Finish(),
+                      is_salvaged ? FindOpenString(tokens) : std::nullopt};
+}
+
 StatusOr<Outline> ExtractWithoutLexer(const LanguageUnit& unit, std::string_view text,
                                       const Cancellation& stop) {
   const Excerpt excerpt(text);
-  const Grammar& grammar = GrammarOf(unit.language);
-  ASSIGN_OR_RETURN(Tree tree, grammar.Parse(excerpt.text(), stop));
-  Tokens tokens = TokensOfTree(unit, ts_tree_root_node(tree.get()), text);
-  const bool is_salvaged = HasError(tree) && !unit.introducers.empty();
-  if (const std::optional<ByteRange> open = is_salvaged ? FindOpenString(tokens) : std::nullopt) {
-    // A number of the same length keeps the offsets.
-    std::string mended(excerpt.text());
-    mended.replace(open->begin, open->size(), open->size(), '1');
-    ASSIGN_OR_RETURN(tree, grammar.Parse(mended, stop));
-    tokens = TokensOfTree(unit, ts_tree_root_node(tree.get()), text);
-  }
-  if (is_salvaged) PairBrackets(tokens);
-  OutlineBuilder builder(tokens);
-  const ParsedExcerpt parsed = {grammar, excerpt};
-  if (!builder.Walk(Node(ts_tree_root_node(tree.get()), &parsed), unit.visit, stop))
-    return StoppedError(stop);
-  if (is_salvaged) SalvageAndRenest(unit, builder);
-  return std::move(builder).Finish();
+  ASSIGN_OR_RETURN(WholeReading written, ReadWhole(unit, excerpt, excerpt.text(), stop));
+  const std::optional<ByteRange> open = written.open_string;
+  if (!open) return std::move(written.outline);
+  // An open string swaps code and text from there on, so try a number in its place.
+  std::string source(excerpt.text());
+  source.replace(open->begin, open->size(), open->size(), '1');
+  ASSIGN_OR_RETURN(WholeReading mended, ReadWhole(unit, excerpt, source, stop));
+  const bool is_worse = mended.outline.definitions.size() < written.outline.definitions.size();
+  return std::move((is_worse ? written : mended).outline);
 }
 
 StatusOr<Outline> Extract(const LanguageUnit& unit, std::string_view text, const Cancellation& stop,

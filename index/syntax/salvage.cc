@@ -12,6 +12,7 @@ namespace {
 
 // A text with more lost definitions than this is not source that someone is typing.
 constexpr int kMaxSalvaged = 200;
+constexpr std::string_view kAfterString = " \t\r\n)]},;.|&";
 
 bool IsModifier(const Tokens& tokens, size_t i) {
   return IsOneOf(tokens.Word(i),
@@ -187,21 +188,22 @@ void SalvageDefinitions(const LanguageUnit& unit, std::span<const ByteRange> bro
 std::optional<ByteRange> FindOpenString(const Tokens& tokens) {
   const std::string_view text = tokens.text;
   for (size_t i = 0; i < tokens.size(); ++i) {
-    const Token& token = tokens[i];
-    const char quote = token.begin < token.end ? text[token.begin] : ' ';
-    if (quote != '"' && quote != '\'') continue;
-    const bool is_lone = token.kind == quote;
-    if (!is_lone && tokens.Spelling(i).find('\n') == std::string_view::npos) continue;
-    size_t close = token.begin + 1;
+    const uint32_t open = tokens[i].begin;
+    const char quote = tokens[i].range().empty() ? ' ' : text[open];
+    // Ruby has variables named `$"` and `$'`.
+    if ((quote != '"' && quote != '\'') || (open > 0 && text[open - 1] == '$')) continue;
+    const bool follows_interpolation = tokens.Is(i, Token::kFragment) &&
+                                       tokens.IsAny(i - 1, "wn)]}@*?#`") &&
+                                       tokens[i - 1].end == open;
+    if (follows_interpolation) continue;
+    size_t close = open + 1;
     while (close < text.size() && text[close] != quote) close += text[close] == '\\' ? 2 : 1;
-    const size_t line_end = std::min(text.find_first_of("\r\n", token.begin), text.size());
-    if (close < line_end) {
-      i = tokens.IndexAt(close + 1) - 1;
-      continue;
-    }
-    // A string that was left open ends where the next one starts, so a word follows it.
-    if (close >= text.size() || (close + 1 < text.size() && IsWordByte(text[close + 1])))
-      return ByteRange{token.begin, static_cast<uint32_t>(line_end)};
+    const size_t line_size = text.substr(open, close - open).find_first_of("\r\n");
+    // A string that was left open ends where the next one starts, so no punctuation follows it.
+    const bool ends_well = close < text.size() && (close + 1 == text.size() ||
+                                                   kAfterString.find(text[close + 1]) != text.npos);
+    if (line_size != text.npos && !ends_well && text[open + line_size - 1] != '\\')
+      return ByteRange{open, static_cast<uint32_t>(open + line_size)};
     i = tokens.IndexAt(close + 1) - 1;
   }
   return std::nullopt;

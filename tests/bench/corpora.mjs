@@ -91,6 +91,11 @@ const sources = {
   },
   'react-native-windows': npm('react-native-windows', '0.57.2', 'ReactWindows'),
   'expo-modules-core': npm('expo-modules-core', '2.2.3', 'android'),
+  eslint: npm('eslint', '9.39.5', 'lib'),
+  activerecord: debian('ruby-activerecord', 'usr/share/rubygems-integration/all/gems'),
+  'symfony-console': debian('php-symfony-console', 'usr/share/php/Symfony/Component/Console'),
+  luarocks: debian('luarocks', 'usr/share/lua/5.1'),
+  dracut: debian('dracut-core', 'usr/lib/dracut'),
 };
 
 /** Those on which indexing is measured. */

@@ -19,11 +19,23 @@ const languages = {
     ctags: 'C++',
     options: ['--kinds-C++=+px'],
   },
-  go: { corpus: 'go', files: /\.go$/, ctags: 'Go', apart: ['package', 'packageName', 'anonMember'] },
+  go: {
+    corpus: 'go',
+    files: /\.go$/,
+    ctags: 'Go',
+    apart: ['package', 'packageName', 'anonMember'],
+  },
   rust: { corpus: 'rust', files: /\.rs$/, ctags: 'Rust' },
   java: { corpus: 'jdk', files: /\.java$/, ctags: 'Java', apart: ['package'] },
   csharp: { corpus: 'react-native-windows', files: /\.cs$/, ctags: 'C#' },
   kotlin: { corpus: 'expo-modules-core', files: /\.kts?$/, ctags: 'Kotlin', apart: ['package'] },
+  python: { corpus: 'django', files: /\.py$/, ctags: 'Python', apart: ['unknown', 'namespace'] },
+  typescript: { corpus: 'rxjs', files: /\.ts$/, ctags: 'TypeScript' },
+  javascript: { corpus: 'eslint', files: /\.[cm]?js$/, ctags: 'JavaScript' },
+  ruby: { corpus: 'activerecord', files: /\.rb$/, ctags: 'Ruby' },
+  php: { corpus: 'symfony-console', files: /\.php$/, ctags: 'PHP', apart: ['alias'] },
+  lua: { corpus: 'luarocks', files: /\.lua$/, ctags: 'Lua' },
+  bash: { corpus: 'dracut', files: /\.sh$/, ctags: 'Sh', apart: ['heredoc'] },
 };
 
 /** Each word is a language or a folder, in which every language is compared. */
@@ -41,7 +53,7 @@ export function chooseComparisons(words) {
 
 function filesUnder(root, pattern) {
   const files = [];
-  for (const folders = ['.']; folders.length > 0; ) {
+  for (const folders = ['.']; folders.length > 0;) {
     const folder = folders.pop();
     for (const entry of fs.readdirSync(path.join(root, folder), { withFileTypes: true })) {
       const file = path.join(folder, entry.name);
@@ -96,7 +108,7 @@ async function symbolsOf(agent, file) {
 const plain = (name) =>
   name
     .replace(/[\s`@$]|^r#/g, '')
-    .split(/::|[.\\]/)
+    .split(/[.:\\]/)
     .at(-1);
 
 /** Pairs them by name and line, or else by name within the definition's lines. */
@@ -154,7 +166,10 @@ export async function compareOutlines(home, { name, fetch }, report, show) {
   }
   const found = total - missed.length;
   report.section(`${name} outlines: ${code.name} ${code.version}, ${files.length} files`);
-  report.figure('found of the tags', `${found} of ${total}, ${((100 * found) / total).toFixed(1)}%`);
+  report.figure(
+    'found of the tags',
+    `${found} of ${total}, ${((100 * found) / total).toFixed(1)}%`,
+  );
   printKinds(report, 'only in Ctags', missed, show);
   printKinds(report, 'only in tandem', added, show);
 }

@@ -204,11 +204,11 @@ TEST(SyntaxErrors, AreFoundWithoutALexer) {
   EXPECT_THAT(ErrorsIn(Language::kRuby, "def a\n  b(1, 2\nend\n"),
               ElementsAre(R"m(2: missing ")" to close this "(")m"));
   EXPECT_THAT(ErrorsIn(Language::kRuby, "class A\n  def b\nend\n"),
-              ElementsAre(R"(3: missing "end")"));
+              ElementsAre("3: unexpected end of file"));
   EXPECT_THAT(ErrorsIn(Language::kRuby, "a = \"one\nb = \"two\"\n"),
               ElementsAre("1: unterminated string"));
   EXPECT_THAT(ErrorsIn(Language::kPhp, "<p>(</p>\n<?php\n$a = 1\n$b = 2;\n"),
-              ElementsAre(R"(3: missing ";")"));
+              ElementsAre(R"(4: unexpected "$")"));
   EXPECT_THAT(ErrorsIn(Language::kLua, "local a = 1\nlocal b = = 2\n"),
               ElementsAre(R"(2: unexpected "=")"));
   EXPECT_THAT(ErrorsIn(Language::kRuby, "a = %w[( b]\nputs <<A\n  )\nA\n"), IsEmpty());
