@@ -12,20 +12,42 @@ struct Skeleton {
           "Outline a file or folder: each definition's signature and lines, without the bodies. "
           "Far cheaper than reading it.",
       .data =
-          "`file, language, totalLines, unsaved, symbols[]`; for a folder, `files, skeletons[]`. A "
+          "`file, language, totalLines, unsaved, symbols[], signatures[]`; for a folder, `files, "
+          "mode, hasMore, skeletons[]`. A "
           "symbol has `kind, name, qualifiedName, container, signature, symbolId, line, column, "
           "startLine, startColumn, endLine, endColumn, visibility, exported, children[]` and, "
           "where they apply, `doc, parameters[{name, type}], returnType, type, declaration, "
           "source`",
       .budget = 4000};
 
+  enum class Mode {
+    kFull,
+    kSummary,
+    kPublicApi,
+    kRpcApi,
+    kLifecycle,
+    kAppDependencies,
+    kPublicMethods,
+  };
+
   struct Params {
     void Declare(Fields& fields);
+    // Whether the mode shows only some kinds of symbol.
+    bool selective() const { return mode != Mode::kFull && mode != Mode::kSummary; }
 
     std::string path;
+    Mode mode = Mode::kFull;
     bool public_only = false;
+    bool symbols_only = false;
     bool include_imports = true;
+    bool no_imports = false;
     bool include_private = true;
+    bool include_routes = true;
+    bool changed_only = false;
+    std::string base;
+    bool signatures = false;
+    std::optional<int64_t> max_files;
+    int64_t offset = 0;
     int64_t start_line = 0;
   };
 
@@ -33,6 +55,10 @@ struct Skeleton {
     // Its parent is the nearest row before it with a smaller depth.
     size_t depth = 0;
     SymbolInfo symbol;
+    // A budget takes the highest first. Rank 0 is what was asked for, and only paging takes that.
+    size_t rank = 0;
+    // The offset at which a page of its file starts with it.
+    size_t offset = 0;
   };
 
   struct File {
@@ -40,23 +66,34 @@ struct Skeleton {
     std::string language;
     size_t total_lines = 0;
     bool unsaved = false;
+    std::vector<Row> imports;
     std::vector<Row> rows;
   };
 
   struct Result {
     std::string ToText() const;
     void ToJson(Json& data) const;
-    // Members go before their containers do, and later files before earlier ones.
+    // A cut takes imports and docs, then signatures, then members, then files from the last, and
+    // then the end of the one file that is left.
     size_t size() const;
     void Cut(size_t keep);
     std::string Omitted() const;
 
     bool is_folder = false;
+    Mode mode = Mode::kFull;
+    bool lists_signatures = false;
+    // By rank, though they are shown by path.
     std::vector<File> files;
+    size_t offset = 0;
     size_t omitted_files = 0;
+    // Those were not all looked at, and may hold nothing that the mode shows.
+    bool omitted_files_unseen = false;
+
+    bool omitted_details = false;
+    size_t shortened_rows = 0;
     size_t omitted_rows = 0;
-    // Where the top level was cut, if it was.
-    size_t resume_line = 0;
+    // The first row of rank 0 that was cut, if one was.
+    std::optional<Row> next_row;
   };
 };
 

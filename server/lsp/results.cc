@@ -37,12 +37,13 @@ Json DocumentSymbols(const api::Skeleton::Result& result, const Documents& docum
   Json symbols = Json::array();
   if (result.is_folder) return symbols;
   std::vector<Json*> lists = {&symbols};
-  for (const auto& [depth, symbol] : result.files.front().rows) {
+  for (const api::Skeleton::Row& row : result.files.front().rows) {
+    const api::SymbolInfo& symbol = row.symbol;
     if (!as_tree) {
       symbols.push_back(SymbolInformation(symbol, symbol.extent, documents));
       continue;
     }
-    lists.resize(depth + 1);
+    lists.resize(row.depth + 1);
     Json& item = lists.back()->emplace_back(
         Json{{"name", symbol.name},
              {"detail", symbol.signature},

@@ -2,6 +2,7 @@
 #include "index/query/listing.h"
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
+#include "server/operations/skeleton_file.h"
 #include "server/operations/targets.h"
 
 namespace tandem {
@@ -30,7 +31,16 @@ StatusOr<api::Read::Result> Handle(Context& context, const api::Read::Params& pa
   result.offset = params.offset;
   ASSIGN_OR_RETURN(api::Read::LineSpan asked, params.ParseLines());
   DocumentPtr document;
-  if (params.target.given() && !params.has_lines()) {
+  const bool by_target = params.target.given() && !params.has_lines();
+  ASSIGN_OR_RETURN(
+      const std::optional<MarkedPlace> place,
+      FindMarkedPlace(context, by_target ? params.target : api::TargetParams(), params.path));
+  if (place) {
+    document = place->document;
+    result.file = document->path();
+    result.symbol = place->symbol;
+    asked = {place->symbol.extent.start.line + 1, place->symbol.extent.end.line + 1};
+  } else if (by_target) {
     ASSIGN_OR_RETURN(const Resolution resolution,
                      ResolveTarget(context, params.target, params.path));
     RETURN_IF_ERROR(RequireOne(context, resolution));

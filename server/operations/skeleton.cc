@@ -1,120 +1,140 @@
+#include "index/query/changes.h"
 #include "index/query/listing.h"
-#include "index/query/symbol_id.h"
-#include "protocol/base/hash.h"
+#include "index/query/symbol.h"
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
-#include "server/operations/targets.h"
+#include "server/operations/skeleton_file.h"
 
 namespace tandem {
 namespace {
 
-using Row = api::Skeleton::Row;
+using File = api::Skeleton::File;
+using Params = api::Skeleton::Params;
+using Result = api::Skeleton::Result;
 
-// Anything deeper is shown at this depth, which keeps the reply within any JSON parser's limit.
-constexpr size_t kDeepestShown = 24;
 // A folder's outline stops here even without a budget.
 constexpr size_t kMostRows = 100'000;
 // No row takes fewer tokens.
-constexpr size_t kLeastTokensPerRow = 3;
+constexpr size_t kLeastTokensPerRow = 2;
+constexpr size_t kFilesAtOnce = 32;
 
-api::SymbolInfo Describe(const Import& import, const Document& document) {
-  const std::string& text = document.text();
-  const ByteRange name = !import.alias.empty()  ? import.alias
-                         : !import.name.empty() ? import.name
-                                                : import.source;
-  api::SymbolInfo info{.file = document.path(),
-                       .name = std::string(name.In(text)),
-                       .kind = SymbolKind::kImport,
-                       .signature = CollapseSpace(Abbreviate(import.extent.In(text), 200)),
-                       .name_range = document.lines().RangeOf(name),
-                       .extent = document.lines().RangeOf(import.extent),
-                       .exported = import.reexported,
-                       .source = CollapseSpace(import.source.In(text))};
-  info.symbol_id = FormatSymbolId(info.file, info.kind, info.name, info.extent,
-                                  static_cast<uint32_t>(StableHash(info.signature)));
-  return info;
+StatusOr<Changes> ChangesUnder(Context& context, const std::string& scope, const Params& params) {
+  ASSIGN_OR_RETURN(Changes changes,
+                   FindChanges(context.snapshot(), context.stop(), params.base, scope));
+  if (!changes.complete) context.MarkIncomplete("time ran out while comparing files with git");
+  const auto is_deleted = [](const ChangedFile& f) {
+    return f.kind == ChangedFile::Kind::kDeleted;
+  };
+  if (const size_t deleted = std::ranges::count_if(changes.files, is_deleted); deleted > 0) {
+    context.Warn(fmt::format("deleted: {}{}",
+                             api::ShownPath(std::ranges::find_if(changes.files, is_deleted)->path),
+                             deleted > 1 ? " and " + Count(deleted - 1, "more file") : ""));
+  }
+  if (changes.files.empty()) {
+    context.Warn(fmt::format("{} has not changed since {}", api::ShownPath(scope),
+                             params.base.empty() ? "HEAD" : EscapeControls(params.base)));
+  }
+  return changes;
 }
 
-bool IsShown(const Definition& definition, const Definition* parent,
-             const api::Skeleton::Params& params) {
-  const bool is_public = definition.visibility == Visibility::kPublic;
-  if (!params.public_only)
-    return params.include_private || definition.visibility != Visibility::kPrivate;
-  if (definition.exported || definition.kind == SymbolKind::kImpl) return true;
-  if (parent == nullptr) return is_public && !definition.owner.empty();
-  if (definition.kind == SymbolKind::kProperty && parent->kind == SymbolKind::kMethod)
-    return is_public;
-  return is_public && parent->kind != SymbolKind::kFunction &&
-         parent->kind != SymbolKind::kMethod && parent->kind != SymbolKind::kNamespace;
+// The folder's code, or its data and prose if it has no code. Product code comes before tests, and
+// what is near the top before what is deep.
+std::vector<std::string> RankedSources(const Snapshot& snapshot, const std::string& scope,
+                                       const std::optional<Changes>& changes) {
+  std::vector<SnapshotFile> files = snapshot.Files(scope);
+  std::erase_if(files, [&](const SnapshotFile& file) {
+    return file.language == Language::kNone || file.skip != Skip::kNone ||
+           (changes && changes->Find(file.path) == nullptr);
+  });
+  const auto is_code = [](const SnapshotFile& file) { return IsCode(file.language); };
+  if (std::ranges::any_of(files, is_code)) std::erase_if(files, std::not_fn(is_code));
+  std::vector<std::tuple<bool, size_t, std::string>> ranked;
+  ranked.reserve(files.size());
+  for (const SnapshotFile& file : files) {
+    ranked.emplace_back(IsAuxiliaryPath(file.path), std::ranges::count(file.path, '/'), file.path);
+  }
+  std::ranges::sort(ranked);
+  std::vector<std::string> paths;
+  paths.reserve(ranked.size());
+  for (auto& [is_auxiliary, depth, path] : ranked) paths.push_back(std::move(path));
+  return paths;
 }
 
-StatusOr<api::Skeleton::File> SkeletonOf(Context& context, const std::string& path,
-                                         const api::Skeleton::Params& params) {
-  ASSIGN_OR_RETURN(const Outlined outlined, context.search().Open(path));
-  const Document& document = *outlined.document;
-  const JudgedBuffer* buffer = context.snapshot().BufferAt(path);
-  api::Skeleton::File file{.path = path,
-                           .language = std::string(NameOf(document.language())),
-                           .total_lines = document.lines().line_count(),
-                           .unsaved = buffer != nullptr && buffer->dirty};
-  const uint32_t start =
-      document.lines().LineStart(std::clamp<int64_t>(params.start_line - 1, 0, INT32_MAX));
-  for (const Import& import : outlined.outline->imports) {
-    if (params.include_imports && import.extent.end > start &&
-        (import.reexported || !params.public_only)) {
-      file.rows.push_back({0, Describe(import, document)});
+// Nothing for a file that cannot be outlined.
+std::vector<std::optional<File>> SkeletonsOf(Search& search, std::span<const std::string> paths,
+                                             Params params) {
+  params.offset = 0;
+  std::vector<std::optional<File>> files(paths.size());
+  search.snapshot().InParallel(paths.size(), [&](size_t i) {
+    const StatusOr<Outlined> file = search.Open(paths[i]);
+    if (!file.ok()) return search.NoteFailure(file.status());
+    files[i] = SkeletonOf(search, *file, params, true);
+  });
+  return files;
+}
+
+void FillPage(Context& context, std::span<const std::string> paths, const Params& params,
+              Result& result) {
+  // Where files without a match are left out, the offset counts only those that have one.
+  size_t to_skip = result.offset;
+  if (!params.selective()) paths = paths.subspan(std::min(std::exchange(to_skip, 0), paths.size()));
+  const size_t most_essential = context.budget().value_or(INT32_MAX) / kLeastTokensPerRow;
+  size_t essential = 0;
+  size_t rows = 0;
+  const auto is_full = [&] {
+    return essential > most_essential || rows > kMostRows ||
+           params.max_files == std::ssize(result.files);
+  };
+  const auto stop_with = [&](size_t left) {
+    result.omitted_files = left;
+    result.omitted_files_unseen = params.selective();
+  };
+  while (!paths.empty()) {
+    std::vector<std::optional<File>> files =
+        SkeletonsOf(context.search(), paths.first(std::min(paths.size(), kFilesAtOnce)), params);
+    if (context.search().OutOfTime()) return stop_with(paths.size());
+    for (std::optional<File>& file : files) {
+      paths = paths.subspan(1);
+      if (!file || (params.selective() && file->rows.empty())) continue;
+      if (to_skip > 0) {
+        --to_skip;
+        continue;
+      }
+      if (is_full()) return stop_with(paths.size() + 1);
+      essential += 2 + std::ranges::count(file->rows, 0U, &api::Skeleton::Row::rank);
+      rows += 1 + file->rows.size();
+      context.Shows(file->path);
+      result.files.push_back(*std::move(file));
     }
   }
-
-  const std::vector<Definition>& definitions = outlined.outline->definitions;
-  const FileSymbolIds ids(outlined);
-  // For each definition, its depth; nothing if it is hidden.
-  std::vector<std::optional<size_t>> depths(definitions.size());
-  for (Symbol symbol{outlined}; symbol.index < definitions.size(); ++symbol.index) {
-    if (context.search().OutOfTime()) break;
-    const int32_t parent = symbol.definition().parent;
-    const bool nested = parent != Definition::kNoParent;
-    if ((nested && !depths[parent]) || symbol.definition().extent.end <= start) continue;
-    if (!IsShown(symbol.definition(), nested ? &definitions[parent] : nullptr, params)) continue;
-    const size_t depth = nested ? std::min(depths[parent].value_or(0) + 1, kDeepestShown) : 0;
-    depths[symbol.index] = depth;
-    file.rows.push_back({depth, Describe(symbol, ids.Of(symbol))});
-  }
-  context.Shows(path);
-  return file;
 }
 
 }  // namespace
 
-StatusOr<api::Skeleton::Result> Handle(Context& context, const api::Skeleton::Params& params) {
+StatusOr<Result> Handle(Context& context, const Params& params) {
   ASSIGN_OR_RETURN(const std::string scope, context.ResolveExistingPath(params.path));
-  api::Skeleton::Result result;
-  result.is_folder = KindOfPath(context.snapshot(), scope) == PathKind::kFolder;
-  if (!result.is_folder) {
-    ASSIGN_OR_RETURN(result.files.emplace_back(), SkeletonOf(context, scope, params));
+  Result result{.is_folder = KindOfPath(context.snapshot(), scope) == PathKind::kFolder,
+                .mode = params.mode,
+                .lists_signatures = params.signatures,
+                .offset = static_cast<size_t>(params.offset)};
+  std::optional<Changes> changes;
+  if (params.changed_only) {
+    ASSIGN_OR_RETURN(changes, ChangesUnder(context, scope, params));
+  }
+  if (result.is_folder) {
+    FillPage(context, RankedSources(context.snapshot(), scope, changes), params, result);
+    context.Searched(scope);
+    if (result.files.empty()) context.FoundNothingIn(scope);
     return result;
   }
 
-  const size_t most_rows =
-      std::min<size_t>(kMostRows, context.budget().value_or(INT32_MAX) / kLeastTokensPerRow);
-  size_t rows = 0;
-  for (const std::string& path : SourcesIn(context.snapshot(), scope)) {
-    if (rows > most_rows || context.search().OutOfTime()) {
-      ++result.omitted_files;
-      continue;
-    }
-    StatusOr<api::Skeleton::File> file = SkeletonOf(context, path, params);
-    if (!file.ok()) {
-      context.search().NoteFailure(file.status());
-      continue;
-    }
-    rows += 1 + std::count_if(file->rows.begin(), file->rows.end(), [](const Row& row) {
-              return row.symbol.kind != SymbolKind::kImport;
-            });
-    result.files.push_back(*std::move(file));
-  }
-  context.Searched(scope);
-  if (result.files.empty()) context.FoundNothingIn(scope);
+  ASSIGN_OR_RETURN(Outlined file, context.search().Open(scope));
+  const bool is_left_out = changes && changes->files.empty();
+  if (is_left_out) file.outline = std::make_shared<const Outline>();
+  // An editor's outline is a tree of definitions, which routes would overlap.
+  const bool with_landmarks = !is_left_out && context.caller().kind != Caller::Kind::kEditor;
+  result.files.push_back(SkeletonOf(context.search(), file, params, with_landmarks));
+  context.Shows(scope);
   return result;
 }
 

@@ -1,0 +1,180 @@
+#include "server/operations/skeleton_file.h"
+
+#include "index/query/listing.h"
+#include "index/query/symbol_id.h"
+#include "index/syntax/landmarks.h"
+#include "protocol/base/hash.h"
+#include "protocol/base/strings.h"
+#include "server/operations/skeleton_filter.h"
+#include "server/operations/targets.h"
+
+namespace tandem {
+namespace {
+
+using Params = api::Skeleton::Params;
+using Row = api::Skeleton::Row;
+
+// Anything deeper is shown at this depth, which keeps the reply within any JSON parser's limit.
+constexpr size_t kDeepestShown = 24;
+constexpr size_t kCandidatesListed = 12;
+
+uint32_t HashOf(const api::SymbolInfo& info) {
+  return static_cast<uint32_t>(StableHash(info.signature));
+}
+
+api::SymbolInfo WithId(api::SymbolInfo info) {
+  info.symbol_id = FormatSymbolId(info.file, info.kind, info.name, info.extent, HashOf(info));
+  return info;
+}
+
+api::SymbolInfo Describe(const Import& import, const Document& document) {
+  const std::string& text = document.text();
+  const ByteRange name = !import.alias.empty()  ? import.alias
+                         : !import.name.empty() ? import.name
+                                                : import.source;
+  return WithId({.file = document.path(),
+                 .name = std::string(name.In(text)),
+                 .kind = SymbolKind::kImport,
+                 .signature = CollapseSpace(Abbreviate(import.extent.In(text), 200)),
+                 .name_range = document.lines().RangeOf(name),
+                 .extent = document.lines().RangeOf(import.extent),
+                 .exported = import.reexported,
+                 .source = CollapseSpace(import.source.In(text))});
+}
+
+api::SymbolInfo Describe(const Landmark& mark, const Document& document) {
+  return WithId({.file = document.path(),
+                 .language = std::string(NameOf(document.language())),
+                 .name = mark.name,
+                 .kind = mark.kind,
+                 .signature = mark.signature,
+                 .name_range = document.lines().RangeOf(mark.place),
+                 .extent = document.lines().RangeOf(mark.extent),
+                 .exported = mark.kind == SymbolKind::kRoute,
+                 .source = mark.source});
+}
+
+std::vector<Landmark> LandmarksOf(const Outlined& file) {
+  return FindLandmarks(file.document->language(), file.document->text(), *file.outline);
+}
+
+// Leaves out the rows before the page, but for those that enclose its first one.
+void TurnTo(std::vector<Row>& rows, size_t offset) {
+  for (size_t i = 0; i < rows.size(); ++i) rows[i].offset = i;
+  size_t depth = offset < rows.size() ? rows[offset].depth : 0;
+  std::vector<bool> encloses(std::min(offset, rows.size()));
+  for (size_t i = encloses.size(); i-- > 0;) {
+    encloses[i] = rows[i].depth < depth;
+    depth = std::min(depth, rows[i].depth);
+  }
+  std::erase_if(rows, [&](const Row& row) { return row.offset < offset && !encloses[row.offset]; });
+}
+
+std::vector<api::SymbolInfo> PlacesNamed(const Outlined& file, SymbolKind kind,
+                                         std::string_view name) {
+  std::vector<api::SymbolInfo> places;
+  const auto consider = [&](const auto& item) {
+    api::SymbolInfo info = Describe(item, *file.document);
+    if (info.kind == kind && info.name == name) places.push_back(std::move(info));
+  };
+  if (kind == SymbolKind::kImport) {
+    std::ranges::for_each(file.outline->imports, consider);
+  } else {
+    std::ranges::for_each(LandmarksOf(file), consider);
+  }
+  return places;
+}
+
+// Keeps those that fit, unless none does.
+template <class Fits>
+void Prefer(std::vector<api::SymbolInfo>& places, const Fits& fits) {
+  if (std::ranges::any_of(places, fits)) std::erase_if(places, std::not_fn(fits));
+}
+
+}  // namespace
+
+api::Skeleton::File SkeletonOf(Search& search, const Outlined& file, const Params& params,
+                               bool with_landmarks) {
+  const Document& document = *file.document;
+  const JudgedBuffer* buffer = search.snapshot().BufferAt(document.path());
+  api::Skeleton::File skeleton{.path = document.path(),
+                               .language = std::string(NameOf(document.language())),
+                               .total_lines = document.lines().line_count(),
+                               .unsaved = buffer != nullptr && buffer->dirty};
+  const uint32_t start =
+      document.lines().LineStart(std::clamp<int64_t>(params.start_line - 1, 0, INT32_MAX));
+  for (const Import& import : file.outline->imports) {
+    if (import.extent.end > start && params.offset == 0 && IsShown(import, params)) {
+      skeleton.imports.push_back({0, Describe(import, document)});
+    }
+  }
+
+  const std::vector<Landmark> marks = with_landmarks ? LandmarksOf(file) : std::vector<Landmark>();
+  auto mark = marks.begin();
+  const auto add_marks_up_to = [&](uint32_t offset) {
+    for (; mark != marks.end() && mark->extent.begin <= offset; ++mark) {
+      const std::optional<size_t> rank = RankOf(*mark, params);
+      if (rank && mark->extent.end > start) {
+        skeleton.rows.push_back({0, Describe(*mark, document), *rank});
+      }
+    }
+  };
+  const std::vector<std::optional<size_t>> ranks = RankDefinitions(file, params, start);
+  const FileSymbolIds ids(file);
+  std::vector<size_t> depths(ranks.size());
+  for (Symbol symbol{file}; symbol.index < ranks.size() && !search.OutOfTime(); ++symbol.index) {
+    const std::optional<size_t> rank = ranks[symbol.index];
+    if (!rank) continue;
+    const int32_t parent = symbol.definition().parent;
+    if (parent == Definition::kNoParent) {
+      add_marks_up_to(symbol.definition().extent.begin);
+    } else {
+      depths[symbol.index] = std::min(depths[parent] + 1, kDeepestShown);
+    }
+    skeleton.rows.push_back({depths[symbol.index], Describe(symbol, ids.Of(symbol)), *rank});
+  }
+  add_marks_up_to(UINT32_MAX);
+  TurnTo(skeleton.rows, params.offset);
+  return skeleton;
+}
+
+StatusOr<std::optional<MarkedPlace>> FindMarkedPlace(Context& context,
+                                                     const api::TargetParams& target,
+                                                     const std::string& written_path) {
+  const std::string_view name = Trim(target.symbol);
+  const SymbolId id =
+      SymbolId::Parse(target.symbol_id)
+          .value_or(SymbolId{"", written_path, SymbolKind::kRoute, std::string(name)});
+  const bool is_route_name = target.symbol_id.empty() && name.find(" /") != std::string_view::npos;
+  if (id.text.empty() ? !is_route_name : id.kind < SymbolKind::kRoute) return std::nullopt;
+  ASSIGN_OR_RETURN(const std::string path, context.ResolveExistingPath(id.path));
+  if (is_route_name && KindOfPath(context.snapshot(), path) != PathKind::kFile) return std::nullopt;
+  ASSIGN_OR_RETURN(const Outlined file, context.search().Open(path));
+
+  std::vector<api::SymbolInfo> places = PlacesNamed(file, id.kind, id.qualified_name);
+  if (places.empty()) {
+    if (is_route_name) return std::nullopt;
+    return Error(ErrorCode::kSymbolNotFound, "{} has no {} {} any more; skeleton lists what it has",
+                 api::ShownPath(path), NameOf(id.kind), Abbreviate(id.qualified_name, 100));
+  }
+  Prefer(places, [&](const api::SymbolInfo& place) { return place.symbol_id == id.text; });
+  Prefer(places, [&](const api::SymbolInfo& place) { return HashOf(place) == id.hash; });
+  Prefer(places, [&](const api::SymbolInfo& place) {
+    return target.line > place.extent.start.line && target.line <= place.extent.end.line + 1;
+  });
+  if (places.front().symbol_id != places.back().symbol_id) {
+    std::string list;
+    for (size_t i = 0; i < std::min(places.size(), kCandidatesListed); ++i) {
+      list += "\n" + EscapeControls(places[i].symbol_id);
+    }
+    return Error(ErrorCode::kAmbiguousSymbol, "{} has {} candidates; pass a symbolId:{}",
+                 Abbreviate(id.qualified_name, 100), places.size(), list);
+  }
+  if (!is_route_name && places.front().symbol_id != id.text) {
+    context.Warn("the symbol has moved or changed; its symbolId is now " +
+                 EscapeControls(places.front().symbol_id));
+  }
+  return MarkedPlace{file.document, std::move(places.front())};
+}
+
+}  // namespace tandem
