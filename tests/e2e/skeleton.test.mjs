@@ -194,7 +194,7 @@ test('pages of a folder hold its product code first, and each file once', async 
   }).agent();
   for (const limit of [{ budget: 700 }, { maxFiles: 5 }, { maxFiles: 5, mode: 'public_methods' }]) {
     const seen = [];
-    for (let offset = 0; offset !== undefined; ) {
+    for (let offset = 0; offset !== undefined;) {
       const page = await agent.envelope('skeleton', { path: '.', offset, ...limit });
       assert.ok(page.tokenEstimate <= (limit.budget ?? Infinity));
       seen.push(...page.data.skeletons.map(({ file }) => file));
