@@ -28,7 +28,8 @@ Module AlongPath(ProjectFiles& files, const std::string& from, const std::string
   Module module = FileAt(files, tail.starts_with(top + '/') ? ".." : "", tail);
   if (module.found()) return module;
   std::vector<std::string> paths = files.EndingIn(tail);
-  if (paths.empty()) return {.external = true};
+  const std::string_view first = std::string_view(tail).substr(0, tail.find('/'));
+  if (paths.empty()) return {.external = !files.HasFolderNamed(first)};
   // A name without a folder is too common to be told by itself.
   if (tail.find('/') == std::string::npos) {
     std::erase_if(paths, [&](const std::string& path) {

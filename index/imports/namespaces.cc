@@ -63,7 +63,9 @@ class NamespaceResolver : public Resolver {
     const std::string qualifier(QualifierOf(name));
     if (language_ == Language::kJava) {
       module.external = IsAmong(name.substr(0, name.find('.')), " java javax kotlin android ") ||
-                        !files().HasFolderNamed(LastPartOf(qualifier));
+                        std::ranges::any_of(Split(qualifier, '.'), [&](std::string_view part) {
+                          return !files().HasFolderNamed(part);
+                        });
     } else {
       module.external = language_ == Language::kCSharp || FilesThatDeclare(qualifier).empty();
     }

@@ -161,8 +161,6 @@ Module Packages::Enter(const std::string& folder, const std::string& subpath) {
     return LanguageOfPath(file) == Language::kJavaScript ? 2 : 3;
   };
   for (const std::string& target : targets) {
-    const bool is_guess = &target >= &targets.back() - (subpath == "." ? 1 : 0);
-    if (is_guess && merit(best) > 1) break;
     Module module = SourceOf(folder, target);
     if (merit(module) > merit(best)) best = std::move(module);
   }

@@ -35,6 +35,11 @@ Census TakeCensus(Search& search, const std::string& scope) {
   return census;
 }
 
+size_t BulkOf(const CountedFile& file) {
+  constexpr size_t kLargeModule = 100;
+  return std::min<size_t>(file.counts.definitions, kLargeModule);
+}
+
 std::string DescribeSkip(Skip skip, const ParseLimits& limits) {
   switch (skip) {
     case Skip::kNone:

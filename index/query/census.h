@@ -25,6 +25,9 @@ struct Census {
 // Counts what lies under `scope`. Short of symbols if Search::lacks_outlines() afterwards.
 Census TakeCensus(Search& search, const std::string& scope);
 
+// How much of a project a file is. A generated table of constants is no more than a large module.
+size_t BulkOf(const CountedFile& file);
+
 // "binary", "larger than 4 MiB" and so on.
 std::string DescribeSkip(Skip skip, const ParseLimits& limits);
 

@@ -1,34 +1,38 @@
 #include "index/query/entry_points.h"
 
 #include <algorithm>
-#include <array>
 #include <tuple>
 
+#include "index/files/subpath.h"
+#include "index/map/manifests.h"
+#include "index/map/standing.h"
 #include "index/query/definitions.h"
+#include "index/syntax/tokens.h"
+#include "protocol/base/strings.h"
 
 namespace tandem {
 namespace {
 
+using syntax::IsOneOf;
+
 // Strongest first.
-enum class Evidence { kMainAndName, kName, kMain };
+enum class Evidence { kManifest, kMainAndName, kName, kMain };
 
 size_t DepthOf(std::string_view path) { return std::count(path.begin(), path.end(), '/'); }
 
-std::string_view StemOf(std::string_view path) {
-  return NameOfFile(path).substr(0, NameOfFile(path).rfind('.'));
-}
-
 bool HasProgramName(std::string_view path) {
-  constexpr auto kStems = std::to_array<std::string_view>(
-      {"main", "__main__", "cli", "server", "app", "manage", "mcp-server"});
-  return std::find(kStems.begin(), kStems.end(), StemOf(path)) != kStems.end();
+  return IsOneOf(ToLower(StemOf(path)), {"main", "__main__", "cli", "server", "app", "manage",
+                                         "mcp-server", "program", "application"}) ||
+         NameOfFile(ParentOf(ParentOf(path))) == "cmd" || NameOfFile(ParentOf(path)) == "bin";
 }
 
 // `below` is the path from the scope. Deep down, such names are only ordinary modules.
 bool IsFrontDoor(std::string_view below, Language language) {
   const std::string_view stem = StemOf(below);
+  const std::string_view folder = NameOfFile(ParentOf(below));
   const size_t depth = DepthOf(below);
-  const bool tops_package = depth == 0 || NameOfFile(ParentOf(below)) == "src";
+  const bool tops_package = depth == 0 || folder == "src";
+  const bool is_program = depth <= 2 && (folder == "bin" || folder == "exe");
   switch (language) {
     case Language::kPython:
       return stem == "__main__" || (depth <= 1 && HasProgramName(below)) ||
@@ -39,64 +43,182 @@ bool IsFrontDoor(std::string_view below, Language language) {
     case Language::kTsx:
     case Language::kJavaScript:
       return ((stem == "index" || HasProgramName(below)) && (tops_package || depth <= 1)) ||
-             NameOfFile(ParentOf(below)) == "bin";
+             folder == "bin";
+    case Language::kC:
+    case Language::kCpp:
+      return (stem == "main" && depth <= 1 && !below.ends_with(".h")) ||
+             (ParentOf(below) == "include" && below.find(".h") != below.npos);
+    case Language::kCSharp:
+      return stem == "Program";
+    case Language::kSwift:
+      return stem == "main";
+    case Language::kRuby:
+      return is_program || below == "config.ru" || ParentOf(below) == "lib";
+    case Language::kPhp:
+      return is_program || below == "artisan" || (stem == "index" && depth <= 1);
+    case Language::kLua:
+      return is_program || (stem == "main" && tops_package) || ParentOf(below) == "plugin" ||
+             (stem == "init" && (depth == 0 || ParentOf(ParentOf(below)) == "lua"));
+    case Language::kBash:
+      return is_program || (stem == "main" && tops_package);
     default:
       return false;
   }
 }
 
-bool DefinesMain(const Outlined& file) {
-  const std::vector<Symbol> mains = DefinitionsIn(file, "main");
-  const std::string& text = file.document->text();
-  // Go marks its one-off generators, which belong to no program, this way.
-  return text.find("\n//go:build ignore") == std::string::npos &&
-         !text.starts_with("//go:build ignore") &&
-         std::any_of(mains.begin(), mains.end(), [](const Symbol& symbol) {
-           const Definition& main = symbol.definition();
-           return main.kind == SymbolKind::kFunction && main.parent == Definition::kNoParent &&
-                  !main.declaration_only;
-         });
+// Whether the innermost #if around `offset` builds a module's own test.
+bool IsUnderTestSwitch(std::string_view text, uint32_t offset) {
+  const size_t start = text.rfind("\n#if", offset);
+  if (start == text.npos || text.find("\n#endif", start) < offset) return false;
+  const std::string_view line = text.substr(start, text.find('\n', start + 1) - start);
+  return !line.starts_with("\n#ifndef") &&
+         (line.find("TEST") != line.npos || line.ends_with("_MAIN"));
 }
+
+bool DefinesMain(const Outlined& file, std::string_view name) {
+  const Language language = file.document->language();
+  const bool may_be_method =
+      language == Language::kJava || language == Language::kCSharp || language == Language::kKotlin;
+  const std::string& text = file.document->text();
+  // Go marks its one-off generators, which belong to no program, with a build tag.
+  if (language == Language::kGo && (file.outline->package.In(text) != "main" ||
+                                    text.find("//go:build ignore") < file.outline->package.begin)) {
+    return false;
+  }
+  if ((name == "Main") != (language == Language::kCSharp)) return false;
+  return std::ranges::any_of(DefinitionsIn(file, name), [&](const Symbol& symbol) {
+    const Definition& main = symbol.definition();
+    const bool is_free = main.kind == SymbolKind::kFunction && main.owner.empty() &&
+                         main.parent == Definition::kNoParent;
+    const std::string modifiers = ToLower(ByteRange{main.extent.begin, main.name.begin}.In(text));
+    return !main.declaration_only && !IsUnderTestSwitch(text, main.name.begin) &&
+           (is_free || (may_be_method && modifiers.find("static") != std::string::npos));
+  });
+}
+
+// How a language without a main function marks a program.
+struct Mark {
+  Language language;
+  std::string_view word;
+  std::string_view text;
+};
+constexpr Mark kMarks[] = {{Language::kPython, "__main__", "\nif __name__"},
+                           {Language::kRuby, "__FILE__ == $", "\nif __FILE__"},
+                           {Language::kSwift, "@main", "\n@main"}};
+
+size_t SizeOfProductIn(const Census& census, std::string_view folder) {
+  const std::string prefix = folder.empty() ? "" : std::string(folder) + '/';
+  size_t symbols = 0;
+  for (auto file = std::ranges::lower_bound(census.files, prefix, {}, &CountedFile::path);
+       file != census.files.end() && file->path.starts_with(prefix); ++file) {
+    if (StandingOf(folder, file->path) == Standing::kProduct) symbols += BulkOf(*file);
+  }
+  return symbols;
+}
+
+struct Candidate : EntryPoint {
+  Standing standing;
+  Evidence evidence;
+  // The size of what it is the way into.
+  size_t symbols;
+
+  auto Order() const {
+    return std::tuple(standing, evidence, SIZE_MAX - symbols, !reason.starts_with("command"),
+                      DepthOf(path), std::string_view(path), std::string_view(reason));
+  }
+};
 
 }  // namespace
 
-std::vector<std::string> FindEntryPoints(Search& search, const Census& census,
-                                         const std::string& scope, size_t most) {
-  Gathered<std::tuple<bool, Evidence, size_t, std::string>> gathered;
-  const auto add = [&](const std::string& path, Evidence evidence) {
-    gathered.Add({IsAuxiliaryPath(path), evidence, DepthOf(path), path});
+std::vector<EntryPoint> RankEntryPoints(Search& search, ModuleFinder& modules, const Census& census,
+                                        const std::string& scope, size_t most) {
+  Gathered<Candidate> gathered;
+  const auto add = [&](const std::string& path, std::string reason, Evidence evidence,
+                       size_t symbols) {
+    const Standing standing = StandingOf(scope, path);
+    if (standing > Standing::kTooling || !IsWithin(path, scope)) return;
+    gathered.Add({{path, std::move(reason)}, standing, evidence, symbols});
   };
-  const auto add_program = [&](const std::string& path) {
-    add(path, HasProgramName(path) ? Evidence::kMainAndName : Evidence::kMain);
+  const auto add_program = [&](const Outlined& file) {
+    const std::string& path = file.document->path();
+    if (HasProgramName(path)) {
+      add(path, "main", Evidence::kMainAndName, SizeOfProductIn(census, ParentOf(path)));
+    } else {
+      add(path, "main", Evidence::kMain, file.outline->definitions.size());
+    }
   };
+
+  ProjectFiles files(search);
+  bool declares_python = false;
   for (const CountedFile& file : census.files) {
-    const size_t skipped = std::min(file.path.size(), scope.empty() ? 0 : scope.size() + 1);
-    if (IsFrontDoor(std::string_view(file.path).substr(skipped), file.language)) {
-      add(file.path, Evidence::kName);
+    if (IsFrontDoor(RelativeTo(scope, file.path), file.language))
+      add(file.path, "", Evidence::kName, 0);
+    if (!IsManifest(file.path) ||
+        StandingOf(scope, JoinPath(ParentOf(file.path), "x")) > Standing::kTooling ||
+        search.OutOfTime()) {
+      continue;
+    }
+    const std::vector<Declared> declared = DeclaredIn(file.path, files, modules);
+    if (declared.empty()) continue;
+    const size_t size = SizeOfProductIn(census, ParentOf(file.path));
+    const auto library = std::ranges::find(declared, false, &Declared::is_program);
+    declares_python |= declared[0].path.ends_with(".py");
+    for (const Declared& each : declared) {
+      if (!each.is_program && each.name.empty() && ParentOf(file.path) != scope) continue;
+      // A command that is not named after its package is seldom what that is for.
+      const bool is_extra = ParentOf(file.path) != scope && library != declared.end() &&
+                            library->name.find(each.name) == std::string::npos;
+      const std::string reason = (each.is_program ? "command " : "library ") + each.name;
+      add(each.path, std::string(Trim(reason)), Evidence::kManifest, is_extra ? 0 : size);
     }
   }
-  // While the index is far behind, these two would parse much of the workspace.
+  // While the index is far behind, these would parse much of the workspace.
   if (!search.lacks_outlines()) {
-    search.ForEachCandidate("main", Search::Interest::kDefinition, scope,
-                            [&](const Outlined& file) {
-                              if (DefinesMain(file)) add_program(file.document->path());
-                            });
-    search.ForEachCandidate(
-        "__main__", Search::Interest::kMention, scope, [&](const Outlined& file) {
-          if (file.document->language() == Language::kPython &&
-              file.document->text().find("\nif __name__") != std::string::npos) {
-            add_program(file.document->path());
-          }
-        });
+    for (const std::string_view name : {"main", "Main"}) {
+      search.ForEachCandidate(name, Search::Interest::kDefinition, scope,
+                              [&](const Outlined& file) {
+                                if (DefinesMain(file, name)) add_program(file);
+                              });
+    }
+    for (const Mark& mark : kMarks) {
+      if (!census.languages.contains(std::string(NameOf(mark.language)))) continue;
+      search.ForEachCandidate(mark.word, Search::Interest::kMention, scope,
+                              [&](const Outlined& file) {
+                                if (file.document->language() == mark.language &&
+                                    file.document->text().find(mark.text) != std::string::npos) {
+                                  add_program(file);
+                                }
+                              });
+    }
   }
 
-  auto ranked = gathered.Take();
-  std::sort(ranked.begin(), ranked.end());
+  std::vector<Candidate> ranked = gathered.Take();
+  std::ranges::sort(ranked, {}, &Candidate::Order);
+  std::vector<EntryPoint> chosen;
+  for (const Candidate& candidate : ranked) {
+    // Beside what a manifest declares, a module that can be run is mostly its own demonstration.
+    const bool is_aside =
+        candidate.evidence == Evidence::kMain &&
+        ((declares_python && candidate.path.ends_with(".py")) ||
+         (!chosen.empty() && IsOneOf(StepTowards("", RelativeTo(scope, candidate.path)),
+                                     {"util", "utils", "contrib"})));
+    const bool is_repeat = candidate.evidence == Evidence::kManifest && candidate.symbols == 0 &&
+                           std::ranges::count(chosen, candidate.reason, &EntryPoint::reason) > 0;
+    if (chosen.size() == most || candidate.standing != ranked[0].standing) break;
+    if (!is_aside && !is_repeat &&
+        std::ranges::count(chosen, candidate.path, &EntryPoint::path) == 0) {
+      chosen.push_back(candidate);
+    }
+  }
+  return chosen;
+}
+
+std::vector<std::string> FindEntryPoints(Search& search, const Census& census,
+                                         const std::string& scope, size_t most) {
+  ModuleFinder modules(search);
   std::vector<std::string> paths;
-  for (auto& [auxiliary, evidence, depth, path] : ranked) {
-    // Tests and examples are shown only where there is nothing else.
-    if (paths.size() == most || (auxiliary && !std::get<bool>(ranked.front()))) break;
-    if (std::find(paths.begin(), paths.end(), path) == paths.end()) paths.push_back(path);
+  for (EntryPoint& entry : RankEntryPoints(search, modules, census, scope, most)) {
+    paths.push_back(std::move(entry.path));
   }
   return paths;
 }

@@ -3,12 +3,23 @@
 #include <string>
 #include <vector>
 
+#include "index/imports/module_finder.h"
 #include "index/query/census.h"
 
 namespace tandem {
 
-// The files where programs start or libraries open, likeliest first: those that define `main`,
-// Python scripts, and files with the names that their languages give to a package's front door.
+struct EntryPoint {
+  std::string path;
+  // "command rg", "library flask" or "main"; empty if only its name suggests it.
+  std::string reason;
+};
+
+// The files under `scope` where programs start and libraries are entered, likeliest first. Those of
+// tests and examples are left out, and so are those of tooling if there are others.
+std::vector<EntryPoint> RankEntryPoints(Search& search, ModuleFinder& modules, const Census& census,
+                                        const std::string& scope, size_t most);
+
+// Their paths alone.
 std::vector<std::string> FindEntryPoints(Search& search, const Census& census,
                                          const std::string& scope, size_t most);
 

@@ -1,7 +1,11 @@
 #include <algorithm>
 
-#include "index/query/entry_points.h"
+#include "index/map/about.h"
+#include "index/map/folders.h"
+#include "index/map/key_symbols.h"
 #include "index/query/listing.h"
+#include "index/query/symbol_id.h"
+#include "index/syntax/tokens.h"
 #include "protocol/base/strings.h"
 #include "server/context.h"
 #include "server/operations/handlers.h"
@@ -10,33 +14,48 @@ namespace tandem {
 namespace {
 
 constexpr size_t kMostEntryPoints = 20;
-constexpr size_t kFolderDepth = 2;
+constexpr size_t kMostHotFiles = 10;
+// Keeps a multiple of the budget from overflowing.
+constexpr int64_t kAmpleBudget = 1'000'000;
 
-// The folder of `path`, cut to kFolderDepth parts below `scope`.
-std::string_view TopFolderOf(std::string_view path, std::string_view scope) {
-  const std::string_view folder = ParentOf(path);
-  size_t end = scope.size();
-  for (size_t depth = 0; depth < kFolderDepth && end < folder.size(); ++depth)
-    end = folder.find('/', end + 1);
-  return folder.substr(0, end);
+// The shortest name, as the others are translations or on some detail.
+std::string ReadmeIn(const Census& census, std::string_view scope) {
+  std::string readme;
+  for (const CountedFile& file : census.files) {
+    if (ParentOf(file.path) != scope) continue;
+    const std::string name = ToLower(NameOfFile(file.path));
+    const bool is_prose =
+        syntax::IsOneOf(name.substr(name.rfind('.') + 1),
+                        {"readme", "md", "markdown", "mdx", "rst", "txt", "adoc", "rdoc", "org"});
+    if (name.starts_with("readme") && is_prose &&
+        (readme.empty() || file.path.size() < readme.size())) {
+      readme = file.path;
+    }
+  }
+  return readme;
 }
 
-std::vector<api::Map::Folder> LargestFolders(const Census& census, std::string_view scope) {
-  std::map<std::string_view, api::Map::Folder> by_path;
-  for (const CountedFile& file : census.files) {
-    api::Map::Folder& folder = by_path[TopFolderOf(file.path, scope)];
-    ++folder.files;
-    folder.symbols += file.counts.definitions;
+std::vector<api::Map::HotFile> HotFilesOf(const UseGraph& graph) {
+  std::vector<api::Map::HotFile> hot;
+  for (const UseGraph::File& file : graph.files) {
+    if (file.standing != Standing::kProduct || file.imports + file.imported_by == 0) continue;
+    hot.push_back({file.document->path(), file.imports, file.imported_by});
   }
-  std::vector<api::Map::Folder> folders;
-  folders.reserve(by_path.size());
-  for (const auto& [path, folder] : by_path)
-    folders.push_back({std::string(path), folder.files, folder.symbols});
-  // Code first: a folder of a thousand translations says little about a project.
-  std::stable_sort(folders.begin(), folders.end(), [](const auto& a, const auto& b) {
-    return std::pair(a.symbols, a.files) > std::pair(b.symbols, b.files);
-  });
-  return folders;
+  std::ranges::stable_sort(hot, std::greater(),
+                           [](const auto& file) { return file.imports + file.imported_by; });
+  hot.resize(std::min(hot.size(), kMostHotFiles));
+  return hot;
+}
+
+api::Map::KeySymbol Describe(const KeySymbol& symbol) {
+  const Document& document = *symbol.document;
+  const std::string doc = DocOf(document.language(), symbol.definition(), document.text());
+  return {.name = std::string(symbol.name()),
+          .kind = symbol.definition().kind,
+          .file = symbol.path(),
+          .line = symbol.Line(),
+          .used_by = symbol.users,
+          .detail = {{symbol.Signature(), GistOf(doc, symbol.name()), SymbolIdOf(symbol)}}};
 }
 
 }  // namespace
@@ -47,23 +66,39 @@ StatusOr<api::Map::Result> Handle(Context& context, const api::Map::Params& para
     return Error(ErrorCode::kInvalidInput, "{} is a file; map takes a folder, and skeleton a file",
                  EscapeControls(scope));
   }
-  const Census census = TakeCensus(context.search(), scope);
+  Search& search = context.search();
+  ModuleFinder modules(search);
+  ProjectFiles files(search);
+  const Census census = TakeCensus(search, scope);
+  const std::vector<EntryPoint> entries =
+      RankEntryPoints(search, modules, census, scope, kMostEntryPoints);
+  const UseGraph graph = BuildUseGraph(search, modules, census, scope);
+
   api::Map::Result result{
       .root = context.workspace().root().path(),
       .path = scope,
+      .readme = ReadmeIn(census, scope),
+      .budget = std::min(context.budget().value_or(api::Map::kSpec.budget), kAmpleBudget),
       .languages = census.languages,
       .files = census.files.size(),
       .source_files = census.source_files,
       .symbols = census.symbols,
       .imports = census.imports,
-      .entry_points = FindEntryPoints(context.search(), census, scope, kMostEntryPoints),
-      .folders = LargestFolders(census, scope)};
-  for (const CountedFile& file : census.files) {
-    result.skipped_files += file.skip == Skip::kNone ? 0 : 1;
-    if (result.readme.empty() && ParentOf(file.path) == scope &&
-        ToLower(NameOfFile(file.path)).starts_with("readme")) {
-      result.readme = file.path;
-    }
+      .resolved_imports = graph.resolved_imports,
+      .exports = graph.exports,
+      .hot_files = HotFilesOf(graph)};
+  result.about = DescribeProject(files, scope, result.readme, entries);
+  result.skipped_files =
+      census.files.size() - std::ranges::count(census.files, Skip::kNone, &CountedFile::skip);
+  if (graph.sampled_files) result.sample = {*graph.sampled_files, graph.imports};
+  for (const EntryPoint& entry : entries) result.entry_points.push_back({entry.path, entry.reason});
+  for (const TopFolder& folder :
+       FindTopFolders(census, scope, api::Map::FoldersFor(result.budget))) {
+    result.folders.push_back({folder.path, folder.files, folder.symbols});
+  }
+  for (const KeySymbol& symbol :
+       FindKeySymbols(graph, entries, api::Map::KeySymbolsFor(result.budget))) {
+    result.key_symbols.push_back(Describe(symbol));
   }
   context.Searched(scope);
   if (census.files.empty()) context.FoundNothingIn(scope);

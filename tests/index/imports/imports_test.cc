@@ -105,7 +105,8 @@ TEST_P(Imports, WorkspacePackagesLeadToTheirSources) {
          {"p/core/src/tools/t.ts", ""},
          {"p/ui/package.json", R"({"name": "ui", "main": "lib/ui.js"})"},
          {"p/ui/lib/ui.js", ""},
-         {"p/bundled/package.json", R"({"name": "bundled", "main": "dist/bundled.cjs.js"})"},
+         {"p/bundled/package.json", R"({"name": "bundled", "main": "index.js"})"},
+         {"p/bundled/index.js", "module.exports = require('./dist/bundled.cjs.js');"},
          {"p/bundled/src/index.ts", ""},
          {"tests/fixtures/package.json", R"({"name": "react"})"}});
   EXPECT_THAT(
@@ -248,6 +249,61 @@ TEST_P(Imports, RustCrates) {
           "shared-bits.workspace = true\n"}});
   EXPECT_THAT(In("app/src/main.rs", "use shared_bits::part::X; use serde::Y; use other::Z;"),
               ElementsAre("bits/part.rs", "external", "unknown"));
+}
+
+TEST_P(Imports, RubyLuaAndBash) {
+  Given({{"lib/gem/part.rb", ""},
+         {"lib/gem/json.rb", ""},
+         {"other/lib/other.rb", ""},
+         {"lua/plug/init.lua", ""},
+         {"lua/plug/json.lua", ""},
+         {"tools/lib/common.sh", ""}});
+  EXPECT_THAT(In("lib/gem/a.rb",
+                 "require 'gem/part'\nrequire_relative 'json'\nrequire 'other'\nrequire 'set'\n"
+                 "require 'json'\n"),
+              ElementsAre("lib/gem/part.rb", "lib/gem/json.rb", "other/lib/other.rb", "external",
+                          "unknown"));
+  EXPECT_THAT(
+      In("lua/plug/a.lua", "require 'plug'\nlocal j = require('plug.json')\nrequire 'lpeg'\n"),
+      ElementsAre("lua/plug/init.lua", "lua/plug/json.lua", "external"));
+  EXPECT_THAT(In("tools/run.sh",
+                 "source \"$(dirname \"$0\")/lib/common.sh\"\n. tools/lib/common.sh\n"
+                 ". /etc/profile\n. \"$1\"\n"),
+              ElementsAre("tools/lib/common.sh", "tools/lib/common.sh", "external", "unknown"));
+  EXPECT_THAT(ImportersOf("lua/plug/init.lua"), ElementsAre("lua/plug/a.lua:1"));
+}
+
+TEST_P(Imports, PhpNamespaces) {
+  Given({{"src/User.php", "<?php namespace App\\Model; class User {}"},
+         {"src/Twin.php", "<?php namespace App\\Other; class User {}"},
+         {"boot.php", "<?php"}});
+  EXPECT_THAT(In("web/a.php", R"(<?php use App\Model\User; use App\{Other\User as U}; use Psr\Log;
+                use App\Model\Gone; require __DIR__ . '/../boot.php';)"),
+              ElementsAre("src/User.php", "src/Twin.php", "external", "unknown", "boot.php"));
+  EXPECT_THAT(ImportersOf("src/User.php"), ElementsAre("web/a.php:1"));
+}
+
+TEST_P(Imports, JavaAndKotlinPackages) {
+  Given({{"a/Cart.java", "package com.shop; public class Cart { class Line {} }"},
+         {"b/Cart.java", "package com.other; public class Cart {}"},
+         {"anywhere/Extras.kt", "package com.shop\nclass Till\nfun Cart.total() = 1\n"}});
+  EXPECT_THAT(In("Use.java", R"(import com.shop.Cart; import com.shop.Cart.Line; import com.shop.*;
+                import static com.other.Cart.inherited; import com.shop.Till; import java.util.List;)"),
+              ElementsAre("a/Cart.java", "a/Cart.java", "a/Cart.java anywhere/Extras.kt",
+                          "b/Cart.java", "anywhere/Extras.kt", "external"));
+  EXPECT_THAT(In("use.kt", "import com.shop.total\n"), ElementsAre("anywhere/Extras.kt"));
+}
+
+TEST_P(Imports, CSharpNamespacesAndSwiftModules) {
+  Given({{"A.cs", "namespace Shop.Core; class A {}"},
+         {"B.cs", "namespace Shop { namespace Core { static class B {} } }"},
+         {"Package.swift", "let p = Package(targets: [.target(name: \"Kit\", path: \"Code\")])"},
+         {"Code/k.swift", ""},
+         {"Sources/Plain/p.swift", ""}});
+  EXPECT_THAT(In("Use.cs", "using Shop.Core; using static Shop.Core.B; using System.IO;"),
+              ElementsAre("A.cs B.cs", "B.cs", "external"));
+  EXPECT_THAT(In("Tests/t.swift", "import Kit\nimport Plain\nimport Foundation\n"),
+              ElementsAre("Code/k.swift", "Sources/Plain/p.swift", "external"));
 }
 
 TEST_P(Imports, AConfigNestedBeyondReasonIsReadAsFarAsItMatters) {

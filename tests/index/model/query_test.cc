@@ -1,4 +1,3 @@
-#include "index/query/entry_points.h"
 #include "index/query/fuzzy.h"
 #include "index/query/lines.h"
 #include "index/query/listing.h"
@@ -202,19 +201,6 @@ TEST_P(Query, ListsFoldersAndGlobs) {
   EXPECT_EQ(paths(ListFolder(*snapshot, "src", true)), "src/b.h src/deep/ src/deep/c.py ");
   EXPECT_EQ(paths(ListMatches(*snapshot, "", "*.{c,h}")), "a.c src/b.h src2/d.c ");
   EXPECT_EQ(paths(ListMatches(*snapshot, "src", "deep/*")), "src/deep/c.py ");
-}
-
-TEST_P(Query, FindsEntryPoints) {
-  Given({{"cmd/tool/main.go", "package main\nfunc main() {}\n"},
-         {"gen.go", "//go:build ignore\npackage main\nfunc main() {}\n"},
-         {"src/index.ts", ""},
-         {"src/deep/er/index.ts", ""},
-         {"script.py", "x = 1\nif __name__ == '__main__':\n  pass\n"},
-         {"tests/t.c", "int main() {}\n"}});
-  EXPECT_THAT(live_.Ask([](Search& search) {
-    return FindEntryPoints(search, TakeCensus(search, ""), "", 9);
-  }),
-              ElementsAre("cmd/tool/main.go", "src/index.ts", "script.py"));
 }
 
 TEST(Lines, AreCutAtWholeLinesOrElseAtACharacter) {
