@@ -72,6 +72,7 @@ StatusOr<Anchor> Insert(const Source& source, const Site& site, const Section& s
   std::string code = FitIndentation(section.replace, source, site.range());
   if (site.in_comma_list && (!below || site.terminator == ','))
     Terminate(source.language(), code, ',');
+  if (below && site.EndsEnumConstants()) Terminate(source.language(), code, ';');
   if (!code.ends_with('\n')) code += '\n';
   const LineIndex own(code);
   const bool brings_gap = Trim(own.LineText(below ? 0 : own.line_count() - 1)).empty();
@@ -84,9 +85,10 @@ StatusOr<Anchor> Insert(const Source& source, const Site& site, const Section& s
     // The file has no final line break, and gets none.
     code = '\n' + code.substr(0, code.find_last_not_of("\r\n") + 1);
   }
-  if (below && site.in_comma_list && site.terminator == '\0') {
+  if (below && site.in_comma_list && (site.terminator == '\0' || site.EndsEnumConstants())) {
     const ByteRange rest = {site.end, at};
-    return Anchor{rest, fmt::format(",{}{}", rest.In(source.text()), code),
+    return Anchor{{rest.begin - (site.EndsEnumConstants() ? 1 : 0), at},
+                  fmt::format(",{}{}", rest.In(source.text()), code),
                   fmt::format("added a comma after {}", site.symbol.name())};
   }
   return Anchor{{at, at}, std::move(code)};
@@ -95,6 +97,7 @@ StatusOr<Anchor> Insert(const Source& source, const Site& site, const Section& s
 StatusOr<Anchor> Delete(const Source& source, const Site& site) {
   if (!site.sharers.empty()) return SharesDeclaration(site, site.sharers[0]);
   if (!site.has_own_lines()) return SharesLine(site);
+  if (site.EndsEnumConstants()) return Anchor{{site.preamble.begin, site.comment_end}, ";"};
   const syntax::Tokens& tokens = source.tokens();
   const LineIndex& lines = source.lines();
   uint32_t first = site.first_line;

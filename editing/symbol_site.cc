@@ -43,7 +43,9 @@ bool IsIntact(const Source& source, ByteRange range) {
 // Token `first` starts a definition of `kind` that has no comma after it.
 bool EndsCommaList(const Source& source, SymbolKind kind, size_t first) {
   const Tokens& tokens = source.tokens();
-  if (kind == SymbolKind::kMacro) return false;
+  if (kind == SymbolKind::kMacro || source.language() == Language::kSwift) return false;
+  // A record's component, or a property in a primary constructor.
+  if (kind == SymbolKind::kProperty && tokens.Is(first - 1, '(')) return true;
   if (kind == SymbolKind::kEnumMember || tokens.Is(first - 1, ',')) return true;
   if (source.language() == Language::kRust) return kind == SymbolKind::kProperty;
   // The only member of an object.

@@ -17,6 +17,11 @@ struct Site {
   ByteRange range() const { return {preamble.begin, end}; }
   bool has_own_lines() const { return starts_line && ends_line; }
   bool IsPythonBlock() const;
+  // In Java and Kotlin, its `;` parts the constants of an enum from the other members.
+  bool EndsEnumConstants() const {
+    return terminator == ';' && symbol.definition().kind == SymbolKind::kEnumMember &&
+           in_comma_list;
+  }
 
   Symbol symbol;  // The last.
   Preamble preamble;

@@ -4,6 +4,7 @@
 
 #include "index/query/declarations.h"
 #include "index/syntax/brackets.h"
+#include "index/syntax/languages/modifiers.h"
 #include "index/syntax/tree_tokens.h"
 #include "protocol/base/strings.h"
 
@@ -132,6 +133,11 @@ size_t Source::SkipDecorator(size_t i) const {
 std::optional<std::pair<Prefix::Kind, size_t>> Source::PrefixAt(size_t i) const {
   using enum Prefix::Kind;
   const std::string_view word = tokens_.Word(i);
+  if (syntax::HasModifiers(language_)) {
+    const size_t end = syntax::SkipAnnotation(tokens_, i, syntax::AnnotationMarkOf(language_));
+    if (end == i) return std::nullopt;
+    return std::pair(kDecorator, end);
+  }
   if (tokens_.Is(i, '@')) return std::pair(kDecorator, SkipDecorator(i));
   if ((language_ == Language::kRust || language_ == Language::kPhp) && tokens_.Is(i, '#') &&
       tokens_.Is(i + 1, '['))

@@ -179,7 +179,7 @@ Parameter ReadAnnotatedTypeThenName(const Tokens& tokens, size_t first, size_t e
 // Reads a parameter of Java, C#, Kotlin or Swift, whose annotations may hold anything.
 Parameter ReadAnnotated(Language language, const Tokens& tokens, size_t first, size_t end) {
   constexpr std::string_view kFinal[] = {"final"};
-  const syntax::ModifierRules rules = {kFinal, language == Language::kCSharp ? '[' : '@'};
+  const syntax::ModifierRules rules = {kFinal, syntax::AnnotationMarkOf(language)};
   first = std::min(syntax::Modifiers(rules, tokens, first).end(), end - 1);
   if (syntax::UnitOf(language).parameter_style == ParameterStyle::kTypeThenName) {
     return ReadAnnotatedTypeThenName(tokens, first, end);

@@ -101,13 +101,15 @@ async function symbolsOf(agent, file) {
     name: 'skeleton',
     arguments: { path: file, includeImports: false, format: 'json' },
   });
-  return flatten(reply.structuredContent.data?.symbols ?? []);
+  if (reply.isError) throw new Error(`${file}: ${reply.content[0].text}`);
+  return flatten(reply.structuredContent.data.symbols);
 }
 
 // The two write operators, quoted names and qualified names in their own ways.
 const plain = (name) =>
   name
     .replace(/[\s`@$]|^r#/g, '')
+    .replace(/^(\w+)\(.*/, '$1')
     .split(/[.:\\]/)
     .at(-1);
 

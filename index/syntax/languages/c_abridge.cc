@@ -167,6 +167,10 @@ class Abridger {
       return Enter(Block::kNamespace, first + 2);
     }
     if (!words_.is_cpp()) return Declared(first, first);
+    if (IsOneOf(word, {"STDMETHOD", "STDMETHOD_", "IFACEMETHOD", "IFACEMETHOD_"}) &&
+        tokens_.Is(first + 1, '(') && tokens_.Is(tokens_.Skip(first + 1), '(')) {
+      return ComMethod(first);
+    }
     if (word == "export") return Drop(first, first + 1);
     if (IsOneOf(word, {"module", "import"}) && blocks_.empty() &&
         !tokens_.IsAny(first + 1, "S*&") && !tokens_.IsAny(first + 2, "(=")) {
@@ -184,6 +188,16 @@ class Abridger {
     const bool is_alias = tokens_.Word(i) == "using" && tokens_.IsAny(i + 2, "=[w") &&
                           !IsOneOf(tokens_.Word(i + 1), {"namespace", "typename", "enum"});
     return is_alias || tokens_.Word(i) == "concept" ? Alias(first, i + 1) : Declared(first, i);
+  }
+
+  // `STDMETHOD(Name)(...)` or `STDMETHOD_(Type, Name)(...)`.
+  size_t ComMethod(size_t first) {
+    const size_t close = tokens_[first + 1].partner;
+    out_.Replace(first, first + 2, "inline");
+    if (tokens_.Is(close - 2, ',')) out_.Drop(close - 2, close - 1);
+    out_.Hollow(Drop(close, close + 1));
+    const size_t i = FunctionTail(tokens_.Skip(close + 1));
+    return tokens_.Is(i, '{') ? Enter(Block::kBody, i) : Terminate(i);
   }
 
   size_t SkipRequiresClause(size_t i) const {

@@ -123,6 +123,38 @@ void Visit(Node node, const Scope& scope, OutlineBuilder& out) {
   }
 }
 
+// The grammar knows no qualified record patterns, and no modifiers in patterns.
+bool IsMisjudgedPattern(const Tokens& tokens, size_t first) {
+  constexpr size_t kMaxPattern = 200;
+  size_t list = first;
+  while (list - first < kMaxPattern && tokens.IsAny(list, "w.<>?")) {
+    if (tokens.IsWord(list) && tokens.IsWord(list + 1)) return tokens.Word(first) == "final";
+    ++list;
+  }
+  if (!tokens.Is(list, '(') || list == first) return tokens.Is(first, '@');
+  for (size_t i = first; i < tokens[list].partner && i - first < kMaxPattern; ++i) {
+    if (tokens.IsAny(i, ".@") || tokens.Word(i) == "final") return true;
+  }
+  return false;
+}
+
+bool IsMisjudged(const Tokens& tokens, size_t i) {
+  const std::string_view word = tokens.Word(i);
+  if (word.empty()) {  // A Unicode escape, or an annotation of `...`.
+    return tokens.Is(i, '\\') ||
+           (tokens.Is(i, '@') && tokens.Is(i + 2, '.') && tokens.Is(i + 3, '.'));
+  }
+  if (word == "case" || word == "instanceof") return IsMisjudgedPattern(tokens, i + 1);
+  if (word == "this" || word == "super") return tokens.Is(i + 1, '(') && tokens.IsAny(i - 1, ";}");
+  if (word == "_") return tokens.Is(i + 1, ',') && tokens.IsAny(i - 1, "w>");
+  if (word == "interface" && tokens.Is(i - 1, '@')) {
+    for (size_t member = i + 3; member < tokens[i + 2].partner; member = tokens.Skip(member)) {
+      if (tokens.Word(member) == "record") return true;
+    }
+  }
+  return word == "import" && tokens.Word(i + 1) == "module" && tokens.IsWord(i + 2);
+}
+
 void Abridge(Abridgement& out, ParseDepth depth) { AbridgeMembers(kRules, out, depth); }
 
 }  // namespace
@@ -137,6 +169,7 @@ extern constexpr LanguageUnit kJavaUnit = {
     .parameter_style = ParameterStyle::kTypeThenName,
     .abridge = Abridge,
     .visit = Visit,
+    .is_misjudged = IsMisjudged,
 };
 
 }  // namespace tandem::syntax

@@ -175,7 +175,16 @@ void Visit(Node node, const Scope& scope, OutlineBuilder& out) {
   }
 }
 
-void Abridge(Abridgement& out, ParseDepth depth) { AbridgeMembers(kRules, out, depth); }
+void Abridge(Abridgement& out, ParseDepth depth) {
+  // The grammar takes only one of the file's annotations to a line.
+  const Tokens& tokens = out.tokens();
+  for (size_t i = 0; tokens.Is(i, '@') && tokens.Word(i + 1) == "file";) {
+    const size_t first = i;
+    for (++i; !tokens[i].starts_line && !tokens.Is(i, '@');) i = tokens.Skip(i);
+    out.Drop(first, i);
+  }
+  AbridgeMembers(kRules, out, depth);
+}
 
 constexpr Introducer kIntroducers[] = {{"fun", SymbolKind::kFunction},
                                        {"class", SymbolKind::kClass},

@@ -21,10 +21,11 @@ class MemberSkim {
                      }),
         holds_members_(tokens_.size()),
         holds_entries_(tokens_.size()),
+        starts_accessor_(tokens_.size()),
         keyword_of_(tokens_.size()) {}
 
   void Run(ParseDepth depth) {
-    if (rules_.starts_declaration) FindHeads();
+    const std::vector<Head> heads = rules_.starts_declaration ? FindHeads() : std::vector<Head>();
     for (size_t i = 0; i < tokens_.size(); ++i) {
       if (definitions_.AnyIn(i, i + 1) && rules_.starts_type(tokens_, i)) FindMembers(i);
     }
@@ -42,9 +43,18 @@ class MemberSkim {
         i = end;
       }
     }
+    // Last, so as to give way where the whole declaration is dropped.
+    for (const Head& head : heads) out_.Replace(head.first, head.end, head.keyword);
   }
 
  private:
+  // Modifiers and the keyword after them.
+  struct Head {
+    size_t first;
+    size_t end;
+    std::string_view keyword;
+  };
+
   bool IsPlain(size_t first, size_t end) const { return !definitions_.AnyIn(first, end); }
   bool Ends(size_t i) const {
     return i >= tokens_.size() || tokens_[i].closes() || tokens_.Is(i, ';');
@@ -65,7 +75,8 @@ class MemberSkim {
   }
 
   // The grammars take some annotations for expressions, and do not know the newer modifiers.
-  void FindHeads() {
+  std::vector<Head> FindHeads() {
+    std::vector<Head> heads;
     for (size_t i = 0, after_class = 0; i < tokens_.size(); ++i) {
       if (!tokens_[i].starts_line && !tokens_.IsAny(i - 1, "{};(,")) continue;
       const Modifiers modifiers(rules_.modifiers, tokens_, i);
@@ -76,21 +87,27 @@ class MemberSkim {
       } else if (rules_.starts_declaration(tokens_, keyword)) {
         keyword_of_[i] = keyword;
         if (keyword > i)
-          out_.Replace(i, keyword + 1, modifiers.Has("companion") ? "companion object" : word);
+          heads.push_back({i, keyword + 1, modifiers.Has("companion") ? "companion object" : word});
         if (word == "class") after_class = SkipTypeParameters(keyword + 2);
-      } else if (keyword > i && IsOneOf(word, {"get", "set"})) {
-        out_.Replace(i, keyword + 1, word);
+      } else if (IsOneOf(word, {"get", "set"})) {
+        starts_accessor_[i] = tokens_[i].starts_line && !tokens_.Is(i - 1, '=');
+        if (keyword > i) heads.push_back({i, keyword + 1, word});
       }
-      if (keyword > i) i = IsHead(i) ? keyword : keyword - 1;
+      i = keyword;
     }
+    return heads;
   }
 
   void FindMembers(size_t keyword) {
     size_t brace = keyword + 1;
+    std::optional<size_t> delegate;
     for (; !tokens_.Is(brace, '{'); brace = tokens_.Skip(brace)) {
       const bool starts_next = IsHead(brace) && tokens_[brace].starts_line;
       if (Ends(brace) || starts_next || rules_.starts_type(tokens_, brace)) return;
+      if (!delegate && rules_.starts_declaration && tokens_.Word(brace) == "by") delegate = brace;
     }
+    // After Kotlin's `by other`, the grammar would take the members for a lambda.
+    if (delegate && IsPlain(*delegate, brace)) out_.Drop(*delegate, brace);
     holds_members_[brace] = true;
     if (tokens_.Word(keyword) != "enum" && tokens_.Word(keyword - 1) != "enum") return;
     holds_entries_[brace] = true;
@@ -125,6 +142,7 @@ class MemberSkim {
                                   "default", "operator", "await", "from", "select", "else"})) {
       return false;
     }
+    if (tokens_.Is(i, '[') && tokens_.IsAny(i - 1, "=F")) return false;
     return tokens_.Is(i, rules_.modifiers.annotation) ||
            (tokens_.IsWord(i) && tokens_.IsWord(i + 1) && !tokens_[i + 1].starts_line);
   }
@@ -157,19 +175,13 @@ class MemberSkim {
     return i;
   }
 
-  bool StartsAccessor(size_t i) const {
-    if (!tokens_[i].starts_line || tokens_.Is(i - 1, '=')) return false;
-    return tokens_.Is(i, '@') || IsOneOf(tokens_.Word(i), {"get", "set"}) ||
-           (tokens_.IsWord(i) && IsOneOf(tokens_.Word(i + 1), {"get", "set"}));
-  }
-
   // The token after the member that starts at `first`, or after whatever else stands there.
   size_t EndOfKeyworded(size_t first, bool in_type) const {
     size_t i = IsHead(first) ? *keyword_of_[first] + 1 : tokens_.Skip(first);
     for (; !Ends(i); i = tokens_.Skip(i)) {
       if (IsHead(i) && (tokens_[i].starts_line || tokens_.Is(i - 1, '}'))) break;
-      const bool is_stray = in_type && IsOutdented(i, first) && tokens_.IsAny(i, "w#") &&
-                            !StartsAccessor(i) && tokens_.IsAny(i - 1, "wnsf)]}>?!") &&
+      const bool is_stray = in_type && IsOutdented(i, first) && tokens_.IsAny(i, "w#@") &&
+                            !starts_accessor_[i] && tokens_.IsAny(i - 1, "wnsf)]}>?!") &&
                             !IsOneOf(tokens_.Word(i), {"where", "by", "else", "catch", "finally",
                                                        "as", "is", "throws", "rethrows", "async"});
       if (is_stray) break;
@@ -198,7 +210,8 @@ class MemberSkim {
     while (i < end) {
       const size_t value = ++i;
       bool is_whole = true;  // In a script, statements may follow.
-      for (; i < end && !StartsAccessor(i); i = tokens_.Skip(i)) is_whole &= !IsOutdented(i, first);
+      for (; i < end && !starts_accessor_[i]; i = tokens_.Skip(i))
+        is_whole &= !IsOutdented(i, first);
       if (is_whole) ReplaceValue(value, i);
       while (i < end && !tokens_.Is(i, '=')) i = tokens_.Skip(i);
     }
@@ -226,6 +239,7 @@ class MemberSkim {
     for (size_t i = keyword + 1; i < end; i = tokens_.Skip(i)) {
       if (has_values && (tokens_.Is(i, '=') || tokens_.Word(i) == "by"))
         return ReplaceValues(first, i, end);
+      if (tokens_.Is(i, '`')) return out_.Drop(first, end);  // A name that is left open.
       // Kotlin's receiver may have parentheses too.
       if (lacks_parameters && tokens_.Is(i, '(') &&
           (word != "fun" || !tokens_.IsAny(tokens_.Skip(i), ".?A"))) {
@@ -238,7 +252,7 @@ class MemberSkim {
       }
       if (tokens_.Is(i, '<') && tokens_.IsWord(i - 1) && tokens_.Word(i - 1) != "func") ++angles;
       if (tokens_.Is(i, '>') && angles > 0) --angles;
-      if (tokens_.Is(i, '{') || (angles == 0 && !tokens_.IsAny(i, ":.,A@")))
+      if (tokens_.Is(i, '{') || (angles == 0 && !tokens_.IsAny(i, ":.,-A@")))
         whole_end = tokens_.Skip(i);
     }
     if (whole_end == keyword + 1 && whole_end < end) return out_.Drop(first, end);
@@ -254,6 +268,7 @@ class MemberSkim {
   TokenMarks definitions_;
   std::vector<bool> holds_members_;                  // For each opening brace.
   std::vector<bool> holds_entries_;                  // Likewise: it is an enum's.
+  std::vector<bool> starts_accessor_;                // For each token.
   std::vector<std::optional<uint32_t>> keyword_of_;  // For the first token of each declaration.
 };
 

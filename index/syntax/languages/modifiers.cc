@@ -7,7 +7,7 @@ namespace {
 
 bool Touches(const Tokens& tokens, size_t i) { return tokens[i - 1].end == tokens[i].begin; }
 
-// Whether a preprocessor line stands right before token `i`.
+// The preprocessor line right before token `i`, if there is one.
 const ByteRange* DirectiveBefore(const Tokens& tokens, size_t i) {
   const auto next =
       std::ranges::upper_bound(tokens.directives, tokens[i].begin, {}, &ByteRange::end);
@@ -19,6 +19,25 @@ const ByteRange* DirectiveBefore(const Tokens& tokens, size_t i) {
 
 }  // namespace
 
+size_t SkipAnnotation(const Tokens& tokens, size_t i, char mark) {
+  if (!tokens.Is(i, mark)) return i;
+  if (mark == '[') {
+    return tokens.Is(i + 2, ':') && IsOneOf(tokens.Word(i + 1), {"assembly", "module"})
+               ? i
+               : tokens.Skip(i);
+  }
+  const bool has_target = tokens.Is(i + 2, ':') && Touches(tokens, i + 2);
+  if (tokens.Word(i + 1) == (has_target ? "file" : "interface")) return i;
+  size_t end = i + (has_target ? 3 : 1);
+  if (!tokens.IsAny(end, "w[")) return i;
+  for (end = tokens.Skip(end); tokens.Is(end, '.') && tokens.IsWord(end + 1);) end += 2;
+  if (tokens.Is(end, '<') && Touches(tokens, end)) {
+    while (tokens.IsAny(end, "<w.,?")) ++end;
+    while (tokens.Is(end, '>')) ++end;
+  }
+  return tokens.Is(end, '(') ? tokens.Skip(end) : end;
+}
+
 Modifiers::Modifiers(const ModifierRules& rules, const Tokens& tokens, size_t first)
     : rules_(rules), tokens_(tokens), first_(first), first_word_(first), end_(first) {
   while (true) {
@@ -28,24 +47,6 @@ Modifiers::Modifiers(const ModifierRules& rules, const Tokens& tokens, size_t fi
     if (next == end_) return;
     end_ = next;
   }
-}
-
-size_t Modifiers::SkipAnnotation(size_t i) const {
-  if (!tokens_.Is(i, rules_.annotation)) return i;
-  if (rules_.annotation == '[')
-    return tokens_.Is(i + 2, ':') && IsOneOf(tokens_.Word(i + 1), {"assembly", "module"})
-               ? i
-               : tokens_.Skip(i);
-  const bool has_target = tokens_.Is(i + 2, ':') && Touches(tokens_, i + 2);
-  if (tokens_.Word(i + 1) == (has_target ? "file" : "interface")) return i;
-  size_t end = i + (has_target ? 3 : 1);
-  if (!tokens_.IsAny(end, "w[")) return i;
-  for (end = tokens_.Skip(end); tokens_.Is(end, '.') && tokens_.IsWord(end + 1);) end += 2;
-  if (tokens_.Is(end, '<') && Touches(tokens_, end)) {
-    while (tokens_.IsAny(end, "<w.,?")) ++end;
-    while (tokens_.Is(end, '>')) ++end;
-  }
-  return tokens_.Is(end, '(') ? tokens_.Skip(end) : end;
 }
 
 size_t Modifiers::SkipWord(size_t i) const {

@@ -13,6 +13,13 @@ constexpr bool HasModifiers(Language language) {
   return language >= Language::kJava && language <= Language::kSwift;
 }
 
+constexpr char AnnotationMarkOf(Language language) {
+  return language == Language::kCSharp ? '[' : '@';
+}
+
+// The token after the annotation that starts at token `i`, or `i`. Those of a whole file are none.
+size_t SkipAnnotation(const Tokens& tokens, size_t i, char mark);
+
 struct ModifierRules {
   std::span<const std::string_view> words;
   char annotation = '@';  // What starts one: `@` or `[`.
@@ -36,7 +43,9 @@ class Modifiers {
                      const OutlineBuilder& out) const;
 
  private:
-  size_t SkipAnnotation(size_t i) const;
+  size_t SkipAnnotation(size_t i) const {
+    return syntax::SkipAnnotation(tokens_, i, rules_.annotation);
+  }
   size_t SkipWord(size_t i) const;
 
   const ModifierRules& rules_;

@@ -111,10 +111,10 @@ void AddFunction(Node node, const Scope& scope, OutlineBuilder& out) {
 // Each binding is a pattern followed by any of a type, a value and accessors.
 void AddProperties(Node node, const Scope& scope, OutlineBuilder& out) {
   const Tokens& tokens = out.tokens();
-  const SymbolKind kind = scope.in_type() ? SymbolKind::kProperty
-                          : tokens.Word(ModifiersOf(node, out).end()) == "let"
-                              ? SymbolKind::kConstant
-                              : SymbolKind::kVariable;
+  const size_t keyword = ModifiersOf(node, out).end();
+  const SymbolKind kind = scope.in_type()                 ? SymbolKind::kProperty
+                          : tokens.Word(keyword) == "let" ? SymbolKind::kConstant
+                                                          : SymbolKind::kVariable;
   const std::vector<Node> parts = node.Children();
   const Definition shared = Declared(kind, {node.end(), node.end()}, node, {}, scope, out);
   Scope inside = scope.Local();
@@ -139,7 +139,7 @@ void AddProperties(Node node, const Scope& scope, OutlineBuilder& out) {
                                               next.begin() == value.begin ? next.range() : value);
     }
     // In a protocol the pattern takes in the keyword.
-    const uint32_t begin = std::max(parts[i].begin(), tokens[ModifiersOf(node, out).end()].end);
+    const uint32_t begin = std::max(parts[i].begin(), tokens[keyword].end);
     for (size_t word = tokens.IndexAt(begin); word < tokens.IndexAt(parts[i].end()); ++word) {
       if (!tokens.IsWord(word) || tokens.Word(word) == "_") continue;
       property.name = BareName(tokens[word].range(), tokens.text);

@@ -384,5 +384,15 @@ TEST(Cpp, FilesAFriendWithABodyUnderTheNamespace) {
   EXPECT_EQ(Describe("a.cc", "class A { friend int f(A) {} };", "f").signature, "friend int f(A)");
 }
 
+TEST(Cpp, ReadsTheNameOfAComMethodFromItsMacro) {
+  ExpectOutline("com.cc", R"(
+    class «Sink: class» {
+      STDMETHOD(«Flush: declared method of Sink»)(int level) override;
+      STDMETHOD_(const Item&, «Top: method of Sink»)
+      (bool peek, int depth) const { return top_; }
+    };
+  )");
+}
+
 }  // namespace
 }  // namespace tandem

@@ -23,6 +23,10 @@ TEST(CSharp, FindsEveryKindOfMember) {
         void IDisposable.«Dispose: method of Pen»() { }
         partial void «OnDry: declared method of Pen»();
         public int «Width: property of Pen» { get; private set; } = 2;
+        public int[] «Tips: property of Pen» =>
+        [
+            1, 2
+        ];
         public bool «IsDry: property of Pen» => Width == 0;
         public T «this: property of Pen»[int i] { get { return default; } }
         public event EventHandler «Dried: property of Pen», «Filled: property of Pen»;

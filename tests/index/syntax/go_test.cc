@@ -19,6 +19,11 @@ TEST(Go, FindsTheOwnersOfGenericMethods) {
   )");
 }
 
+TEST(Go, ReadsThePackage) {
+  constexpr std::string_view kSource = "// Rings.\npackage ring // import \"a/ring\"\n";
+  EXPECT_EQ(OutlineOf(Language::kGo, kSource).package.In(kSource), "ring");
+}
+
 TEST(Go, FindsEveryNameOfAGroup) {
   ExpectOutline("group.go", R"(
     package group

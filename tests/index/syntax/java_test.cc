@@ -1,3 +1,4 @@
+#include "index/syntax/syntax_tree.h"
 #include "tests/index/syntax/fixture.h"
 
 namespace tandem {
@@ -128,6 +129,22 @@ TEST(Java, DescribesAMethod) {
   EXPECT_THAT(method.extent, testing::StartsWith("@Timed"));
   EXPECT_EQ(Describe("A.java", "class A { static int n = 2 + 3; }", "n").signature,
             "static int n = 2 + 3");
+}
+
+TEST(Java, ListsSyntaxErrorsUnlessTheGrammarMayBeAtFault) {
+  constexpr std::string_view kBroken = "class A { boolean f() { return a instanceof B b } }";
+  EXPECT_EQ(WhySyntaxErrorsAreDoubted(Language::kJava, kBroken), std::nullopt);
+  EXPECT_THAT(SyntaxTree::Parse(Language::kJava, kBroken, Cancellation()).value()->Errors(kBroken),
+              ElementsAre(testing::Field(&SyntaxError::message, R"(missing ";")")));
+  for (const char* valid :
+       {"import module java.base;", "class A { A(int x) { check(x); super(); } }",
+        "class A { void f(String @Nullable ... all) {} }", R"(class A { int \u0061; })",
+        "@interface A { record B() {} }", "class A { boolean b = a instanceof B.C(int x); }",
+        "class A {{ switch (a) { case B(final int x) -> {} } }}",
+        "class A {{ switch (a) { case final B b -> {} } }}",
+        "class A {{ switch (a) { case B _, C _ -> {} } }}"}) {
+    EXPECT_NE(WhySyntaxErrorsAreDoubted(Language::kJava, valid), std::nullopt) << valid;
+  }
 }
 
 TEST(Java, CountsPackageAccessAsProtected) {

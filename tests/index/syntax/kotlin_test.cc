@@ -9,7 +9,7 @@ using Parameters = std::vector<Parameter>;
 
 TEST(Kotlin, FindsEveryKindOfType) {
   ExpectOutline("Kinds.kt", R"(
-    @file:JvmName("Kinds")
+    @file:JvmMultifileClass @file:JvmName("Kinds")
 
     @Serializable(with = Codec::class)
     data class «Span: class»<T> @Inject constructor(
@@ -30,6 +30,9 @@ TEST(Kotlin, FindsEveryKindOfType) {
     sealed interface «Node: interface» { data object «Leaf: class of Node» : Node }
     fun interface «Step: interface» { fun «take: method of Step»() }
     annotation class «Checked: class»
+    class «View: class»(all: Rows) : Rows by all {
+        override val «size: property of View» = 0
+    }
     @JvmInline value class «Id: class»(val «raw: property of Id»: Long)
     typealias «Walk: type»<T> = (T) -> Unit
   )");
@@ -88,6 +91,25 @@ TEST(Kotlin, KeepsWhatSurroundsAHalfTypedMember) {
         fun «last: method of Draft»() = "open
     }
     class «After: class»
+  )");
+}
+
+TEST(Kotlin, KeepsWhatSurroundsAStrayWordOrACutType) {
+  ExpectOutlineOfBroken("Draft.kt", R"(
+    class «Draft: class»
+      @Inject
+      constructor(
+        private val cut: Str
+        val «name: property of Draft»: String,
+      ) {
+        private latein
+        override fun
+        fun `left open
+        var «count: property of Draft» = 0
+            @Synchronized set
+        fun «rows: method of Draft»(): Map<String,
+        fun «last: method of Draft»() {}
+    }
   )");
 }
 

@@ -90,6 +90,8 @@ TEST(Swift, KeepsWhatSurroundsAHalfTypedMember) {
         let «count: property of Draft» =
         private func «half: method of Draft»(a: Int,
         var
+        overri
+        #stub(1)
         func «last: method of Draft»() { "open }
     }
     struct «After: struct» {}
