@@ -16,11 +16,6 @@ Status CheckEditable(std::string_view path) {
   return OkStatus();
 }
 
-Status ReadOnlyError(std::string_view path) {
-  return Error(ErrorCode::kPermissionDenied,
-               "{} is read-only; if it is meant to change, make it writable first", path);
-}
-
 Status CheckSize(std::string_view path, uint64_t bytes) {
   if (bytes <= kMaxFileBytes) return OkStatus();
   return Error(ErrorCode::kLimitExceeded, "{} comes to {}, over the limit of {} for an edited file",

@@ -21,6 +21,8 @@ using Image = std::optional<std::string>;
 using FileReader = std::function<StatusOr<Image>(const std::string& path)>;
 
 struct Permissions {
+  bool executable() const { return (mode & 0100) != 0; }
+
   uint32_t mode = 0;
   uint32_t user = 0;
   uint32_t group = 0;
@@ -44,6 +46,10 @@ struct FileChange {
   Target target = Target::kDisk;
   // A move is a deletion and a creation, of which the second names the first here.
   std::string moved_from;
+  // Whether the file is to be executable, if that is not left as it is.
+  std::optional<bool> executable;
+  // What asked for the change, such as "section 2", for a commit that fails on it to name.
+  std::string origin;
 };
 
 // Stored by number.
@@ -65,8 +71,6 @@ struct ChangeSet {
 
 // Refuses a path inside `.git`.
 Status CheckEditable(std::string_view path);
-
-Status ReadOnlyError(std::string_view path);
 
 Status CheckSize(std::string_view path, uint64_t bytes);
 

@@ -1,7 +1,5 @@
 #include "editing/diff.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <map>
 
@@ -39,15 +37,20 @@ std::string Label(std::string_view prefix, std::string_view path) {
 // `source` is `file` itself, unless that was moved.
 Status AppendDiff(const FileChange& source, const FileChange& file, std::string& out) {
   out += fmt::format("diff --git {} {}\n", Label("a/", source.path), Label("b/", file.path));
+  const auto mode = [](bool executable) { return executable ? "100755" : "100644"; };
+  if (file.executable && source.before) {
+    out +=
+        fmt::format("old mode {}\nnew mode {}\n", mode(!*file.executable), mode(*file.executable));
+  }
   if (&source != &file) {
     const bool same = source.before == file.after;
     out += fmt::format("{}rename from {}\nrename to {}\n", same ? "similarity index 100%\n" : "",
                        Label("", source.path), Label("", file.path));
     if (same) return OkStatus();
   } else if (!file.before || !file.after) {
-    const bool executable = file.permissions && (file.permissions->mode & S_IXUSR) != 0;
-    out += fmt::format("{} file mode {}\n", file.after ? "new" : "deleted",
-                       executable ? "100755" : "100644");
+    const bool executable =
+        file.executable.value_or(file.permissions && file.permissions->executable());
+    out += fmt::format("{} file mode {}\n", file.after ? "new" : "deleted", mode(executable));
   }
   const std::string from = source.before ? Label("a/", source.path) : "/dev/null";
   const std::string to = file.after ? Label("b/", file.path) : "/dev/null";

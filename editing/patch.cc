@@ -140,23 +140,27 @@ class PatchReader {
 
     const bool is_emptied = hunks.size() == 1 && hunks[0].after.empty();
     if (target->created || target->deleted || (target->may_be_deleted && is_emptied)) {
-      return AddWholeFile(*target, hunks);
+      return AddWholeFile(*target, hunks, header.executable);
     }
-    if (hunks.empty() && target->move_to.empty()) {
+    const bool does_more = !target->move_to.empty() || header.executable;
+    if (hunks.empty() && !does_more) {
       return lines_.Invalid(header.line, "no hunk follows this header");
     }
     for (Hunk& hunk : hunks) RETURN_IF_ERROR(AddEdit(target->path, std::move(hunk)));
-    if (!target->move_to.empty()) {
-      sections_.push_back({.path = target->path, .move_to = target->move_to});
+    if (does_more) {
+      sections_.push_back(
+          {.path = target->path, .move_to = target->move_to, .executable = header.executable});
     }
     return OkStatus();
   }
 
-  Status AddWholeFile(const PatchTarget& target, const std::vector<Hunk>& hunks) {
+  Status AddWholeFile(const PatchTarget& target, const std::vector<Hunk>& hunks,
+                      std::optional<bool> executable) {
     Section section = {.path = target.path,
                        .remove = !target.created,
                        .whole_lines = true,
-                       .creates = target.created};
+                       .creates = target.created,
+                       .executable = target.created ? executable : std::nullopt};
     for (const Hunk& hunk : hunks) {
       // Blank lines that have lost their mark were read as context.
       if (!Trim(target.created ? hunk.before : hunk.after).empty()) {

@@ -63,11 +63,6 @@ bool IsCopyOf(std::string_view copy, std::string_view path) {
          suffix == "~";
 }
 
-Status ModeError() {
-  return Error(ErrorCode::kUnsupportedFormat,
-               "an edit cannot set a file's mode; leave out the lines about modes, and run chmod");
-}
-
 }  // namespace
 
 StatusOr<bool> PatchHeader::ReadExtended(std::string_view text) {
@@ -76,7 +71,6 @@ StatusOr<bool> PatchHeader::ReadExtended(std::string_view text) {
     if (found) text = Trim(text.substr(prefix.size()));
     return found;
   };
-  if (take("old mode ") || take("new mode ")) return ModeError();
   if (take("copy from ") || take("copy to ")) {
     return Error(ErrorCode::kUnsupportedFormat,
                  "copies are not supported; give the copy as a new file, with all of its text");
@@ -91,10 +85,15 @@ StatusOr<bool> PatchHeader::ReadExtended(std::string_view text) {
   }
   if (take("new file mode ")) {
     created = true;
-    if (text == "100755") return ModeError();
+    if (text == "100755") executable = true;
+  } else if (take("new mode ")) {
+    executable = text == "100755";
+    if (text != "100755" && text != "100644") {
+      return Error(ErrorCode::kUnsupportedFormat, "a mode must be 100644 or 100755; run chmod");
+    }
   } else if (take("deleted file mode ")) {
     deleted = true;
-  } else if (!take("index ")) {
+  } else if (!take("index ") && !take("old mode ")) {
     return take("similarity index ") || take("dissimilarity index ");
   }
   const std::string_view mode = text.substr(text.rfind(' ') + 1);

@@ -23,6 +23,7 @@ struct PatchHeader {
   std::string_view rename_to;
   bool created = false;
   bool deleted = false;
+  std::optional<bool> executable;
 };
 
 struct PatchTarget {

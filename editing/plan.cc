@@ -19,7 +19,8 @@ bool Moves(const Section& section) { return !section.move_to.empty(); }
 
 bool EditsText(const Section& section) {
   if (section.remove) return false;
-  return !Moves(section) || !section.search.empty() || !section.replace.empty() ||
+  const bool does_more = Moves(section) || (section.executable && !section.creates);
+  return !does_more || !section.search.empty() || !section.replace.empty() ||
          !section.symbol.empty();
 }
 
@@ -78,7 +79,7 @@ StatusOr<DecodedText> DecodeText(const Image& image) {
 // Whether the file, and the destination of a move, are as the section takes them to be.
 Status CheckPremises(const Section& section, const Image& before, const FileReader& read) {
   if (!before) {
-    if (section.remove || Moves(section) || !section.symbol.empty()) {
+    if (!EditsText(section) || Moves(section) || !section.symbol.empty()) {
       return Error(ErrorCode::kPathNotFound, "there is no such file; check the path");
     }
     if (section.search.empty()) return OkStatus();
@@ -108,6 +109,10 @@ StatusOr<Image> Edited(const std::string& path, const Image& before, const Steps
   return Image(std::move(bytes));
 }
 
+std::string NameSections(const std::vector<std::string>& numbers) {
+  return (numbers.size() == 1 ? "section " : "sections ") + Join(numbers, ", ");
+}
+
 // Adds to `files` what `steps` make of `path`. A failure that it returns is that of them all.
 Status PlanFile(const std::string& path, const Steps& steps, const FileReader& read,
                 std::vector<FileChange>& files) {
@@ -122,25 +127,42 @@ Status PlanFile(const std::string& path, const Steps& steps, const FileReader& r
   Image after = std::move(edited).value_or(before);
 
   std::string destination;
+  std::optional<bool> executable;
+  std::vector<std::string> numbers;
   for (Step* step : steps) {
     if (!step->ok()) continue;
     const Section& section = *step->section;
     Strategy& strategy = step->match.placement.strategy;
     if (!before) strategy = Strategy::kCreate;
-    if (!EditsText(section)) strategy = section.remove ? Strategy::kDelete : Strategy::kMove;
-    if (section.remove) after.reset();
+    if (!EditsText(section)) strategy = Moves(section) ? Strategy::kMove : Strategy::kMode;
+    if (section.remove) {
+      strategy = Strategy::kDelete;
+      after.reset();
+    }
     if (Moves(section)) destination = section.move_to;
+    if (section.executable) executable = section.executable;
+    numbers.push_back(std::to_string(step->index + 1));
   }
+  const std::string origin = NameSections(numbers);
   LineCounts lines;
   if (before != after) {
     ASSIGN_OR_RETURN(lines, CountLines(before, after));
   }
   if (!destination.empty()) {
-    files.push_back({.path = path, .before = std::move(before)});
-    files.push_back(
-        {.path = destination, .after = std::move(after), .lines = lines, .moved_from = path});
-  } else if (before != after) {
-    files.push_back({path, std::move(before), std::move(after), lines});
+    files.push_back({.path = path, .before = std::move(before), .origin = origin});
+    files.push_back({.path = destination,
+                     .after = std::move(after),
+                     .lines = lines,
+                     .moved_from = path,
+                     .executable = executable,
+                     .origin = origin});
+  } else if (before != after || executable) {
+    files.push_back({.path = path,
+                     .before = std::move(before),
+                     .after = std::move(after),
+                     .lines = lines,
+                     .executable = executable,
+                     .origin = origin});
   }
   return OkStatus();
 }
@@ -215,10 +237,7 @@ Status Failures(std::span<const Step> steps) {
       others.push_back(std::to_string(step.index + 1));
     }
   }
-  if (!others.empty()) {
-    told.push_back(fmt::format("{} {} failed too", others.size() == 1 ? "section" : "sections",
-                               Join(others, ", ")));
-  }
+  if (!others.empty()) told.push_back(NameSections(others) + " failed too");
   return MakeError(CodeOf(first->failure()), Join(told, "\n"));
 }
 

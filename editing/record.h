@@ -33,6 +33,7 @@ struct FileRecord {
   std::optional<Permissions> permissions;  // Nothing for a file created with the defaults.
   std::string temporary;                   // A name in the file's folder.
   bool in_place = false;
+  std::optional<bool> executable;  // What it became, if that changed.
 };
 
 struct Record {

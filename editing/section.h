@@ -30,6 +30,8 @@ struct Section {
   // In place of `search`: a plain or qualified name, or a symbol's id.
   std::string symbol;
   SymbolPosition position = SymbolPosition::kReplace;
+  // A larger file is not parsed to find it.
+  uint64_t max_parsed_bytes = UINT64_MAX;
 
   // For the whole file. Other sections may edit a file that is moved, under its old path.
   bool remove = false;
@@ -40,6 +42,8 @@ struct Section {
   bool whole_lines = false;
   // The file must be missing or empty.
   bool creates = false;
+  // What the file is to be. With no text, the section changes only that.
+  std::optional<bool> executable;
 };
 
 // How a section found its place. The first four go from the strictest to the most tolerant.
@@ -55,6 +59,7 @@ enum class Strategy {
   kToEnd,
   kDelete,
   kMove,
+  kMode,
 };
 
 // "exact", "to-end" and so on.

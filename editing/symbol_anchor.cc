@@ -8,6 +8,7 @@
 #include "editing/symbol_lookup.h"
 #include "editing/symbol_replace.h"
 #include "editing/symbol_site.h"
+#include "protocol/base/file.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::editing {
@@ -181,6 +182,12 @@ void NoteDeclarations(const FoundSymbol& found, const Site& site, Anchor& anchor
 }  // namespace
 
 StatusOr<Anchor> AnchorToSymbol(const Section& section, std::string_view text) {
+  if (text.size() > section.max_parsed_bytes) {
+    return Error(ErrorCode::kLimitExceeded,
+                 "symbols are found only in files of up to {}; use search instead, or raise "
+                 "index.maxFileBytes",
+                 FormatSize(section.max_parsed_bytes));
+  }
   ASSIGN_OR_RETURN(const Outlined file, OutlineText(section.path, std::string(text)));
   ASSIGN_OR_RETURN(const FoundSymbol found, FindSymbol(section, file));
   const Source source(file.document->language(), text);

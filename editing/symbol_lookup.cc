@@ -107,19 +107,14 @@ std::vector<Symbol> SymbolsNamed(std::string_view written, const Outlined& file)
 }  // namespace
 
 StatusOr<Outlined> OutlineText(const std::string& path, std::string text) {
-  const ParseLimits limits;
-  if (text.size() > limits.max_file_bytes) {
-    return Error(ErrorCode::kLimitExceeded,
-                 "symbols are found only in files of up to {} MiB; use search instead",
-                 limits.max_file_bytes >> 20);
-  }
   auto document = std::make_shared<const tandem::Document>(path, std::move(text));
   if (document->language() == Language::kNone) {
     return Error(ErrorCode::kUnsupportedFormat,
                  "the file is in no language whose symbols are known; use search instead");
   }
-  ASSIGN_OR_RETURN(Outline outline, ExtractOutline(document->language(), document->text(),
-                                                   Cancellation().WithinWork(limits.timeout)));
+  ASSIGN_OR_RETURN(Outline outline,
+                   ExtractOutline(document->language(), document->text(),
+                                  Cancellation().WithinWork(ParseLimits().timeout)));
   return Outlined{std::move(document), std::make_shared<const Outline>(std::move(outline))};
 }
 

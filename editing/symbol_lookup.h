@@ -9,7 +9,7 @@
 
 namespace tandem::editing {
 
-// Fails for a text that is too large, too slow to parse or in no known language.
+// Fails for a text that is too slow to parse or in no known language.
 StatusOr<Outlined> OutlineText(const std::string& path, std::string text);
 
 struct FoundSymbol : Candidate {

@@ -104,16 +104,20 @@ StatusOr<ChangeSet> PlanUndo(const Journal& journal, const UndoRequest& request,
                    "edit from the diff that `history` shows",
                    NameOf(lineage.kind), lineage.edit, past.path, MessageOf(wanted.status()));
     }
-    if (*wanted == current) continue;
+    const bool resets_mode = past.executable && past.permissions && current && *wanted;
+    if (*wanted == current && !resets_mode) continue;
     ASSIGN_OR_RETURN(const LineCounts lines, CountLines(current, *wanted));
     changes.files.push_back(
         {past.path, std::move(current), *std::move(wanted), lines, past.permissions});
+    if (resets_mode) changes.files.back().executable = !*past.executable;
   }
   for (FileChange& back : changes.files) {
     if (!moved_to.contains(back.path)) continue;
     const auto gone = std::ranges::find(changes.files, moved_to[back.path], &FileChange::path);
     if (gone == changes.files.end()) continue;
     back.moved_from = gone->path;
+    const FileChange& moved = *std::ranges::find(files, gone->path, &FileChange::path);
+    if (moved.executable) back.executable = !*moved.executable;
     gone->lines = {};
     ASSIGN_OR_RETURN(back.lines, CountLines(gone->before, back.after));
   }

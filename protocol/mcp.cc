@@ -67,6 +67,7 @@ Json ToolResult(api::Reply reply) {
   Json result = {{"isError", reply.is_error},
                  {"content", Json::array({{{"type", "text"}, {"text", std::move(reply.text)}}})}};
   if (reply.structured != nullptr) result["structuredContent"] = std::move(*reply.structured);
+  if (reply.transaction) result["_meta"] = {{"tandem/transaction", *reply.transaction}};
   return result;
 }
 

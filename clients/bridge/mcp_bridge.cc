@@ -35,9 +35,7 @@ std::string AbsolutePathIn(const Json& arguments, const api::Fields& fields) {
 
 // Whether a tool's result reports a transaction, which a failure or a dry run does not.
 bool MadeTransaction(const Json& result) {
-  const Json& content = Member(result, "content");
-  return MemberAtPath(result, "structuredContent.data.transaction").is_number() ||
-         (!content.empty() && StringMember(content.front(), "text").starts_with("Transaction "));
+  return Member(Member(result, "_meta"), "tandem/transaction").is_number();
 }
 
 // The parameters of an `undo`; nothing for any other call.

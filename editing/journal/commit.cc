@@ -25,6 +25,20 @@ Method MethodOf(const FileRecord& file, const FileChange& change) {
   return file.in_place ? Method::kOverwrite : Method::kRename;
 }
 
+Status Blame(const FileChange& change, const Status& status) {
+  return change.origin.empty() ? status : WithContext(status, change.origin);
+}
+
+// Those who may read a file may then run it, unless an undo knows who could before.
+std::optional<Permissions> PermissionsAfter(const FileRecord& file, const FileChange& change) {
+  constexpr uint32_t kRun = S_IXUSR | S_IXGRP | S_IXOTH;
+  std::optional<Permissions> after = file.permissions;
+  if (!after || !file.executable) return after;
+  const uint32_t runners = change.permissions ? change.permissions->mode : after->mode >> 2;
+  after->mode = (after->mode & ~kRun) | (*file.executable ? (runners & kRun) | S_IXUSR : 0);
+  return after;
+}
+
 }  // namespace
 
 StatusOr<DiskFile> Committer::ReadUnchanged(const FileChange& change) {
@@ -47,7 +61,18 @@ StatusOr<FileRecord> Committer::InspectFile(const FileChange& change) {
                   .permissions = found.image ? found.permissions : change.permissions,
                   .temporary = TemporaryName(),
                   .in_place = found.image && change.after && !found.replaceable};
-  if (found.image && !found.writable) return ReadOnlyError(change.path);
+  if (found.image && !found.writable) {
+    return Error(ErrorCode::kPermissionDenied,
+                 "{} is read-only; if it is meant to change, make it writable first", change.path);
+  }
+  if (!found.image || change.executable != found.permissions.executable())
+    file.executable = change.executable;
+  if (file.in_place && file.executable) {
+    return Error(
+        ErrorCode::kUnsupportedFormat,
+        "{} has another hard link or another owner, so its mode cannot be changed; run chmod",
+        change.path);
+  }
   if (file.in_place) {
     if (const auto [twin, fresh] = written_in_place_.emplace(found.identity, file.path); !fresh) {
       return Error(ErrorCode::kConflict, "{} and {} are hard links to one file; use one name",
@@ -68,13 +93,14 @@ Status Committer::InspectFolders(Record& record) const {
         continue;
       }
       if (S_ISDIR(info.st_mode)) break;
-      return Error(ErrorCode::kInvalidInput, "cannot create {}: {} is not a folder", change.path,
-                   folder);
+      return Blame(change, Error(ErrorCode::kInvalidInput, "cannot create {}: {} is not a folder",
+                                 change.path, folder));
     }
   }
   for (const FileChange& change : changes_.files) {
     if (!missing.contains(change.path)) continue;
-    return Error(ErrorCode::kInvalidInput, "{} cannot be both a file and a folder", change.path);
+    return Blame(change, Error(ErrorCode::kInvalidInput, "{} cannot be both a file and a folder",
+                               change.path));
   }
   record.created_folders.assign(missing.begin(), missing.end());
   // Only a folder around a deleted file is known to exist, and to be reached through no link.
@@ -90,12 +116,16 @@ Status Committer::InspectFolders(Record& record) const {
 StatusOr<Record> Committer::Inspect() {
   Record record{.lineage = changes_.lineage};
   for (const FileChange& change : changes_.files) {
-    ASSIGN_OR_RETURN(record.files.emplace_back(), InspectFile(change));
+    StatusOr<FileRecord> file = InspectFile(change);
+    RETURN_IF_ERROR(Blame(change, file.status()));
+    record.files.push_back(*std::move(file));
   }
   for (FileRecord& file : record.files) {
     if (file.moved_from.empty()) continue;
     const auto source = std::ranges::find(record.files, file.moved_from, &FileRecord::path);
     if (source != record.files.end()) file.permissions = source->permissions;
+    if (file.permissions && file.executable == file.permissions->executable())
+      file.executable.reset();
   }
   RETURN_IF_ERROR(InspectFolders(record));
   return record;
@@ -114,21 +144,24 @@ Status Committer::Switch(const FileRecord& file, size_t index) {
 
 Status Committer::Write(const Record& record) {
   for (const std::string& folder : record.created_folders) {
-    RETURN_IF_ERROR(tree_.disk.MakeFolder(tree_.Absolute(folder)));
+    const auto needs_it = [&](const FileChange& change) { return IsWithin(change.path, folder); };
+    RETURN_IF_ERROR(Blame(*std::ranges::find_if(changes_.files, needs_it),
+                          tree_.disk.MakeFolder(tree_.Absolute(folder))));
   }
   for (size_t i = 0; i < record.files.size(); ++i) {
     const FileRecord& file = record.files[i];
     const FileChange& change = changes_.files[i];
     if (MethodOf(file, change) != Method::kRename) continue;
-    const NewFile temporary{*change.after, file.permissions,
-                            change.before ? tree_.Absolute(file.path) : ""};
-    RETURN_IF_ERROR(WithContext(
-        tree_.disk.Create(tree_.Beside(file.path, file.temporary), temporary), file.path));
+    const NewFile temporary{*change.after, PermissionsAfter(file, change),
+                            change.before ? tree_.Absolute(file.path) : "",
+                            file.executable == true};
+    const Status created = tree_.disk.Create(tree_.Beside(file.path, file.temporary), temporary);
+    RETURN_IF_ERROR(Blame(change, WithContext(created, file.path)));
   }
   for (const Method method : {Method::kOverwrite, Method::kRename, Method::kRemove}) {
     for (size_t i = 0; i < record.files.size(); ++i) {
       if (MethodOf(record.files[i], changes_.files[i]) != method) continue;
-      RETURN_IF_ERROR(Switch(record.files[i], i));
+      RETURN_IF_ERROR(Blame(changes_.files[i], Switch(record.files[i], i)));
     }
   }
   for (size_t i = record.spare_folders.size(); i-- > 0;) {

@@ -80,7 +80,8 @@ StatusOr<DiskFile> Disk::Read(const std::string& path) {
 
 Status Disk::Create(const std::string& path, const NewFile& file) {
   // A secret must not be readable by others even for a moment.
-  const mode_t mode = file.permissions ? S_IRUSR | S_IWUSR : DEFFILEMODE;
+  const mode_t usual = file.executable ? ACCESSPERMS : DEFFILEMODE;
+  const mode_t mode = file.permissions ? S_IRUSR | S_IWUSR : usual;
   const Descriptor out(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
   if (!out.valid()) return ErrnoError(errno, "create", path);
   RETURN_IF_ERROR(WriteAll(out.get(), file.bytes, path));

@@ -32,6 +32,7 @@ struct NewFile {
   std::string_view bytes;
   std::optional<Permissions> permissions;  // Otherwise the umask decides.
   std::string attributes_from;             // A file whose extended attributes to copy, if any.
+  bool executable = false;                 // For a file whose permissions the umask decides.
 };
 
 class Disk {

@@ -34,6 +34,7 @@ enum class FileTag : uint64_t {
   kPermissions = 7,  // Mode, user, group.
   kTemporary = 8,
   kInPlace = 9,
+  kExecutable = 10,
 };
 
 template <class Tag>
@@ -76,6 +77,7 @@ std::string EncodeFile(const FileRecord& file) {
                       Text(kTemporary, file.temporary) + Numbers(kInPlace, file.in_place);
   if (file.before) bytes += Numbers(kBefore, *file.before);
   if (file.after) bytes += Numbers(kAfter, *file.after);
+  if (file.executable) bytes += Numbers(kExecutable, *file.executable);
   if (!file.moved_from.empty()) bytes += Text(kMovedFrom, file.moved_from);
   if (const std::optional<Permissions>& kept = file.permissions) {
     bytes += Numbers(kPermissions, kept->mode, kept->user, kept->group);
@@ -94,6 +96,7 @@ bool DecodeFile(std::string_view bytes, FileRecord& file) {
     if (tag == kLines) ReadNumbers(field, file.lines.added, file.lines.removed);
     if (tag == kTemporary) file.temporary = field.rest();
     if (tag == kInPlace) ReadNumbers(field, file.in_place);
+    if (tag == kExecutable) file.executable = field.Varint() != 0;
     if (tag == kPermissions) {
       Permissions& kept = file.permissions.emplace();
       ReadNumbers(field, kept.mode, kept.user, kept.group);

@@ -49,7 +49,9 @@ class Rollback {
   Status Revert(const FileRecord& file, const FileChange& images) {
     const StatusOr<DiskFile> found = tree_.disk.Read(tree_.Absolute(file.path));
     if (!found.ok() && !HoldsSomethingElse(found.status())) return found.status();
-    if (found.ok() && found->image == images.before) return OkStatus();
+    const bool has_new_mode = found.ok() && found->image && found->image == images.after &&
+                              file.executable == found->permissions.executable();
+    if (found.ok() && found->image == images.before && !has_new_mode) return OkStatus();
     if (!found.ok() || found->image != images.after) {
       if (!found.ok() || !found->image || !file.in_place) {
         report_.left.push_back(file.path);

@@ -182,7 +182,7 @@ StatusOr<std::vector<FileChange>> Store::FilesOf(uint64_t number) const {
                      file.path, number);
       }
       files.push_back({file.path, std::move(before), std::move(after), file.lines, file.permissions,
-                       file.target, file.moved_from});
+                       file.target, file.moved_from, file.executable});
     }
     return OkStatus();
   }));

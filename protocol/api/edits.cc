@@ -15,8 +15,8 @@ constexpr size_t kSectionsShownAsText = 10;
 std::string PlacesIn(const ChangedFile& file, const std::vector<EditResult::Section>& sections) {
   std::vector<std::string> places;
   for (const EditResult::Section& section : sections) {
-    const bool whole_file =
-        section.strategy == "create" || section.strategy == "delete" || section.strategy == "move";
+    const bool whole_file = section.strategy == "create" || section.strategy == "delete" ||
+                            section.strategy == "move" || section.strategy == "mode";
     if (!section.applied || whole_file ||
         section.file != (file.moved_from.empty() ? file.file : file.moved_from))
       continue;

@@ -37,6 +37,8 @@ struct Reply {
   bool is_error = false;
   // What it admits, which `text` says too.
   Notes notes;
+  // The one that the call made, if it did.
+  std::optional<uint64_t> transaction;
 };
 
 Reply FailureReply(const Status& failure, Format format);
@@ -97,6 +99,12 @@ Reply MakeReply(Answer<Result> answer, const Spec& spec, Format format,
   }
   Reply reply = render(answer.result, format);
   if constexpr (requires { answer.result.failed(); }) reply.is_error = answer.result.failed();
+  if constexpr (requires {
+                  answer.result.dry_run;
+                  answer.result.transaction;
+                }) {
+    reply.transaction = answer.result.transaction;
+  }
   return reply;
 }
 

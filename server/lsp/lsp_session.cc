@@ -53,7 +53,6 @@ void LspSession::Receive(std::string_view message) {
       return OnNotification(StringMember(*json, "method"), Member(*json, "params"));
     case rpc::Kind::kResponse:
       OnResponse(*json);
-      if (progress_) progress_->OnResponse(*json);
       return OnIndexProgress();
     case rpc::Kind::kInvalid:
       return Send(rpc::Invalid(*json));
@@ -69,7 +68,8 @@ Json LspSession::Initialize(const Json& params) {
   caller_.name = services_.editors.attached[caller_.id].name;
   const Json& capabilities = Member(params, "capabilities");
   if (MemberAtPath(capabilities, "window.workDoneProgress") == true) {
-    progress_.emplace([this](std::string message) { Send(std::move(message)); });
+    progress_.emplace([this](std::string message) { Send(std::move(message)); },
+                      std::bind_front(&LspSession::SendRequest, this));
   }
   OfferEditsAndQuestions(capabilities);
   Configure(Member(params, "initializationOptions"));

@@ -15,7 +15,9 @@ void ProgressReporter::Update(const IndexProgress& progress) {
     static uint64_t tokens = 0;
     token_ = fmt::format("tandem/index/{}/{}", getpid(), ++tokens);
     state_ = State::kAsking;
-    send_(rpc::Request(token_, "window/workDoneProgress/create", {{"token", token_}}));
+    ask_("window/workDoneProgress/create", {{"token", token_}}, [this](const Json& response) {
+      state_ = Member(response, "error").is_null() ? State::kGranted : State::kRefused;
+    });
   }
   if (state_ == State::kGranted) {
     state_ = State::kReporting;
@@ -30,11 +32,6 @@ void ProgressReporter::Update(const IndexProgress& progress) {
     percent_ = progress.percent;
     Report({{"kind", "report"}, {"message", progress.Describe()}, {"percentage", percent_}});
   }
-}
-
-void ProgressReporter::OnResponse(const Json& response) {
-  if (state_ != State::kAsking || Member(response, "id") != token_) return;
-  state_ = Member(response, "error").is_null() ? State::kGranted : State::kRefused;
 }
 
 void ProgressReporter::Report(Json value) {

@@ -11,11 +11,14 @@ namespace tandem {
 // Shows an editor how indexing goes: once as it attaches, and later whenever there is much to do.
 class ProgressReporter {
  public:
-  explicit ProgressReporter(std::function<void(std::string)> send) : send_(std::move(send)) {}
+  // As Session::SendRequest. The owner is to call Update again after each response.
+  using Ask = std::function<void(std::string_view method, const Json& params,
+                                 std::function<void(const Json&)> on_response)>;
+
+  ProgressReporter(std::function<void(std::string)> send, Ask ask)
+      : send_(std::move(send)), ask_(std::move(ask)) {}
 
   void Update(const IndexProgress& progress);
-  // Call with each response from the editor, and then Update.
-  void OnResponse(const Json& response);
 
  private:
   enum class State { kNew, kIdle, kAsking, kGranted, kReporting, kRefused };
@@ -23,8 +26,8 @@ class ProgressReporter {
   void Report(Json value);
 
   const std::function<void(std::string)> send_;
+  const Ask ask_;
   State state_ = State::kNew;
-  // Also the id of the request that creates it.
   std::string token_;
   int percent_ = 0;
 };

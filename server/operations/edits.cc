@@ -60,6 +60,18 @@ class PathResolver {
     if (!section.move_to.empty()) Settle(section.move_to, FileNamed(section.move_to, whole_file));
   }
 
+  // Refuses each file that a commit would, so that a partial edit can do without it. True if any.
+  bool RefuseUnwritable(const editing::Journal& journal, const editing::ChangeSet& changes) {
+    const size_t known = refused_.size();
+    for (editing::FileChange file : changes.files) {
+      if (context_.snapshot().BufferAt(file.path) != nullptr) continue;
+      file.origin.clear();
+      const Status status = journal.CheckWritable({{file}});
+      if (!status.ok()) refused_[file.path] = status;
+    }
+    return refused_.size() > known;
+  }
+
   Status Check(const std::string& path) const {
     const auto refused = refused_.find(path);
     return refused == refused_.end() ? OkStatus() : refused->second;
@@ -94,19 +106,6 @@ class PathResolver {
   std::map<std::string, Status> refused_;
 };
 
-// The commit would find this too, but could not name the section.
-Status CheckNotReadOnly(Context& context, const std::string& path) {
-  namespace fs = std::filesystem;
-  constexpr fs::perms kWritable =
-      fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
-  std::error_code ignored;
-  const fs::perms mode =
-      fs::status(context.workspace().root().Absolute(path), ignored).permissions();
-  if ((mode & kWritable) != fs::perms::none || context.snapshot().BufferAt(path) != nullptr)
-    return OkStatus();
-  return editing::ReadOnlyError(path);
-}
-
 std::string DescriptionOf(const api::ApplyDiff::Params& params) {
   if (!params.description.empty()) return params.description;
   std::vector<std::string> descriptions;
@@ -132,17 +131,23 @@ api::EditResult::Section Describe(const editing::Section& section,
 StatusOr<api::EditResult> Handle(Context& context, const api::ApplyDiff::Params& params) {
   ASSIGN_OR_RETURN(std::vector<editing::Section> sections, SectionsOf(params));
   PathResolver paths(context);
-  for (editing::Section& section : sections) paths.Resolve(section);
+  for (editing::Section& section : sections) {
+    paths.Resolve(section);
+    section.max_parsed_bytes = context.workspace().settings().max_file_bytes;
+  }
+  ASSIGN_OR_RETURN(const editing::Journal* journal, context.workspace().journal());
 
   api::EditResult result;
   const auto plan = [&](const editing::FileReader& read) -> StatusOr<editing::ChangeSet> {
     const auto read_editable = [&](const std::string& path) -> StatusOr<editing::Image> {
       RETURN_IF_ERROR(paths.Check(path));
-      RETURN_IF_ERROR(CheckNotReadOnly(context, path));
       return read(path);
     };
     ASSIGN_OR_RETURN(editing::Plan planned,
                      editing::PlanEdit(sections, read_editable, params.partial_success));
+    if (params.partial_success && paths.RefuseUnwritable(*journal, planned.changes)) {
+      ASSIGN_OR_RETURN(planned, editing::PlanEdit(sections, read_editable, /*partial=*/true));
+    }
     result.sections.clear();
     for (size_t i = 0; i < sections.size(); ++i)
       result.sections.push_back(Describe(sections[i], planned.sections[i]));

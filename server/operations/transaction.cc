@@ -50,11 +50,13 @@ StatusOr<BufferEdits> RouteToEditors(Context& context, const std::string& label,
     if (shown == nullptr) continue;
     // An undo can bring back bytes as the disk had them.
     const std::optional<DecodedText> after = file.after ? Decode(*file.after) : std::nullopt;
-    if (!after || !context.editors().attached.at(shown->editor).apply) {
+    if (!after || file.executable || !context.editors().attached.at(shown->editor).apply) {
       return Error(ErrorCode::kUnsavedChanges,
                    "{} has unsaved changes in {}, {}; ask the user to save it, then try again",
                    EscapeControls(file.path), NameOfEditor(context, shown->editor),
-                   after ? "which takes no edits" : "which this would lose");
+                   !after            ? "which this would lose"
+                   : file.executable ? "which cannot set a mode"
+                                     : "which takes no edits");
     }
     file.target = Target::kBuffer;
     edits[shown->editor].label = label;

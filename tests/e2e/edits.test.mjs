@@ -106,6 +106,24 @@ test('partialSuccess gives a true account of each section', async (t) => {
   );
 });
 
+test('a partial edit does without a read-only file, and tells its transaction', async (t) => {
+  const ws = repository(t, { 'a.txt': 'a\n', 'locked.txt': 'a\n' });
+  fs.chmodSync(ws.path('locked.txt'), 0o444);
+  const client = await ws.home.agent(['--root', ws.root, 'mcp']);
+  const diffs = ['a.txt', 'locked.txt'].map((filePath) => ({
+    filePath,
+    search: 'a',
+    replace: 'b',
+  }));
+  const apply = (args) =>
+    client.callTool({ name: 'apply_diff', arguments: { diffs, partialSuccess: true, ...args } });
+  assert.equal((await apply({ dryRun: true }))._meta, undefined);
+  const result = await apply();
+  assert.match(result.content[0].text, /2.*locked.txt is read-only/);
+  assert.deepEqual(result._meta, { 'tandem/transaction': 1 });
+  assert.equal(fs.readFileSync(ws.path('a.txt'), 'utf8'), 'b\n');
+});
+
 test('a section that may not be applied is named, and nothing is left behind', async (t) => {
   const ws = repository(t, { 'a.txt': 'a\n', 'locked.txt': 'a\n' });
   fs.symlinkSync('a.txt', ws.path('link.txt'));

@@ -4,7 +4,9 @@
 
 #include <csignal>
 
+#include "editing/diff.h"
 #include "editing/journal/disk.h"
+#include "editing/patch.h"
 #include "tests/editing/workspace.h"
 
 namespace tandem::editing {
@@ -77,6 +79,49 @@ TEST(Commit, RefusesWithoutATraceAndSoDoesADryRun) {
   expect_refusal({"good/f", {}, "b"}, kInvalidInput, "good is not a folder");
   expect_refusal({"new", {}, "b"}, kInvalidInput, "both a file and a folder");
   EXPECT_THAT(*work.journal().History({}), testing::IsEmpty());
+}
+
+TEST(Commit, NamesTheSectionsOfAFileThatFails) {
+  struct FullDisk : Disk {
+    Status Create(const std::string& path, const NewFile& file) override {
+      return file.bytes == "large" ? ErrnoError(ENOSPC, "write", path) : Disk::Create(path, file);
+    }
+  } disk;
+  Workspace work;
+  work.options.disk = &disk;
+  work.Run("echo a b | tee good > locked; chmod 444 locked");
+  EXPECT_THAT(work.Edit({{"locked", "a", "x"}, {"good", "a", "x"}, {"locked", "b", "y"}}),
+              Fails(kPermissionDenied, "sections 1, 3: locked is read-only"));
+  EXPECT_THAT(work.Edit({{"good", "a", "x"}, {"new", "", "large"}}),
+              Fails(kIo, "section 2: new: "));
+}
+
+TEST(Commit, SetsAndUndoesTheModesOfAPatch) {
+  Workspace work;
+  work.Run("echo a | tee on off moved > linked; chmod 640 on moved; chmod 744 off; ln linked twin");
+  const Listing before = work.Contents();
+  const auto patch = [&](std::string_view text) { return work.Edit(ParsePatch(text, "").value()); };
+  const uint64_t number =
+      patch(
+          "diff --git a/on b/on\nold mode 100644\nnew mode 100755\n"
+          "diff --git a/off b/off\nold mode 100755\nnew mode 100644\n@@\n-a\n+b\n"
+          "diff --git a/moved b/to\nold mode 100644\nnew mode 100755\nrename from moved\nrename to "
+          "to\n"
+          "diff --git a/new b/new\nnew file mode 100755\n@@\n+echo ran\n")
+          .value();
+  EXPECT_EQ(work.Run("stat -c %a on off to; ./new"), "750\n644\n750\nran\n");
+  EXPECT_THAT(UnifiedDiff(work.journal().FilesOf(number).value()).value(),
+              testing::HasSubstr("b/on\nold mode 100644\nnew mode 100755\n"));
+  const Listing after = work.Contents();
+  ASSERT_OK(work.Reopen());
+  ASSERT_OK(work.Undo());
+  EXPECT_EQ(work.Contents(), before);
+  ASSERT_OK(work.Redo());
+  EXPECT_EQ(work.Contents(), after);
+  EXPECT_THAT(patch("diff --git a/twin b/twin\nnew mode 100755\n"),
+              Fails(kUnsupportedFormat, "run chmod"));
+  EXPECT_THAT(patch("diff --git a/no b/no\nnew mode 100755\n"),
+              Fails(kPathNotFound, "no such file"));
 }
 
 TEST(Commit, CallsAPlanStaleIfAFileHasMoved) {

@@ -148,9 +148,9 @@ TEST(Patch, NamesTheLineOfAChangeThatItCannotPlace) {
 
 TEST(Patch, RefusesWhatAnEditCannotDo) {
   for (const std::string line :
-       {"GIT binary patch", "Binary files a/x and b/x differ", "old mode 100644", "copy from y",
-        "new file mode 100755", "new file mode 120000", "index 1..2 160000", "@@@ -1 -1 +1 @@@",
-        "Only in new: x", "*** Update File: y"}) {
+       {"GIT binary patch", "Binary files a/x and b/x differ", "new mode 100600", "copy from y",
+        "new file mode 120000", "index 1..2 160000", "@@@ -1 -1 +1 @@@", "Only in new: x",
+        "*** Update File: y"}) {
     EXPECT_THAT(ParsePatch("diff --git a/x b/x\n" + line + "\n@@\n-a\n", "f"),
                 Fails(kUnsupportedFormat, "line 2 of the patch (\"" + line));
   }

@@ -20,7 +20,7 @@ using testing::IsEmpty;
 struct Scene {
   Scene() {
     work.options.disk = &disk;
-    for (const char* name : {"plain", "src/script", "linked", "doomed", "spare/last"}) {
+    for (const char* name : {"plain", "src/script", "linked", "doomed", "spare/last", "tool"}) {
       work.Write(name, fmt::format("old {}", name));
     }
     std::filesystem::permissions(work.PathOf("src/script"), std::filesystem::perms{0750});
@@ -30,6 +30,7 @@ struct Scene {
                          work.ChangeTo("linked", "new and longer"), work.ChangeTo("doomed", {}),
                          work.ChangeTo("spare/last", {}), work.ChangeTo("made/deep/f", "new")},
                .spare_folders = {"spare"}};
+    changes.files.emplace_back(work.ChangeTo("tool", "old tool")).executable = true;
     before = work.Contents();
     EXPECT_OK(work.Reopen());
   }

@@ -42,8 +42,9 @@ TEST(Format, ReadsVersionOne) {
   for (const Record& record : {stored, DecodeRecord(5, EncodeRecord(stored)).value()}) {
     using testing::ElementsAre;
     using testing::FieldsAre;
-    const auto file = FieldsAre("f", Target::kBuffer, 7, 8, "g", FieldsAre(5, 6),
-                                testing::Optional(FieldsAre(0755, 10, 11)), "t", true);
+    const auto file =
+        FieldsAre("f", Target::kBuffer, 7, 8, "g", FieldsAre(5, 6),
+                  testing::Optional(FieldsAre(0755, 10, 11)), "t", true, std::nullopt);
     EXPECT_THAT(record, FieldsAre(5, 1000, FieldsAre("Ann", "c", "why"), State::kCommitted,
                                   FieldsAre(Kind::kRedo, 3, 4), 9, ElementsAre(file),
                                   ElementsAre("d"), ElementsAre("s")));

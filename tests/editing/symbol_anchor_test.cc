@@ -40,10 +40,29 @@ TEST(SymbolLookup, KnowsAnIdAfterItsSymbolHasMoved) {
   EXPECT_THAT((SourceFile{"b.cc", "void f(char) {}\n"}.Try(id)), Fails(kInvalidInput, "of a.cc"));
 }
 
+TEST(Symbols, NeighboursAreDeletedTogether) {
+  const SourceFile file{"a.py",
+                        "def a(): ...\n\n\ndef b(): ...\n\n\ndef c(): ...\n\n\ndef d(): ...\n"};
+  const auto without = [&](std::string_view names) {
+    std::vector<Section> sections;
+    for (const char name : names) sections.push_back(file.On({name}, ""));
+    return PlanEdit(sections, [&](const std::string&) { return Image(file.text); });
+  };
+  for (const auto& [names, rest] : {std::pair{"dc", "def a(): ...\n\n\ndef b(): ...\n"},
+                                    {"bcd", "def a(): ...\n"},
+                                    {"ab", "def c(): ...\n\n\ndef d(): ...\n"},
+                                    {"bc", "def a(): ...\n\n\ndef d(): ...\n"},
+                                    {"abcd", ""}}) {
+    EXPECT_EQ(without(names).value().changes.files.at(0).after, rest) << names;
+  }
+  EXPECT_THAT(without("dd"), Fails(kConflict, "overlap"));
+}
+
 TEST(SymbolLookup, RefusesWhatItCannotParse) {
   EXPECT_THAT((SourceFile{"a.txt", "def f(): ..."}.Try("f")), Fails(kUnsupportedFormat, "search"));
-  EXPECT_THAT((SourceFile{"a.py", std::string((4 << 20) + 1, '\n')}.Try("f")),
-              Fails(kLimitExceeded, "4 MiB"));
+  EXPECT_THAT(
+      AnchorToSymbol({.path = "a.py", .symbol = "f", .max_parsed_bytes = 8}, "def f(): ..."),
+      Fails(kLimitExceeded, "up to 8 B"));
   EXPECT_THAT((SourceFile{"a.c", "void f() {\n  if (x) {\n}\nvoid g() {}\n"}.Try("f")),
               Fails(kConflict, "unsure"));
   EXPECT_THAT(
