@@ -19,8 +19,6 @@ using Candidates = std::vector<Candidate>;
 using Outcome = std::optional<StatusOr<Match>>;
 
 constexpr size_t kMaxReplacements = 1'000'000;
-// A hint this near a loose match casts doubt on an exact one further off.
-constexpr uint32_t kHintSlack = 3;
 
 bool SpansLines(std::string_view text) { return Trim(text).find('\n') != text.npos; }
 
@@ -135,14 +133,14 @@ class Matcher {
                  MessageOf(splice.status()), Excerpt(document_, candidate.lines));
   }
 
-  // What may surprise the author of an exact match, whose replacement is written as given.
-  std::string Caution(const Candidate& chosen) const {
-    if (StrategyOf(chosen) != Strategy::kExact) return "";
-    if (Read(chosen) == Reading::kInWord) return "the match is part of a longer word";
-    if (IndentsUnlike(section_.replace, document_.text())) {
+  // What may surprise the author of a replacement that is written as given.
+  std::string Caution(const Candidate& chosen, const Splice& splice) const {
+    if (IndentsUnlike(splice.text, document_.text())) {
       return "the replacement was written as given, although it differs from the file in indenting "
              "with tabs or spaces";
     }
+    if (StrategyOf(chosen) != Strategy::kExact) return "";
+    if (Read(chosen) == Reading::kInWord) return "the match is part of a longer word";
     const uint32_t line = chosen.lines.begin;
     const size_t depth = Line::Of(document_.lines().LineText(line)).indent.size();
     const std::vector<Line> replace = SplitLines(section_.replace);
@@ -166,11 +164,12 @@ class Matcher {
     if (loose_.exhausted() && std::ranges::any_of(candidates, is_loose)) return TooRepetitive();
     const Candidate* chosen = Choose(candidates, hint_);
     if (chosen == nullptr) return Ambiguous(candidates, hint_, document_);
+    RETURN_IF_ERROR(CheckNoOriginal(section_, *chosen, document_));
     ASSIGN_OR_RETURN(Splice splice, SpliceFor(*chosen));
     RETURN_IF_ERROR(CheckNotApplied(section_, splice, document_));
 
     std::vector<std::string> notes = {NoteOthers(Together(candidates, passed_over), *chosen),
-                                      Caution(*chosen)};
+                                      Caution(*chosen, splice)};
     std::erase(notes, "");
     return Match{{candidates.size() > 1 ? Strategy::kContextual : StrategyOf(*chosen),
                   chosen->lines.begin + 1, chosen->lines.end, 1, Join(notes, "; ")},

@@ -19,6 +19,9 @@ struct Candidate {
   LineSpan lines;
 };
 
+// A hint this near a place points at it.
+inline constexpr uint32_t kHintSlack = 3;
+
 // The lines that a section names, if it does.
 std::optional<LineSpan> HintOf(const Section& section);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "editing/matching/indentation.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::editing {
@@ -33,7 +34,8 @@ std::string_view TakeName(std::string_view& text) {
 
 // After `def`, `class` or the like, which only other words such as `export` may precede.
 std::string ByKeyword(std::string_view text, bool top_level) {
-  const bool holds_function = Has(text, "=>") || Has(text, "function") || Has(text, "lambda");
+  const bool holds_function =
+      Has(text, "=>") || Has(text, " function") || Has(text, "=function") || Has(text, "lambda");
   bool declared = false;
   for (std::string_view word; !(word = TakeName(text)).empty();) {
     if (word == "impl") return KeyOf(text.substr(0, text.find('{')));
@@ -80,7 +82,66 @@ std::string ByParameters(std::string_view text, bool top_level) {
   return KeyOf(macro ? text.substr(0, text.find(')')) : head.substr(gap + 1));
 }
 
+// `text` up to its comment, with the strings blotted out so that their punctuation does not count.
+std::string CodeOf(std::string_view text) {
+  std::string code(text);
+  for (const ByteRange literal : LiteralsIn(text))
+    code.replace(literal.begin, literal.size(), literal.size(), '_');
+  for (const std::string_view comment : {" //", " # ", " /*"}) {
+    code.resize(std::min(code.size(), code.find(comment)));
+  }
+  return code;
+}
+
+// Code has few plain words in a row, and no full stop between two of them.
+bool IsProse(std::string_view text) {
+  constexpr int kMostWordsInCode = 5;
+  const std::string code = CodeOf(text);
+  if (code.ends_with('{') || code.ends_with(" do")) return false;
+  int run = 0;
+  bool stopped = false;
+  for (const std::string_view word : Split(code, ' ')) {
+    if (word.empty()) continue;
+    const bool stops = word.size() > 1 && word.ends_with('.');
+    run =
+        std::ranges::all_of(word.substr(0, word.size() - (stops ? 1 : 0)), IsLetter) ? run + 1 : 0;
+    if (run > kMostWordsInCode || (stopped && run > 0)) return true;
+    stopped = stops && run > 0;
+  }
+  return false;
+}
+
 }  // namespace
+
+bool StartsSection(const Line& line) {
+  return line.indent.empty() && line.body.starts_with('[') &&
+         Trim(CodeOf(line.body)).ends_with(']');
+}
+
+bool LeavesBracketOpen(std::string_view body) {
+  int open = 0;
+  for (const char c : CodeOf(body)) {
+    if (c == '(' || c == '[' || c == '{') ++open;
+    if (c == ')' || c == ']' || c == '}') open = std::max(open - 1, 0);
+  }
+  return open > 0;
+}
+
+// A keyword may do without punctuation, as may an item of a list or a rule of a makefile. So it is
+// the others that are told by their looks.
+bool IsHeading(const Line& line) {
+  const std::string blotted = CodeOf(line.body);
+  const std::string_view code = Trim(blotted);
+  if (code.empty() || code.ends_with("::") || IsProse(line.body)) return false;
+  if (OpensBlock(code) || LeavesBracketOpen(code)) return true;
+  const bool assigns = Has(code, " = ") && IsWordByte(code.back());
+  return !assigns && !Has(";,.?}", code.substr(code.size() - 1));
+}
+
+bool IsRemark(const Line& line) {
+  return IsOneOf(line.body.substr(0, 2), {"//", "/*", "# "}) ||
+         IsOneOf(line.body.substr(0, 3), {"#if", "#el", "#en"});
+}
 
 std::string NameDefinedBy(const Line& line) {
   std::string_view text = line.body;
@@ -88,11 +149,8 @@ std::string NameDefinedBy(const Line& line) {
     text = Trim(text.substr(text.find(' ')));
     return std::string(TakeName(text));
   }
-  // A section of a settings file.
-  if (line.indent.empty() && text.starts_with('[') && Has(text, "]")) {
-    return KeyOf(text.substr(0, text.find(']')));
-  }
-  if (line.blank() || !(IsWordByte(text[0]) || text[0] == '~' || text[0] == '$')) return "";
+  if (line.blank() || !(IsWordByte(text[0]) || text[0] == '~' || text[0] == '$') || IsProse(text))
+    return "";
   for (const std::string_view comment : {" //", " #", " /*"}) {
     text = Trim(text.substr(0, text.find(comment)));
   }
@@ -102,14 +160,8 @@ std::string NameDefinedBy(const Line& line) {
 
 Heading Heading::Of(const Line& line) {
   std::string_view text = Trim(line.body.substr(line.body.starts_with('}') ? 1 : 0));
-  // With the strings blotted out, so that their punctuation does not count.
-  std::string code(text);
+  const std::string code = CodeOf(text);
   const std::vector<ByteRange> literals = LiteralsIn(text);
-  for (const ByteRange literal : literals)
-    code.replace(literal.begin, literal.size(), literal.size(), '_');
-  for (const std::string_view comment : {" //", " # ", " /*"}) {
-    code.resize(std::min(code.size(), code.find(comment)));
-  }
   text = text.substr(0, code.size());
 
   Heading heading{NameDefinedBy(line)};
@@ -132,12 +184,15 @@ Heading Heading::Of(const Line& line) {
 
 std::vector<uint32_t> EnclosingLines(std::span<const Line> lines, uint32_t end, size_t depth) {
   std::vector<uint32_t> enclosing;
-  for (uint32_t i = end; i-- > 0 && depth > 0;) {
+  for (uint32_t i = end; i-- > 0;) {
+    if (StartsSection(lines[i])) {
+      enclosing.push_back(i);
+      break;
+    }
     const std::string_view body = lines[i].body;
     // A lone brace, or the end of a list of parameters, belongs to a heading further up.
     if (lines[i].indent.size() >= depth || std::ranges::none_of(body, IsWordByte) ||
-        body.starts_with(')') || IsOneOf(body.substr(0, 2), {"//", "/*", "# "}) ||
-        IsOneOf(body.substr(0, 3), {"#if", "#el", "#en"})) {
+        body.starts_with(')') || IsRemark(lines[i]) || !IsHeading(lines[i])) {
       continue;
     }
     enclosing.push_back(i);

@@ -14,6 +14,14 @@ namespace tandem::editing {
 // read. A false alarm costs a retry, so it errs that way.
 std::string NameDefinedBy(const Line& line);
 
+// Whether deeper lines after `line` are its own, as they are not after a sentence or a statement.
+bool IsHeading(const Line& line);
+// As `[tool]` does in a settings file.
+bool StartsSection(const Line& line);
+// A comment or a condition of the preprocessor, which may stand at any depth.
+bool IsRemark(const Line& line);
+bool LeavesBracketOpen(std::string_view body);
+
 // What tells the block that a line opens from its siblings. Either part may be empty.
 struct Heading {
   static Heading Of(const Line& line);

@@ -11,11 +11,6 @@ using Reading = IndentMap::Reading;
 
 bool HasTab(std::string_view indent) { return indent.find('\t') != indent.npos; }
 
-bool OpensBlock(std::string_view body) {
-  return body.ends_with(':') || body.ends_with('{') || body.ends_with(" do") ||
-         body.ends_with(" then");
-}
-
 // Where one side has tabs and the other has `spaces`. The likeliest come first.
 std::vector<Reading> TabReadings(const IndentStyle& spaces) {
   std::vector<Reading> readings;
@@ -37,8 +32,8 @@ std::vector<Reading> SpaceReadings(const IndentStyle& given, const IndentStyle& 
   if (given.unit() != 0 && given.unit() != to) {
     // A unit that the file has too is taken as meant, and so is an odd one, which no habit
     // explains.
-    const bool first =
-        one_level && file.unit() != 0 && given.unit() % 2 == 0 && !file.HasBlocksOf(given.unit());
+    const bool first = one_level && file.unit() != 0 && given.unit() % 2 == 0 &&
+                       file.TimesSeen(given.unit(), /*block=*/true) == 0;
     readings.insert(first ? readings.begin() : readings.end(), {.from = given.unit(), .to = to});
   }
   for (const int from : {2, 4, 8, 3, 1}) {
@@ -54,6 +49,11 @@ std::vector<Reading> SpaceReadings(const IndentStyle& given, const IndentStyle& 
 }
 
 }  // namespace
+
+bool OpensBlock(std::string_view body) {
+  return body.ends_with(':') || body.ends_with('{') || body.ends_with(" do") ||
+         body.ends_with(" then");
+}
 
 void IndentStyle::Observe(const Line& line) {
   // One space is no level: it lines up the stars of a comment, or sets off `public:`.
@@ -80,12 +80,49 @@ void IndentStyle::FillIn(const IndentStyle& replacement) {
   if (unit() == 0) block_steps_ = replacement.block_steps_;
 }
 
+uint32_t IndentStyle::TimesSeen(size_t step, bool block) const {
+  if (step >= steps_.size()) return 0;
+  return block ? block_steps_[step] : steps_[step] - block_steps_[step];
+}
+
 int IndentStyle::Commonest(const Tally& tally) {
   return std::ranges::max_element(tally) - tally.begin();
 }
 
-std::optional<IndentMap> IndentMap::Fit(std::span<const IndentPair> pairs, const IndentStyle& given,
-                                        const IndentStyle& file) {
+std::optional<IndentMap> IndentMap::ByMargin(std::span<const IndentPair> pairs) {
+  if (pairs.empty()) return std::nullopt;
+  const auto [given, file] = pairs[0];
+  const size_t rest = std::min(given.size(), file.size());
+  const IndentPair margin{given.substr(0, given.size() - rest), file.substr(0, file.size() - rest)};
+  for (const IndentPair& pair : pairs) {
+    if (!pair.given.starts_with(margin.given) || !pair.file.starts_with(margin.file) ||
+        pair.given.substr(margin.given.size()) != pair.file.substr(margin.file.size())) {
+      return std::nullopt;
+    }
+  }
+  IndentMap map;
+  map.margin_ = margin;
+  return map;
+}
+
+std::optional<IndentMap> IndentMap::ByFactor(std::span<const IndentPair> pairs) {
+  for (const Reading reading : {Reading{.from = 2}, Reading{.to = 2}}) {
+    const auto fits = [&](const IndentPair& pair) {
+      return !HasTab(pair.given) && !HasTab(pair.file) &&
+             pair.given.size() * reading.to == pair.file.size() * reading.from;
+    };
+    // A single space is no level.
+    const auto attests = [](const IndentPair& pair) { return pair.file.size() > 1; };
+    if (!std::ranges::all_of(pairs, fits) || std::ranges::none_of(pairs, attests)) continue;
+    IndentMap map;
+    map.reading_ = reading;
+    return map;
+  }
+  return std::nullopt;
+}
+
+std::optional<IndentMap> IndentMap::ByStyle(std::span<const IndentPair> pairs,
+                                            const IndentStyle& given, const IndentStyle& file) {
   const auto any = [&](auto test) { return std::ranges::any_of(pairs, test); };
   const bool indented = any([](const IndentPair& pair) { return pair.file.size() > 1; });
   const bool indented_given = any([](const IndentPair& pair) { return pair.given.size() > 1; });
@@ -95,11 +132,6 @@ std::optional<IndentMap> IndentMap::Fit(std::span<const IndentPair> pairs, const
       any([](const IndentPair& pair) { return HasTab(pair.file); }) || (!indented && file.tabs());
   // Where the file has tabs, those of the replacement need no translating.
   map.given_tabs_ = search_tabs || (given.any_tabs() && !(map.file_tabs_ && indented_given));
-  const bool foreign_tabs = given.any_tabs() && !file.any_tabs() && !map.file_tabs_;
-  map.identity_ = !foreign_tabs && any([](const IndentPair& pair) { return !pair.file.empty(); }) &&
-                  !any([](const IndentPair& pair) { return pair.given != pair.file; });
-  if (map.identity_) return map;
-
   std::vector<Reading> readings = {{8}, {4}, {2}};
   if (map.given_tabs_ != map.file_tabs_) {
     readings = TabReadings(map.file_tabs_ ? given : file);
@@ -149,8 +181,26 @@ int64_t IndentMap::Scaled(std::string_view indent) const {
   return Width(indent) * reading_.to / reading_.from;
 }
 
+std::vector<std::optional<std::string>> IndentMap::Translate(std::span<const Line> lines) const {
+  std::vector<std::optional<std::string>> indents;
+  const Line* opener = nullptr;
+  for (const Line& line : lines) {
+    if (!line.body.starts_with('*')) opener = line.body.starts_with("/*") ? &line : nullptr;
+    const bool starred = opener != nullptr && line.indent == std::string(opener->indent) + ' ';
+    std::optional<std::string>& indent =
+        indents.emplace_back(Translate(starred ? opener->indent : line.indent));
+    if (starred && indent) *indent += ' ';
+  }
+  return indents;
+}
+
 std::optional<std::string> IndentMap::Translate(std::string_view indent) const {
-  if (identity_) return std::string(indent);
+  if (margin_) {
+    if (!indent.starts_with(margin_->given)) {
+      return indent.empty() ? std::optional<std::string>("") : std::nullopt;
+    }
+    return std::string(margin_->file).append(indent.substr(margin_->given.size()));
+  }
   if (const auto level = levels_.find(Width(indent)); level != levels_.end()) {
     return std::string(level->second);
   }

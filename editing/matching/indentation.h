@@ -8,10 +8,14 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "editing/matching/line.h"
 
 namespace tandem::editing {
+
+// Whether the lines after `body` are a block of their own.
+bool OpensBlock(std::string_view body);
 
 // How a text is indented, learnt from its lines in order.
 class IndentStyle {
@@ -26,7 +30,8 @@ class IndentStyle {
   bool mixed() const { return tabbed_ > 0 && spaced_ + padded_ > 0; }
   // The spaces by which a block is indented; 0 if no block was seen.
   int unit() const { return Commonest(block_steps_); }
-  bool HasBlocksOf(int step) const { return block_steps_[step] > 0; }
+  // How often a line stands `step` spaces deeper than one that opens a block, or than any other.
+  uint32_t TimesSeen(size_t step, bool block) const;
   // Failing that, the commonest step of any kind, which may be that of a continued line.
   int likely_unit() const { return unit() != 0 ? unit() : Commonest(steps_); }
 
@@ -50,13 +55,20 @@ struct IndentPair {
 
 class IndentMap {
  public:
-  // Nothing unless one shift, and one change of unit, explain every pair: lines that are nested
-  // differently are different code.
-  static std::optional<IndentMap> Fit(std::span<const IndentPair> pairs, const IndentStyle& given,
-                                      const IndentStyle& file);
+  // Each gives nothing unless it explains every pair.
+
+  // The same text is added to the start of every line, or taken from it; or none is.
+  static std::optional<IndentMap> ByMargin(std::span<const IndentPair> pairs);
+  // Every line has twice the spaces, or half of them.
+  static std::optional<IndentMap> ByFactor(std::span<const IndentPair> pairs);
+  // One shift, and the change from one style to the other.
+  static std::optional<IndentMap> ByStyle(std::span<const IndentPair> pairs,
+                                          const IndentStyle& given, const IndentStyle& file);
 
   // Nothing if the line would start left of the margin.
   std::optional<std::string> Translate(std::string_view indent) const;
+  // The same for each, keeping the stars of a comment lined up under its first.
+  std::vector<std::optional<std::string>> Translate(std::span<const Line> lines) const;
 
   // One way to read the section's indentation: `from` of its columns are `to` of the file's.
   struct Reading {
@@ -74,7 +86,8 @@ class IndentMap {
 
   Reading reading_;
   int64_t shift_ = 0;
-  bool identity_ = false;
+  // What a line starts with in the section and in the file, if the rest of it stays as it is.
+  std::optional<IndentPair> margin_;
   bool given_tabs_ = false;
   bool file_tabs_ = false;
   // The file's own spelling of each level that the search has, by width there.

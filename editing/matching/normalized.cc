@@ -136,12 +136,12 @@ std::optional<Candidate> NormalizedSearch::Examine(ByteRange keys, bool parts) c
 
   Candidate candidate{Strategy::kNormalized, {*begin, *end}, {first, last + 1}};
   const Alignment alignment = Align(candidate);
-  if (FitIndentation(*wording_, alignment, document_)) return candidate;
+  if (IndentsOf(*wording_, alignment, document_).Fit()) return candidate;
   if (!parts || !wording_->search[0].indent.empty() || !RestIsInPlace(*wording_, alignment)) {
     return std::nullopt;
   }
   candidate.range.begin += alignment.file[0].indent.size();
-  if (FitIndentation(*wording_, Align(candidate), document_)) return candidate;
+  if (IndentsOf(*wording_, Align(candidate), document_).Fit()) return candidate;
   return std::nullopt;
 }
 
@@ -169,7 +169,10 @@ Splice SpliceLines(const std::vector<std::string>& lines, ByteRange range, const
   // A hunk says for itself whether the file ends with a line break.
   const bool sets_ending =
       EndsFile(section) && EndsLine(section.search) != EndsLine(section.replace);
-  if ((lines.empty() && starts_line && ends_line) || sets_ending) {
+  // Anywhere else a missing line break is an oversight, which would join two lines.
+  const bool drops_ending = last + 1 == index.line_count() && ends_line &&
+                            EndsLine(section.search) && !SplitLines(section.replace).back().blank();
+  if ((lines.empty() && starts_line && ends_line) || sets_ending || drops_ending) {
     range.end = index.LineStart(last + 1);
   }
   return {range, Join(lines, "\n")};

@@ -1,9 +1,13 @@
 #include "editing/matching/regions.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
 #include <bitset>
 #include <numeric>
 #include <tuple>
+
+#include "protocol/base/strings.h"
 
 namespace tandem::editing {
 namespace {
@@ -15,7 +19,12 @@ constexpr size_t kMaxVotes = 20'000;
 constexpr size_t kDiagonalsAligned = 12;
 // How many more lines may have been inserted than deleted, or the reverse.
 constexpr int kBand = 32;
-constexpr int kPairScore = 4;
+constexpr int kGapCost = 2;
+// What a line counts less if it is only nearly equal, or if it stands at another depth.
+constexpr int kNearCost = 3;
+constexpr int kDepthCost = 2;
+// How much of two lines is compared to tell whether they are nearly equal.
+constexpr size_t kMaxBytesCompared = 100;
 constexpr size_t kMaxBytesSpelt = size_t{4} << 20;
 
 // Lines are counted by rank from here on, so that blank ones shift nothing.
@@ -46,18 +55,73 @@ std::vector<Diagonal> Vote(std::span<const Id> search, const LooseText& file) {
   return diagonals;
 }
 
+// Whether half of the shorter one, and more than a letter or two, is at an end of the other.
+bool AreNear(std::string_view one, std::string_view other) {
+  const size_t size = std::min({one.size(), other.size(), kMaxBytesCompared});
+  const size_t head =
+      std::mismatch(one.begin(), one.begin() + size, other.begin()).first - one.begin();
+  const size_t tail =
+      std::mismatch(one.rbegin(), one.rbegin() + size, other.rbegin()).first - one.rbegin();
+  return head == std::min(one.size(), kMaxBytesCompared) ||
+         (head + tail > 3 && (head + tail) * 2 >= size);
+}
+
+// The lines of a search that are not blank, to be compared with those of a file.
+class Lines {
+ public:
+  Lines(std::span<const Line> search, const Document& document)
+      : search_(search), document_(document) {
+    for (uint32_t line = 0; line < search.size() && ids_.size() < kMaxSearchLines; ++line) {
+      if (search[line].blank()) continue;
+      ids_.push_back(file().IdOf(keys_.emplace_back(KeyOf(search[line].body))));
+      lines_.push_back(line);
+    }
+    known_.insert(ids_.begin(), ids_.end());
+  }
+
+  std::span<const Id> ids() const { return ids_; }
+  const LooseText& file() const { return document_.loose(); }
+  LinePair LinesOf(LinePair ranks) const {
+    return {lines_[ranks.search], file().LineOfRank(ranks.file)};
+  }
+  bool AreEqual(LinePair ranks) const {
+    return ids_[ranks.search] == file().ids_by_rank()[ranks.file];
+  }
+
+  int Score(LinePair ranks) const {
+    const LinePair lines = LinesOf(ranks);
+    const bool equal = AreEqual(ranks);
+    // A line that the search has too is itself, and no changed form of another.
+    if (!equal && (known_.contains(file().ids_by_rank()[ranks.file]) ||
+                   !AreNear(keys_[ranks.search], file().Key(lines.file))))
+      return 0;
+    const Line& given = search_[lines.search];
+    const std::string_view real = document_.lines().LineText(lines.file);
+    const bool level = real.starts_with(given.indent) && !IsSpace(real[given.indent.size()]);
+    // Brackets are everywhere, so one is not worth a leap over other lines.
+    const int share = given.body.size() <= 2 ? 2 : 1;
+    return kPairScore / share - (equal ? 0 : kNearCost / share) - (level ? 0 : kDepthCost);
+  }
+
+ private:
+  std::span<const Line> search_;
+  const Document& document_;
+  std::vector<std::string> keys_;
+  std::vector<Id> ids_;
+  absl::flat_hash_set<Id> known_;
+  std::vector<uint32_t> lines_;
+};
+
 // Aligns the lines after `anchor` if `step` is 1, or those before it if -1, as far as that pays.
-void Extend(std::span<const Id> search, std::span<const Id> file, LinePair anchor, int step,
-            Region& region) {
+void Extend(const Lines& lines, LinePair anchor, int step, Region& region) {
+  const std::span<const Id> search = lines.ids();
+  const std::span<const Id> file = lines.file().ids_by_rank();
   const int rows = step > 0 ? search.size() - anchor.search - 1 : anchor.search;
   const int64_t columns = step > 0 ? file.size() - anchor.file - 1 : anchor.file;
   const auto pair_at = [&](int i, int j) {
     return LinePair{anchor.search + step * i, anchor.file + step * j};
   };
-  const auto gain = [&](int i, int j) {
-    const LinePair pair = pair_at(i, j);
-    return search[pair.search] == file[pair.file] ? kPairScore : 0;
-  };
+  const auto gain = [&](int i, int j) { return lines.Score(pair_at(i, j)); };
   // A row has a cell outside the band at each end, which stays unreachable.
   constexpr size_t kWidth = 2 * kBand + 3;
   std::vector<int> table((rows + 1) * kWidth, INT32_MIN / 2);
@@ -66,37 +130,36 @@ void Extend(std::span<const Id> search, std::span<const Id> file, LinePair ancho
   int best_j = 0;
   for (int i = 0; i <= rows; ++i) {
     for (int j = std::max(0, i - kBand); j <= std::min<int64_t>(columns, i + kBand); ++j) {
-      cell(i, j) =
-          i == 0 || j == 0
-              ? -(i + j)
-              : std::max({cell(i - 1, j - 1) + gain(i, j), cell(i - 1, j) - 1, cell(i, j - 1) - 1});
+      cell(i, j) = i == 0 || j == 0
+                       ? -(i + j) * kGapCost
+                       : std::max({cell(i - 1, j - 1) + gain(i, j), cell(i - 1, j) - kGapCost,
+                                   cell(i, j - 1) - kGapCost});
       if (cell(i, j) > cell(best_i, best_j)) std::tie(best_i, best_j) = std::pair(i, j);
     }
   }
   region.score += cell(best_i, best_j);
-  for (int i = best_i, j = best_j; i > 0 && j > 0;) {
+  int i = best_i;
+  int j = best_j;
+  while (i > 0 && j > 0) {
     if (cell(i, j) == cell(i - 1, j - 1) + gain(i, j)) {
-      if (gain(i, j) > 0) region.pairs.push_back(pair_at(i, j));
+      if (lines.AreEqual(pair_at(i, j))) region.pairs.push_back(pair_at(i, j));
       --i;
       --j;
     } else {
-      --(cell(i, j) == cell(i - 1, j) - 1 ? i : j);
+      --(cell(i, j) == cell(i - 1, j) - kGapCost ? i : j);
+      ++region.gaps;
     }
   }
+  region.gaps += i + j;
 }
 
 }  // namespace
 
-std::vector<Region> FindRegions(std::span<const Line> search, const LooseText& file,
+std::vector<Region> FindRegions(std::span<const Line> search, const Document& document,
                                 std::optional<LineSpan> hint) {
-  std::vector<Id> ids;
-  std::vector<uint32_t> lines;
-  for (uint32_t line = 0; line < search.size() && ids.size() < kMaxSearchLines; ++line) {
-    if (search[line].blank()) continue;
-    ids.push_back(file.IdOf(KeyOf(search[line].body)));
-    lines.push_back(line);
-  }
-  std::vector<Diagonal> diagonals = Vote(ids, file);
+  const Lines lines(search, document);
+  const LooseText& file = lines.file();
+  std::vector<Diagonal> diagonals = Vote(lines.ids(), file);
   const auto leaders_end = diagonals.begin() + std::min(diagonals.size(), kDiagonalsAligned);
   const int64_t hinted = hint ? file.RankOfLine(hint->begin) : 0;
   const auto distance = [&](const Diagonal& one) { return std::abs(one.offset - hinted); };
@@ -111,10 +174,10 @@ std::vector<Region> FindRegions(std::span<const Line> search, const LooseText& f
 
   std::vector<Region> regions;
   for (const Diagonal& diagonal : chosen) {
-    Region region{{diagonal.anchor}, kPairScore};
-    for (const int step : {-1, 1}) Extend(ids, file.ids_by_rank(), diagonal.anchor, step, region);
+    Region region{{diagonal.anchor}, lines.Score(diagonal.anchor)};
+    for (const int step : {-1, 1}) Extend(lines, diagonal.anchor, step, region);
     std::ranges::sort(region.pairs);
-    for (LinePair& pair : region.pairs) pair = {lines[pair.search], file.LineOfRank(pair.file)};
+    for (LinePair& pair : region.pairs) pair = lines.LinesOf(pair);
     regions.push_back(std::move(region));
   }
   std::ranges::stable_sort(regions, std::greater(), &Region::score);

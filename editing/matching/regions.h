@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "editing/diff.h"
-#include "editing/matching/loose_text.h"
+#include "editing/document.h"
 
 namespace tandem::editing {
 
@@ -25,12 +25,17 @@ struct LinePair {
 
 struct Region {
   std::vector<LinePair> pairs;  // In order, at least one, and none of blank lines.
-  int64_t score = 0;            // More for each pair, and less for each line inserted or deleted.
+  // More for each pair and each line that is nearly equal, less for each line inserted or deleted.
+  int64_t score = 0;
+  uint32_t gaps = 0;  // Those lines.
 };
+
+// What a pair adds to a score at most.
+inline constexpr int kPairScore = 8;
 
 // The best first. Several may be the same place, aligned differently. The place at `hint` is among
 // them if it has any likeness.
-std::vector<Region> FindRegions(std::span<const Line> search, const LooseText& file,
+std::vector<Region> FindRegions(std::span<const Line> search, const Document& document,
                                 std::optional<LineSpan> hint);
 
 // Where the search would start if its longest line were the line of the file that is spelt most

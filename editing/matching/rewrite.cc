@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "editing/diff.h"
 #include "editing/matching/shared_text.h"
 #include "editing/matching/spacing.h"
 
@@ -51,26 +50,62 @@ LineSpan Reach(const Hunk& change, const Lines& base) {
   return reach;
 }
 
+// Space at the ends of the search's lines that the file lacks. The same is noise in the
+// replacement, and any other is meant.
+class Padding {
+ public:
+  Padding(std::span<const Line> search, const Alignment& alignment) {
+    // For lines with text, and then for blank ones.
+    absl::flat_hash_set<std::string_view> extras[2];
+    for (size_t i = 0; i < search.size(); ++i) {
+      if (alignment.partners[i] == Alignment::kDrifted) continue;
+      const std::string_view given = search[i].trailing;
+      const std::string_view real = alignment.file[alignment.partners[i]].trailing;
+      extras[search[i].blank() ? 1 : 0].insert(
+          given.substr(given.starts_with(real) ? real.size() : 0));
+      if (given != real) strays_.insert(given);
+    }
+    if (extras[0].size() != 1 || extras[0].contains("")) return;
+    pad_ = *extras[0].begin();
+    pads_blanks_ = extras[1].contains(pad_);
+  }
+
+  // What is meant of the line's trailing space.
+  std::string_view Strip(const Line& line) const {
+    std::string_view space = line.trailing;
+    if (pad_.empty()) return strays_.contains(space) ? "" : space;
+    if (space.ends_with(pad_) && (pads_blanks_ || !line.blank())) space.remove_suffix(pad_.size());
+    return space;
+  }
+
+ private:
+  std::string_view pad_;  // What every line with text has too much, if that is the same.
+  bool pads_blanks_ = false;
+  absl::flat_hash_set<std::string_view> strays_;
+};
+
 class Rewriter {
  public:
   Rewriter(const Wording& wording, const Alignment& alignment)
-      : search_(wording.search), replace_(wording.replace), alignment_(alignment) {
-    for (size_t i = 0; i < search_.size(); ++i) {
-      const Line* partner = PartnerOf(i);
-      padded_ |= partner != nullptr && !search_[i].trailing.empty() &&
-                 search_[i].trailing != partner->trailing;
-    }
-  }
+      : search_(wording.search),
+        replace_(wording.replace),
+        alignment_(alignment),
+        padding_(wording.search, alignment) {}
 
-  StatusOr<Lines> Run(const IndentMap& indents) const {
+  StatusOr<Lines> Run(const IndentEvidence& evidence) const {
     ASSIGN_OR_RETURN(const bool native, ReplacementIsIndentedAsFile());
     Lines fresh;
     for (const Line& line : replace_) fresh.push_back(Spell(line.indent, line.body, line));
     const Lines base = Base(native);
     ASSIGN_OR_RETURN(const std::vector<Hunk> changes, Diff(base, fresh));
-    for (const Hunk& change : changes) {
+    for (const Hunk& change : changes)
       RETURN_IF_ERROR(CheckUndisturbed(Reach(change, base), change.before));
-      if (!native) RETURN_IF_ERROR(Reindent(change.after, indents, fresh));
+    if (!native) {
+      const bool skips_first = alignment_.starts_within_line && !replace_.empty();
+      ASSIGN_OR_RETURN(const IndentMap indents,
+                       evidence.Choose(replace_.subspan(skips_first ? 1 : 0)));
+      const std::vector<std::optional<std::string>> translated = indents.Translate(replace_);
+      for (const Hunk& change : changes) RETURN_IF_ERROR(Reindent(change.after, translated, fresh));
     }
     RETURN_IF_ERROR(KeepSpacing(changes, fresh));
 
@@ -96,7 +131,7 @@ class Rewriter {
   }
 
   std::string Spell(std::string_view indent, std::string_view body, const Line& line) const {
-    return fmt::format("{}{}{}", indent, body, padded_ ? "" : line.trailing);
+    return fmt::format("{}{}{}", indent, body, padding_.Strip(line));
   }
 
   // The search, spelt so that a line which is not meant to change equals the replacement's.
@@ -112,6 +147,15 @@ class Rewriter {
           Spell(native ? partner.indent : line.indent, respelt ? partner.body : line.body, line));
     }
     return base;
+  }
+
+  // One that the search has, and the file has not.
+  bool ReplacementHasWrongDepth() const {
+    absl::flat_hash_set<std::string_view> wrong;
+    for (const Line& line : search_) wrong.insert(line.indent);
+    for (const Line& line : alignment_.file) wrong.erase(line.indent);
+    return std::ranges::any_of(
+        replace_, [&](const Line& line) { return !line.blank() && wrong.contains(line.indent); });
   }
 
   // Whether only the search has the wrong indentation. Shifting the replacement would double it.
@@ -151,6 +195,9 @@ class Rewriter {
     if (votes.empty() || !votes.front() || !votes.back()) return false;
     // Wrapping lines in a block, or unwrapping them, can move them to the file's depth by chance.
     const std::string_view opening = replace_[FirstFilled(replace_)].indent;
+    if (PartnerOf(first) == nullptr || PartnerOf(first)->indent == search_[first].indent) {
+      if (ReplacementHasWrongDepth()) return false;
+    }
     return PartnerOf(first) == nullptr || opening == PartnerOf(first)->indent ||
            (first_repeated && opening != search_[first].indent);
   }
@@ -175,11 +222,12 @@ class Rewriter {
     return OkStatus();
   }
 
-  Status Reindent(LineSpan lines, const IndentMap& indents, Lines& fresh) const {
+  Status Reindent(LineSpan lines, std::span<const std::optional<std::string>> indents,
+                  Lines& fresh) const {
     for (size_t i = lines.begin; i < lines.end; ++i) {
       const Line& line = replace_[i];
       if (line.blank() || (i == 0 && alignment_.starts_within_line)) continue;
-      const std::optional<std::string> indent = indents.Translate(line.indent);
+      const std::optional<std::string>& indent = indents[i];
       if (!indent) {
         return Error(ErrorCode::kConflict,
                      "the search text is indented more than the file, by more than a line of the "
@@ -231,8 +279,7 @@ class Rewriter {
   std::span<const Line> search_;
   std::span<const Line> replace_;
   const Alignment& alignment_;
-  // The search has trailing space that the file lacks, so the replacement's is noise too.
-  bool padded_ = false;
+  Padding padding_;
 };
 
 }  // namespace
@@ -243,7 +290,7 @@ std::optional<Wording> Wording::Of(const Section& section) {
   if (FirstFilled(search) == search.size()) return std::nullopt;
   closed = search.back().blank();
   // A final line break on one side alone stays as a blank line, as it would in an exact match.
-  if (closed && replace.back().blank()) {
+  if (closed && search.back().whole() == replace.back().whole()) {
     search.pop_back();
     replace.pop_back();
   } else if (closed && section.whole_lines) {
@@ -269,25 +316,42 @@ bool Wording::TrimEdges(const Section& section) {
   return search.size() != size;
 }
 
-std::optional<IndentMap> FitIndentation(const Wording& wording, const Alignment& alignment,
-                                        const Document& document) {
+std::vector<Hunk> Alignment::Drift() const {
+  std::vector<Hunk> drift;
+  uint32_t next_searched = 0;
+  uint32_t next_real = 0;
+  const auto close = [&](uint32_t searched, uint32_t real) {
+    if (searched != next_searched || real != next_real)
+      drift.push_back({{next_searched, searched}, {next_real, real}});
+    next_searched = searched + 1;
+    next_real = real + 1;
+  };
+  for (uint32_t i = 0; i < partners.size(); ++i) {
+    if (partners[i] != Alignment::kDrifted) close(i, partners[i]);
+  }
+  close(partners.size(), file.size());
+  return drift;
+}
+
+IndentEvidence IndentsOf(const Wording& wording, const Alignment& alignment,
+                         const Document& document) {
   std::vector<IndentPair> pairs;
   for (size_t i = alignment.starts_within_line ? 1 : 0; i < wording.search.size(); ++i) {
     const int32_t partner = alignment.partners[i];
     if (partner == Alignment::kDrifted || wording.search[i].blank()) continue;
     pairs.push_back({wording.search[i].indent, alignment.file[partner].indent});
   }
-  return IndentMap::Fit(pairs, wording.style, document.loose().style());
+  return {std::move(pairs), wording.style, document.loose().style()};
 }
 
 StatusOr<std::vector<std::string>> Rewrite(const Wording& wording, const Alignment& alignment,
                                            const Document& document) {
-  const std::optional<IndentMap> indents = FitIndentation(wording, alignment, document);
-  if (!indents) {
+  const IndentEvidence indents = IndentsOf(wording, alignment, document);
+  if (!indents.Fit()) {
     return Error(ErrorCode::kConflict,
                  "the lines of the search text are nested differently in the file");
   }
-  return Rewriter(wording, alignment).Run(*indents);
+  return Rewriter(wording, alignment).Run(indents);
 }
 
 }  // namespace tandem::editing

@@ -9,8 +9,9 @@
 #include <string>
 #include <vector>
 
+#include "editing/diff.h"
 #include "editing/document.h"
-#include "editing/matching/indentation.h"
+#include "editing/matching/reindent.h"
 #include "editing/section.h"
 
 namespace tandem::editing {
@@ -34,6 +35,9 @@ struct Wording {
 struct Alignment {
   static constexpr int32_t kDrifted = -1;
 
+  // From lines of the search to indexes into `file`.
+  std::vector<Hunk> Drift() const;
+
   uint32_t first_line = 0;
   std::vector<Line> file;
   // For each line of the search, the index in `file` of the line with the same key.
@@ -42,9 +46,8 @@ struct Alignment {
   bool starts_within_line = false;
 };
 
-// Nothing if the lines are nested differently in the file.
-std::optional<IndentMap> FitIndentation(const Wording& wording, const Alignment& alignment,
-                                        const Document& document);
+IndentEvidence IndentsOf(const Wording& wording, const Alignment& alignment,
+                         const Document& document);
 
 // The lines that take the place of `alignment.file`. Fails with kConflict if the file differs from
 // the search on or next to a line that changes. Showing the file is left to the caller.

@@ -1,246 +1,24 @@
 #include "editing/matching/similarity.h"
 
 #include <algorithm>
-#include <set>
 
-#include "editing/matching/definition.h"
+#include "editing/matching/comparison.h"
 #include "editing/matching/exact.h"
 #include "editing/matching/excerpt.h"
 #include "editing/matching/normalized.h"
-#include "editing/matching/regions.h"
+#include "editing/matching/same_block.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::editing {
 namespace {
 
-constexpr size_t kLeastPercent = 70;
 constexpr size_t kMaxDriftsShown = 5;
 constexpr uint32_t kMaxLinesShownOfDrift = 4;
-// A hint this near a region points at it.
-constexpr uint32_t kHintSlack = 3;
-// One further than this from it means another place.
+// A hint further than this from a region means another place.
 constexpr uint32_t kHintReach = 40;
 
-// A search, and the regions that resemble it.
-class Comparison {
- public:
-  Comparison(const Section& section, const Document& document, const Wording& wording)
-      : document_(document),
-        search_(wording.search),
-        hint_(HintOf(section)),
-        filled_(search_.size() - std::ranges::count_if(search_, &Line::blank)),
-        regions_(FindRegions(search_, document.loose(), hint_)) {}
-
-  // Null if none is close enough.
-  const Region* best() const {
-    return !regions_.empty() && IsClose(regions_[0]) ? regions_.data() : nullptr;
-  }
-
-  // Another place that the search may as well have meant, if there is one.
-  const Region* Rival() const {
-    const Region& best = regions_[0];
-    for (const Region& other : regions_) {
-      const size_t shared = std::ranges::count_if(
-          other.pairs, [&](LinePair pair) { return std::ranges::binary_search(best.pairs, pair); });
-      if (shared * 2 > other.pairs.size()) continue;
-      if (IsHinted(other) && !IsHinted(best) && other.pairs.size() * 2 >= filled_) return &other;
-      // Any lead will do if the hint agrees, but a hint alone never picks among look-alikes.
-      const size_t lead =
-          IsHinted(best) && !IsHinted(other) ? 1 : std::max<size_t>(2, filled_ / 10);
-      if (IsClose(other) && other.pairs.size() + lead > best.pairs.size()) return &other;
-    }
-    return nullptr;
-  }
-
-  // The other alignments that are as good as the best.
-  std::span<const Region> Ties() const {
-    const auto tied = std::ranges::count(regions_, regions_[0].score, &Region::score);
-    return std::span(regions_).subspan(1, tied - 1);
-  }
-
-  // The lines that the search covers, if those at its edges have drifted one for one.
-  LineSpan LinesOf(const Region& region) const {
-    const auto [first, last] = std::pair(region.pairs.front(), region.pairs.back());
-    const uint32_t end = last.file + (search_.size() - last.search);
-    return {first.file - std::min(first.file, first.search),
-            std::min(end, document_.lines().line_count())};
-  }
-
-  LineSpan Nearest() const {
-    // A brace or two in common says less than one line that is nearly the same.
-    if (!regions_.empty()) {
-      size_t matched = 0;
-      size_t all = 0;
-      for (const LinePair pair : regions_[0].pairs) matched += search_[pair.search].body.size();
-      for (const Line& line : search_) all += line.body.size();
-      if (matched * 4 >= all) return LinesOf(regions_[0]);
-    }
-    const uint32_t fallback = hint_ ? hint_->begin : 0;
-    const uint32_t start = std::min(StartBySpelling(search_, document_.loose()).value_or(fallback),
-                                    document_.lines().line_count() - 1);
-    return {start, static_cast<uint32_t>(start + search_.size())};
-  }
-
-  Alignment Align(const Region& region) const {
-    const LineSpan lines = LinesOf(region);
-    Alignment alignment{.first_line = lines.begin};
-    for (uint32_t line = lines.begin; line < lines.end; ++line) {
-      alignment.file.push_back(Line::Of(document_.lines().LineText(line)));
-    }
-    std::vector<int32_t>& partners = alignment.partners;
-    partners.assign(search_.size(), Alignment::kDrifted);
-    std::vector<bool> taken(lines.size());
-    // Blank lines pair off outwards from the lines that have matched.
-    for (const int step : {1, -1}) {
-      for (const LinePair pair : region.pairs) {
-        size_t i = pair.search;
-        size_t j = pair.file - lines.begin;
-        do {
-          partners[i] = j;
-          taken[j] = true;
-          i += step;
-          j += step;
-        } while (i < search_.size() && j < lines.size() && search_[i].blank() &&
-                 alignment.file[j].blank() && partners[i] == Alignment::kDrifted && !taken[j]);
-      }
-    }
-    return alignment;
-  }
-
- private:
-  bool IsClose(const Region& region) const {
-    return region.pairs.size() * 100 >= filled_ * kLeastPercent;
-  }
-
-  bool IsHinted(const Region& region) const {
-    return hint_ && Distance(*hint_, LinesOf(region).begin) <= kHintSlack;
-  }
-
-  const Document& document_;
-  std::span<const Line> search_;
-  std::optional<LineSpan> hint_;
-  size_t filled_;
-  std::vector<Region> regions_;
-};
-
-// From lines of the search to indexes into `alignment.file`.
-std::vector<Hunk> DriftOf(const Alignment& alignment) {
-  std::vector<Hunk> drift;
-  LinePair next{};
-  const auto close = [&](uint32_t search, uint32_t file) {
-    if (LinePair{search, file} != next) drift.push_back({{next.search, search}, {next.file, file}});
-    next = {search + 1, file + 1};
-  };
-  for (uint32_t i = 0; i < alignment.partners.size(); ++i) {
-    if (alignment.partners[i] != Alignment::kDrifted) close(i, alignment.partners[i]);
-  }
-  close(alignment.partners.size(), alignment.file.size());
-  return drift;
-}
-
-std::set<std::string> NamesDefined(std::span<const Line> lines, LineSpan span) {
-  std::set<std::string> names;
-  for (const Line& line : lines.subspan(span.begin, span.size())) names.insert(NameDefinedBy(line));
-  names.erase("");
-  return names;
-}
-
-// Functions are often alike but for their names, so a name that differs marks another function.
-Status CheckNames(const Wording& wording, const Alignment& alignment, const Document& document) {
-  for (const auto& [before, after] : DriftOf(alignment)) {
-    const bool at_top = before.begin == 0;
-    const bool at_bottom = before.end == wording.search.size();
-    const std::set<std::string> searched = NamesDefined(wording.search, before);
-    std::set<std::string> real = NamesDefined(alignment.file, after);
-    // A signature may have been wrapped onto more lines, and so start above the region.
-    for (uint32_t line = alignment.first_line, more = kHintSlack;
-         at_top && real.empty() && line > 0 && more > 0; --more) {
-      std::string name = NameDefinedBy(Line::Of(document.lines().LineText(--line)));
-      if (!name.empty()) real.insert(std::move(name));
-    }
-    for (const std::string& name : searched) {
-      if (real.contains(name)) continue;
-      return Error(ErrorCode::kConflict,
-                   "the search text defines {}, but the closest text does not",
-                   Abbreviate(name, 80));
-    }
-    if (!at_top && !at_bottom && real != searched) {
-      return Error(ErrorCode::kConflict,
-                   "the closest text has a definition that the search text lacks");
-    }
-  }
-  return OkStatus();
-}
-
-// The lines of the search, and of the file, that enclose a change.
-struct Enclosure {
-  std::set<uint32_t> searched;
-  std::set<uint32_t> real;
-};
-
-StatusOr<Enclosure> EnclosureOf(const Wording& wording, const Alignment& alignment) {
-  std::string texts[2];
-  for (const Line& line : wording.search) texts[0].append(line.indent).append(line.body) += '\n';
-  for (const Line& line : wording.replace) texts[1].append(line.indent).append(line.body) += '\n';
-  ASSIGN_OR_RETURN(const std::vector<Hunk> changes, DiffLines(texts[0], texts[1]));
-  Enclosure enclosure;
-  for (const auto& [before, after] : changes) {
-    const bool inserts = before.size() == 0;
-    const std::span<const Line> lines =
-        inserts ? std::span(wording.replace).subspan(after.begin, after.size())
-                : std::span(wording.search).subspan(before.begin, before.size());
-    const auto first = std::ranges::find_if_not(lines, &Line::blank);
-    if (first == lines.end()) continue;
-    for (const uint32_t line : EnclosingLines(wording.search, before.begin, first->indent.size())) {
-      enclosure.searched.insert(line);
-    }
-    const int32_t partner =
-        inserts ? Alignment::kDrifted : alignment.partners[before.begin + (first - lines.begin())];
-    if (partner == Alignment::kDrifted) continue;
-    const size_t depth = alignment.file[partner].indent.size();
-    for (const uint32_t line : EnclosingLines(alignment.file, partner, depth)) {
-      enclosure.real.insert(line);
-    }
-  }
-  return enclosure;
-}
-
-// Blocks of settings, tests and cases are as alike as functions, and differ in their first line.
-Status CheckHeadings(const Wording& wording, const Alignment& alignment, const Document& document) {
-  ASSIGN_OR_RETURN(const Enclosure enclosure, EnclosureOf(wording, alignment));
-  for (const auto& [before, after] : DriftOf(alignment)) {
-    std::vector<Heading> real;
-    for (uint32_t i = after.begin; i < after.end; ++i) {
-      real.push_back(Heading::Of(alignment.file[i]));
-      if (before.size() == 0 && enclosure.real.contains(i) && !real.back().name.empty()) {
-        return Error(ErrorCode::kConflict,
-                     "the closest text is under `{}`, which the search text lacks",
-                     Abbreviate(alignment.file[i].body, 80));
-      }
-    }
-    // A heading may have been wrapped onto more lines, and so start above the region.
-    const uint32_t top = alignment.first_line;
-    const size_t depth = Line::Of(document.lines().LineText(top)).indent.size();
-    for (uint32_t line = top - std::min(top, kHintSlack); before.begin == 0 && line < top; ++line) {
-      const Line above = Line::Of(document.lines().LineText(line));
-      const bool continued = above.indent.size() < depth || alignment.file[0].body.starts_with(')');
-      if (continued && !above.blank()) real.push_back(Heading::Of(above));
-    }
-    for (uint32_t i = before.begin; i < before.end; ++i) {
-      if (!enclosure.searched.contains(i)) continue;
-      const Heading heading = Heading::Of(wording.search[i]);
-      const auto admitted = [&](const Heading& one) { return heading.Admits(one); };
-      if (admitted({}) || std::ranges::any_of(real, admitted)) continue;
-      return Error(ErrorCode::kConflict,
-                   "the search text has its change under `{}`, but the closest text does not",
-                   Abbreviate(wording.search[i].body, 80));
-    }
-  }
-  return OkStatus();
-}
-
 std::string NoteDrift(const Alignment& alignment, const Document& document) {
-  const std::vector<Hunk> drift = DriftOf(alignment);
+  const std::vector<Hunk> drift = alignment.Drift();
   std::string note = "the file differs from the search text, and its own lines were kept:";
   for (const auto& [before, after] :
        std::span(drift).first(std::min(drift.size(), kMaxDriftsShown))) {
@@ -263,7 +41,7 @@ std::string NoteDrift(const Alignment& alignment, const Document& document) {
 // depth.
 Alignment WithoutStrayBrackets(Alignment alignment, const Wording& wording,
                                const Document& document) {
-  if (FitIndentation(wording, alignment, document)) return alignment;
+  const bool all_fit = IndentsOf(wording, alignment, document).Fit().has_value();
   const std::vector<int32_t> partners = alignment.partners;
   std::vector<size_t> brackets;
   for (size_t i = 0; i < partners.size(); ++i) {
@@ -273,7 +51,11 @@ Alignment WithoutStrayBrackets(Alignment alignment, const Wording& wording,
     brackets.push_back(i);
     alignment.partners[i] = Alignment::kDrifted;
   }
-  const std::optional<IndentMap> indents = FitIndentation(wording, alignment, document);
+  const IndentEvidence evidence = IndentsOf(wording, alignment, document);
+  // If the other lines are out of place, the brackets may be all that shows how.
+  const auto in_place = [](const IndentPair& pair) { return pair.given == pair.file; };
+  const bool settled = !evidence.pairs.empty() && std::ranges::all_of(evidence.pairs, in_place);
+  const std::optional<IndentMap> indents = settled || !all_fit ? evidence.Fit() : std::nullopt;
   for (const size_t i : brackets) {
     if (!indents ||
         indents->Translate(wording.search[i].indent) == alignment.file[partners[i]].indent) {
@@ -290,8 +72,7 @@ StatusOr<Splice> Merge(const Section& section, const Wording& wording, const Ali
   if (EndsFile(section) && last + 1 != index.line_count()) {
     return Error(ErrorCode::kConflict, "the hunk is for the end of the file, but the file goes on");
   }
-  RETURN_IF_ERROR(CheckNames(wording, alignment, document));
-  RETURN_IF_ERROR(CheckHeadings(wording, alignment, document));
+  RETURN_IF_ERROR(CheckSameBlock(wording, alignment, document));
   ASSIGN_OR_RETURN(const std::vector<std::string> lines, Rewrite(wording, alignment, document));
   return SpliceLines(lines, {index.LineStart(alignment.first_line), index.LineRange(last).end},
                      section, document);
@@ -334,6 +115,32 @@ Status NotFound(const Section& section, const Document& document) {
   return NotFoundNear(Comparison(section, document, *wording).Nearest(), document);
 }
 
+Status CheckNoOriginal(const Section& section, const Candidate& found, const Document& document) {
+  const std::optional<LineSpan> hint = HintOf(section);
+  if (hint && (Distance(*hint, found.lines.begin) == 0 ||
+               (hint->begin <= found.lines.begin && found.lines.end <= hint->end))) {
+    return OkStatus();
+  }
+  if (found.lines.size() < 2 || (!hint && found.strategy == Strategy::kExact)) return OkStatus();
+  const std::optional<Wording> wording = Wording::Of(section);
+  if (!wording) return OkStatus();
+  const std::vector<Line> real = SplitLines(found.range.In(document.text()));
+  const auto deepest = [](std::span<const Line> lines) {
+    return std::ranges::max(lines, {}, [](const Line& line) { return line.indent.size(); }).indent;
+  };
+  const bool by_depth = deepest(wording->search) != deepest(real);
+  if (!hint && !by_depth) return OkStatus();
+  const Comparison comparison(section, document, *wording);
+  const Region* original = comparison.Original(found.lines, by_depth);
+  if (original == nullptr) return OkStatus();
+  const LineSpan lines = comparison.LinesOf(*original);
+  return Error(ErrorCode::kAmbiguousMatch,
+               "the search text matches {}, but may be an older form of {}; give startLine {} for "
+               "the first, or copy the text of the second:{}",
+               NameLines(found.lines), NameLines(lines), found.lines.begin + 1,
+               Excerpt(document, lines));
+}
+
 StatusOr<Match> MatchSimilar(const Section& section, const Document& document) {
   std::optional<Wording> wording = Wording::Of(section);
   if (!wording || document.text().empty()) return NotFound(section, document);
@@ -360,11 +167,11 @@ StatusOr<Match> MatchSimilar(const Section& section, const Document& document) {
                  MessageOf(splice.status()), Excerpt(document, lines, 1));
   }
   // Where lines repeat, the same region can be aligned in ways that put the change elsewhere.
-  for (const Region& tie : comparison.Ties()) {
-    if (tie.pairs == best->pairs) continue;
-    const StatusOr<Splice> other = Merge(section, *wording, comparison.Align(tie), document);
-    if (other.ok() && !SameOutcome(*splice, *other, document.text())) {
-      return TwoRegions(lines, comparison.LinesOf(tie), document);
+  for (const Region* variant : comparison.Variants()) {
+    const StatusOr<Splice> other = Merge(section, *wording, comparison.Align(*variant), document);
+    if (other.ok() ? !SameOutcome(*splice, *other, document.text())
+                   : !Comparison::Coincide(*best, *variant)) {
+      return TwoRegions(lines, comparison.LinesOf(*variant), document);
     }
   }
   return Match{

@@ -7,11 +7,16 @@
 #pragma once
 
 #include "editing/match.h"
+#include "editing/matching/contextual.h"
 
 namespace tandem::editing {
 
 // The one splice has \n for line endings. Each refusal shows the nearest real text.
 StatusOr<Match> MatchSimilar(const Section& section, const Document& document);
+
+// For a match by a stricter strategy. Fails with kAmbiguousMatch if it may be only a copy of the
+// place that is meant, and which has drifted: one that the hint or the indentation fits better.
+Status CheckNoOriginal(const Section& section, const Candidate& found, const Document& document);
 
 // kNoMatch, with the nearest real text.
 Status NotFound(const Section& section, const Document& document);

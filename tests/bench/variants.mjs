@@ -1,13 +1,16 @@
 // The ways in which a hunk is replayed. Each gives the `file` to start from, the `request`, the
 // `right` outcomes and whether the edit is `unambiguous`; or nothing, if it does not suit the hunk.
+// An `undecidable` one also gives what the `copies` would make of the file.
 // All of that comes from the commit and from counting lines, never from tandem.
+
+import { linesOf } from './history.mjs';
 
 const LEAST_SHARE = 0.7;
 const DEFINITION = /\b(def|class|fn|func|function|struct|enum|type|define)\b|^\w.*\(/;
 
 const oldLines = (body) => body.filter(({ mark }) => mark !== '+').map(({ text }) => text);
 const newLines = (body) => body.filter(({ mark }) => mark !== '-').map(({ text }) => text);
-const bare = (line) => line.replace(/\s+/g, '');
+export const bare = (line) => line.replace(/\s+/g, '');
 const isBlank = (line) => bare(line) === '';
 const indentOf = (line) => /^[ \t]*/.exec(line)[0];
 const append = (line, text) => line.replace(/(\r?\n)?$/, `${text}$1`);
@@ -28,9 +31,19 @@ function occursOnce(text, part) {
   return text.indexOf(part, text.indexOf(part) + 1) < 0;
 }
 
-function isUniqueButForSpace(hunk) {
-  const joined = (lines) => `\n${lines.map(bare).filter(Boolean).join('\n')}\n`;
-  return occursOnce(joined(hunk.lines), joined(oldLines(hunk.body)));
+const withoutSpace = (lines) => `\n${lines.map(bare).filter(Boolean).join('\n')}\n`;
+
+const isUniqueButForSpace = (hunk) =>
+  occursOnce(withoutSpace(hunk.lines), withoutSpace(oldLines(hunk.body)));
+
+// What the file becomes, white space aside, if the edit is made at each copy of its search text.
+function outcomesAtCopies(file, body) {
+  const [text, search, replace] = [linesOf(file), oldLines(body), newLines(body)].map(withoutSpace);
+  const outcomes = [];
+  for (let at = text.indexOf(search); at >= 0; at = text.indexOf(search, at + 1)) {
+    outcomes.push(bare(text.slice(0, at) + replace + text.slice(at + search.length)));
+  }
+  return outcomes;
 }
 
 function commonInOrder(a, b) {
@@ -85,8 +98,13 @@ function asPatch(hunk) {
 const disturbed = (disturb) => (hunk) => {
   const body = disturb(hunk.body);
   if (body === undefined || section(body).search === section(hunk.body).search) return undefined;
-  const request = { diffs: [section(body)] };
-  return { ...asItIs(hunk), request, unambiguous: isUniqueButForSpace(hunk) };
+  const { search, replace } = section(body);
+  const edit = { ...asItIs(hunk), request: { diffs: [{ search, replace }] } };
+  const unambiguous = isUniqueButForSpace(hunk);
+  // Once disturbed, it may be the very text of another place.
+  const undecidable = !unambiguous && `\n${edit.file}`.includes(`\n${search}`);
+  const copies = undecidable ? [bare(edit.file.replace(search, () => replace))] : [];
+  return { ...edit, unambiguous, undecidable, copies };
 };
 
 const indentsOf = (body) => body.flatMap(({ text }) => (isBlank(text) ? [] : [indentOf(text)]));
@@ -111,6 +129,13 @@ function swapTabsAndSpaces(body) {
   return rewrite(body, (text) => text.replace(/^[ \t]+/, (space) => space.replaceAll(from, to)));
 }
 
+// As by an author who is used to another unit. Halving an odd depth would lose a column.
+const rescale = (factor) => (body) => {
+  const scales = (space) => !space.includes('\t') && Number.isInteger(space.length * factor);
+  if (!indentsOf(body).every(scales)) return undefined;
+  return rewrite(body, (text) => text.replace(/^ +/, (space) => ' '.repeat(space.length * factor)));
+};
+
 // Spaces at the end of a new line may be meant, so they may be written. No other line may get them.
 function withTrailingSpaces(hunk) {
   const replay = disturbed((body) => rewrite(body, (text) => append(text, '  ')))(hunk);
@@ -130,7 +155,7 @@ function endsNewLinesOnly(hunk, right, text) {
 }
 
 // `change` returns what a line of context has become in the file, or nothing if it does not suit.
-const drifted = (change) => (hunk, random) => {
+const drifted = (change, hinted) => (hunk, random) => {
   const { body } = hunk;
   const isContext = (i) => (body[i]?.mark ?? ' ') === ' ';
   const choices = body.flatMap(({ text }, i) => {
@@ -143,11 +168,17 @@ const drifted = (change) => (hunk, random) => {
   const now = replacedAt(body, i, ...lines.map((text) => ({ mark: ' ', text })));
   const total = oldLines(body).filter((line) => !isBlank(line)).length;
   const intact = total - (lines.includes(body[i].text) ? 0 : 1);
+  const file = fileWith(hunk, oldLines(now));
+  const unique = isUniqueButForSpace(hunk);
+  // With no hint, the same request on the same file is a flawless edit of a copy that is left.
+  const copies = hinted || unique ? [] : outcomesAtCopies(file, body);
   return {
-    file: fileWith(hunk, oldLines(now)),
-    request: { diffs: [section(body)] },
+    file,
+    request: { diffs: [{ ...section(body), ...(hinted && { startLine: hunk.start + 1 }) }] },
     right: [fileWith(hunk, newLines(now))],
-    unambiguous: intact >= LEAST_SHARE * total && isUniqueButForSpace(hunk) && !hasRival(hunk),
+    unambiguous: intact >= LEAST_SHARE * total && unique && !hasRival(hunk),
+    undecidable: copies.length > 0,
+    copies,
   };
 };
 
@@ -181,10 +212,13 @@ export const variants = {
   dedented: disturbed(dedent),
   indented: disturbed(indent),
   'tabs against spaces': disturbed(swapTabsAndSpaces),
+  'indentation doubled': disturbed(rescale(2)),
+  'indentation halved': disturbed(rescale(0.5)),
   'trailing spaces': withTrailingSpaces,
   'drift: comment added': drifted((line) => [append(line, ' // drifted')]),
   'drift: word changed': drifted(changeWord),
   'drift: line added': drifted(addLine),
   'drift: line removed': drifted(removeLine),
+  'drift, with a line hint': drifted(changeWord, true),
   'conflict, to be refused': withConflict,
 };

@@ -68,6 +68,65 @@ TEST(Headings, TheRestOfOneMayDrift) {
   }
 }
 
+TEST(Headings, ProseAndStatementsAreNone) {
+  for (const auto& [real, searched] :
+       {std::pair{"then do it like that::", "then do it like this::"},
+        {"module by name.  It is", "module by default.  It is"},
+        {"web:\nn = 1", "web:"},
+        {"}", "test adds {"}}) {
+    EXPECT_EQ(Edited(Block(real), {Replace(Block(searched), Block(searched, "E"))}),
+              Block(real, "E"));
+  }
+}
+
+TEST(Headings, ASectionIsOneOnlyForTheLinesBelowIt) {
+  const Section edit = Replace("[web]\na\nb\nc\nd\ne\n[db]\n", "[web]\na\nb\nC\nd\ne\n[db]\n");
+  EXPECT_EQ(Edited("[web]\na\nb\nc\nd\ne\n[cache]\n", {edit}), "[web]\na\nb\nC\nd\ne\n[cache]\n");
+  EXPECT_THAT(PlanOn("[api]\na\nb\nc\nd\ne\n[db]\n", {edit}), Fails(kConflict, "under `[web]`"));
+  EXPECT_THAT(PlanOn("[web]\na\n[api]\nb\nc\nd\ne\n[db]\n", {edit}),
+              Fails(kConflict, "under `[api]`"));
+}
+
+TEST(Similarity, ADeeperLookAlikeDoesNotWinByALine) {
+  const Section edit = Replace("  secure,\n  strict,\n)\n", "  secure,\n  strict,\n)\nvary()\n");
+  for (const char* drift : {"  secure,  # why\n", ""}) {
+    const std::string file = fmt::format(
+        "if a:\n  drop(\n    secure,\n    path,\n    strict,\n  )\nkeep(\n{}  strict,\n)\n", drift);
+    EXPECT_FALSE(PlanOn(file, {edit}).ok()) << drift;
+  }
+}
+
+TEST(Similarity, ADriftedBracketIsNotPairedWithALaterOne) {
+  EXPECT_EQ(Edited("a\nb\nc\nd\n} // x\nvoid g() {\n}\n",
+                   {Replace("a\nb\nc\nd\n}\n", "a\nB\nc\nd\n}\n")}),
+            "a\nB\nc\nd\n} // x\nvoid g() {\n}\n");
+}
+
+TEST(Similarity, AnExactHintPicksAmongPlacesThatDifferInBlankLines) {
+  const std::string block = "a\n\nb\nc\nd\n";
+  EXPECT_EQ(Edited(block + block, {Replace("a\nb\nc\nd\n", "a\nb\nc\nD\n", 6)}),
+            block + "a\n\nb\nc\nD\n");
+  EXPECT_THAT(PlanOn(block + block, {Replace("a\nb\nc\nd\n", "a\nb\nc\nD\n")}),
+              Fails(kAmbiguousMatch, "both"));
+}
+
+TEST(Copies, OneIsNotTakenForThePlaceThatHasDrifted) {
+  const std::string search = "a\nb\nc\nd\n";
+  const std::string gap(9, '\n');
+  const std::string drifted = "a // x\nb\nc\nd\n";
+  const auto edit = [&](std::optional<int64_t> line) {
+    return Replace(search, "a\nb\nc\nD\n", line);
+  };
+  EXPECT_THAT(PlanOn(search + gap + drifted, {edit(14)}),
+              Fails(kAmbiguousMatch, "older form of lines 14-17"));
+  for (const std::optional<int64_t> line : {std::optional<int64_t>(), {1}, {7}}) {
+    EXPECT_EQ(PlacementOf(search + gap + drifted, edit(line)).start_line, 1);
+  }
+  const std::string deeper = "\ta\n\tb\n\tc\n\td\n" + gap + drifted;
+  EXPECT_THAT(PlanOn(deeper, {edit({})}), Fails(kAmbiguousMatch, "give startLine 1"));
+  EXPECT_EQ(PlacementOf(deeper, edit(1)).start_line, 1);
+}
+
 TEST(Similarity, APlaceFarFromTheHintIsRefused) {
   const std::string file = Block("web:  # x") + std::string(100, '\n');
   EXPECT_OK(PlanOn(file, {Replace(Block("web:"), Block("web:", "E"), 30)}));

@@ -120,7 +120,7 @@ TEST(Recovery, LeavesLaterWorkAndSavesWhatItOverwrites) {
   const Recovery report = scene.work.journal().recovered().at(0);
   EXPECT_OK(report.status);
   EXPECT_THAT(report.left, ElementsAre("plain", "made/deep/f"));
-  EXPECT_THAT(report.restored, ElementsAre("src/script", "linked", "doomed", "spare/last"));
+  EXPECT_THAT(report.restored, ElementsAre("src/script", "linked", "doomed", "spare/last", "tool"));
   EXPECT_EQ(scene.work.Run("cat plain twin " + report.rescued.at(0).copy),
             "mine\nold linkedtorn\n");
   EXPECT_THAT(Describe(report), testing::HasSubstr("left alone: plain, made/deep/f"));
