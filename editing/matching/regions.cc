@@ -99,7 +99,7 @@ class Lines {
     const std::string_view real = document_.lines().LineText(lines.file);
     const bool level = real.starts_with(given.indent) && !IsSpace(real[given.indent.size()]);
     // Brackets are everywhere, so one is not worth a leap over other lines.
-    const int share = given.body.size() <= 2 ? 2 : 1;
+    const int share = given.body.size() <= 3 && !IsWordByte(given.body[0]) ? 2 : 1;
     return kPairScore / share - (equal ? 0 : kNearCost / share) - (level ? 0 : kDepthCost);
   }
 
@@ -121,19 +121,30 @@ void Extend(const Lines& lines, LinePair anchor, int step, Region& region) {
   const auto pair_at = [&](int i, int j) {
     return LinePair{anchor.search + step * i, anchor.file + step * j};
   };
-  const auto gain = [&](int i, int j) { return lines.Score(pair_at(i, j)); };
   // A row has a cell outside the band at each end, which stays unreachable.
   constexpr size_t kWidth = 2 * kBand + 3;
   std::vector<int> table((rows + 1) * kWidth, INT32_MIN / 2);
-  const auto cell = [&](int i, int j) -> int& { return table[i * kWidth + (j - i + kBand + 1)]; };
+  const auto index = [](int i, int j) { return i * kWidth + (j - i + kBand + 1); };
+  const auto cell = [&](int i, int j) -> int& { return table[index(i, j)]; };
+  // Past a gap only an equal line counts, or any list of like lines would be worth a leap.
+  std::vector<bool> straight(table.size());
+  straight[index(0, 0)] = true;
+  const auto diagonal = [&](int i, int j) {
+    const LinePair pair = pair_at(i, j);
+    const bool counts = straight[index(i - 1, j - 1)] || lines.AreEqual(pair);
+    return cell(i - 1, j - 1) + (counts ? lines.Score(pair) : 0);
+  };
   int best_i = 0;
   int best_j = 0;
   for (int i = 0; i <= rows; ++i) {
     for (int j = std::max(0, i - kBand); j <= std::min<int64_t>(columns, i + kBand); ++j) {
-      cell(i, j) = i == 0 || j == 0
-                       ? -(i + j) * kGapCost
-                       : std::max({cell(i - 1, j - 1) + gain(i, j), cell(i - 1, j) - kGapCost,
-                                   cell(i, j - 1) - kGapCost});
+      if (i == 0 || j == 0) {
+        cell(i, j) = -(i + j) * kGapCost;
+        continue;
+      }
+      const int paired = diagonal(i, j);
+      cell(i, j) = std::max({paired, cell(i - 1, j) - kGapCost, cell(i, j - 1) - kGapCost});
+      straight[index(i, j)] = cell(i, j) == paired;
       if (cell(i, j) > cell(best_i, best_j)) std::tie(best_i, best_j) = std::pair(i, j);
     }
   }
@@ -141,7 +152,7 @@ void Extend(const Lines& lines, LinePair anchor, int step, Region& region) {
   int i = best_i;
   int j = best_j;
   while (i > 0 && j > 0) {
-    if (cell(i, j) == cell(i - 1, j - 1) + gain(i, j)) {
+    if (straight[index(i, j)]) {
       if (lines.AreEqual(pair_at(i, j))) region.pairs.push_back(pair_at(i, j));
       --i;
       --j;

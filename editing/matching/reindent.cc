@@ -56,13 +56,13 @@ class Layout {
   std::vector<std::optional<std::string>> indents_;
 };
 
-Status Undecided() {
+}  // namespace
+
+Status IndentationInDoubt() {
   return Error(ErrorCode::kConflict,
                "the search text is indented differently than the file, and does not show how deep "
                "the new lines are to stand");
 }
-
-}  // namespace
 
 std::optional<IndentMap> IndentEvidence::Fit() const {
   if (std::optional<IndentMap> map = IndentMap::ByMargin(pairs)) return map;
@@ -88,7 +88,7 @@ StatusOr<IndentMap> IndentEvidence::Choose(std::span<const Line> replacement) co
     const Layout scaled(*factor, lines);
     if (scaled == shifted || !shifted.possible()) return *factor;
     const bool scales = scaled.HasEdgeOver(shifted, file);
-    if (scales == shifted.HasEdgeOver(scaled, file)) return Undecided();
+    if (scales == shifted.HasEdgeOver(scaled, file)) return IndentationInDoubt();
     return scales ? *factor : *margin;
   }
 
@@ -97,7 +97,7 @@ StatusOr<IndentMap> IndentEvidence::Choose(std::span<const Line> replacement) co
     return *margin;
   // Text that is written from the left edge is in its author's style. Text that is indented too far
   // was copied from somewhere, and its style may be meant.
-  if (pairs[0].given.size() > pairs[0].file.size()) return Undecided();
+  if (pairs[0].given.size() > pairs[0].file.size()) return IndentationInDoubt();
   return *style;
 }
 

@@ -13,6 +13,8 @@
 
 namespace tandem::editing {
 
+Status IndentationInDoubt();
+
 struct IndentEvidence {
   std::vector<IndentPair> pairs;
   const IndentStyle& given;

@@ -93,7 +93,7 @@ class Rewriter {
         padding_(wording.search, alignment) {}
 
   StatusOr<Lines> Run(const IndentEvidence& evidence) const {
-    ASSIGN_OR_RETURN(const bool native, ReplacementIsIndentedAsFile());
+    ASSIGN_OR_RETURN(const bool native, ReplacementIsIndentedAsFile(evidence));
     Lines fresh;
     for (const Line& line : replace_) fresh.push_back(Spell(line.indent, line.body, line));
     const Lines base = Base(native);
@@ -159,7 +159,7 @@ class Rewriter {
   }
 
   // Whether only the search has the wrong indentation. Shifting the replacement would double it.
-  StatusOr<bool> ReplacementIsIndentedAsFile() const {
+  StatusOr<bool> ReplacementIsIndentedAsFile(const IndentEvidence& evidence) const {
     ASSIGN_OR_RETURN(std::vector<Hunk> hunks, Diff(KeysOf(search_), KeysOf(replace_)));
     const uint32_t end = search_.size();
     hunks.push_back({{end, end}, {}});
@@ -197,6 +197,8 @@ class Rewriter {
     const std::string_view opening = replace_[FirstFilled(replace_)].indent;
     if (PartnerOf(first) == nullptr || PartnerOf(first)->indent == search_[first].indent) {
       if (ReplacementHasWrongDepth()) return false;
+      // The edit may as well be meant to change the unit, or to move the lines by a level.
+      if (IndentMap::ByFactor(evidence.pairs)) return IndentationInDoubt();
     }
     return PartnerOf(first) == nullptr || opening == PartnerOf(first)->indent ||
            (first_repeated && opening != search_[first].indent);
@@ -301,16 +303,20 @@ std::optional<Wording> Wording::Of(const Section& section) {
   return wording;
 }
 
-bool Wording::TrimEdges(const Section& section) {
+bool Wording::TrimEdges(const Section& section, bool strict) {
+  const auto spare = [&](const Line& searched, const Line& replaced) {
+    return searched.blank() && replaced.blank() &&
+           (!strict || searched.trailing == replaced.trailing);
+  };
   const size_t size = search.size();
   if (search.back().blank() && !section.replace.empty() && !section.whole_lines &&
       !SplitLines(section.replace).back().blank()) {
     search.pop_back();
   }
-  for (; search.back().blank() && !replace.empty() && replace.back().blank(); search.pop_back()) {
+  for (; !replace.empty() && spare(search.back(), replace.back()); search.pop_back()) {
     replace.pop_back();
   }
-  const size_t leading = std::min(FirstFilled(search), FirstFilled(replace));
+  const auto leading = std::ranges::mismatch(search, replace, spare).in1 - search.begin();
   search.erase(search.begin(), search.begin() + leading);
   replace.erase(replace.begin(), replace.begin() + leading);
   return search.size() != size;

@@ -28,7 +28,8 @@ struct Wording {
   static std::optional<Wording> Of(const Section& section);
 
   // Drops blank lines around the texts that the change does not depend on. True if there were any.
-  bool TrimEdges(const Section& section);
+  // With `strict`, it depends on one whose space it changes.
+  bool TrimEdges(const Section& section, bool strict = false);
 };
 
 // The lines of the file that a search is laid over.

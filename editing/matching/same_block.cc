@@ -23,9 +23,8 @@ std::set<std::string> NamesDefined(std::span<const Line> lines, LineSpan span) {
 // Functions are often alike but for their names, so a name that differs marks another function.
 Status CheckNames(const Wording& wording, const Alignment& alignment, const Document& document) {
   for (const auto& [before, after] : alignment.Drift()) {
-    // A definition without a body that is gone leaves no lines to be mistaken for its own.
-    const auto lacking = std::span(wording.search).subspan(before.begin, before.size());
-    if (after.size() == 0 && std::ranges::none_of(lacking, IsHeading)) continue;
+    // Where lines are only missing, nothing bears another name. Their headings are checked below.
+    if (after.size() == 0 && before.begin > 0 && before.end < wording.search.size()) continue;
     const bool at_top = before.begin == 0;
     const bool at_bottom = before.end == wording.search.size();
     const std::set<std::string> searched = NamesDefined(wording.search, before);

@@ -144,7 +144,7 @@ Status CheckNoOriginal(const Section& section, const Candidate& found, const Doc
 StatusOr<Match> MatchSimilar(const Section& section, const Document& document) {
   std::optional<Wording> wording = Wording::Of(section);
   if (!wording || document.text().empty()) return NotFound(section, document);
-  wording->TrimEdges(section);
+  wording->TrimEdges(section, /*strict=*/true);
   const Comparison comparison(section, document, *wording);
   const Region* best = comparison.best();
   if (best == nullptr) return NotFoundNear(comparison.Nearest(), document);

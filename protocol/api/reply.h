@@ -37,7 +37,7 @@ struct Reply {
   bool is_error = false;
   // What it admits, which `text` says too.
   Notes notes;
-  // The one that the call made, if it did.
+  // The edit that the call made, if any.
   std::optional<uint64_t> transaction;
 };
 

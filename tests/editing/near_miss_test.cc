@@ -102,6 +102,13 @@ TEST(Similarity, ADriftedBracketIsNotPairedWithALaterOne) {
             "a\nB\nc\nd\n} // x\nvoid g() {\n}\n");
 }
 
+TEST(Similarity, ALineIsNotTakenForTheLikeOneThatIsGone) {
+  const std::string file = "use alpha\nuse beta\nuse gamma\nuse zeta\nuse eta\nuse theta\n";
+  EXPECT_EQ(Edited(file, {Replace("use alpha\nuse beta\nuse gamma\nuse delta\nuse zeta\n",
+                                  "use beta\nuse gamma\nuse delta\nuse zeta\n")}),
+            file.substr(file.find("use beta")));
+}
+
 TEST(Similarity, AnExactHintPicksAmongPlacesThatDifferInBlankLines) {
   const std::string block = "a\n\nb\nc\nd\n";
   EXPECT_EQ(Edited(block + block, {Replace("a\nb\nc\nd\n", "a\nb\nc\nD\n", 6)}),

@@ -16,6 +16,7 @@ TEST(TrailingSpace, OnlyWhatEveryLineHasTooMuchIsNoise) {
 TEST(FinalNewline, ALooseMatchSetsItAsAnExactOneDoes) {
   EXPECT_EQ(Edited("a\nb\n", {Replace("  b\n", "  b\n  c")}), "a\nb\nc");
   EXPECT_EQ(Edited("a\nb\n ", {Replace("  b\n ", "  b\n \n")}), "a\nb\n \n");
+  EXPECT_EQ(Edited("a\nx\nb\nc\n ", {Replace("a\nb\nc\n ", "a\nb\nc\n \n")}), "a\nx\nb\nc\n \n");
 }
 
 TEST(Indentation, IsWrittenAsGivenIfTheSearchHasItRight) {
@@ -50,6 +51,11 @@ TEST(Indentation, AtOneDepthTheNewLinesMustTellAShiftFromAFactor) {
     EXPECT_EQ(Edited(file, {edit(call)}), "f() {\n    run(1,\n        2);\n}\n");
   }
   EXPECT_THAT(PlanOn(file, {edit("        a +\n                b;\n")}),
+              Fails(kConflict, "how deep"));
+}
+
+TEST(Indentation, AChangeOfUnitThatMayBeMeantIsNotDropped) {
+  EXPECT_THAT(PlanOn("f {\n    a\n}\n", {Replace("f {\n        a\n}\n", "f {\n    b\n}\n")}),
               Fails(kConflict, "how deep"));
 }
 
