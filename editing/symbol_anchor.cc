@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "editing/key_anchor.h"
 #include "editing/symbol_indent.h"
 #include "editing/symbol_lookup.h"
 #include "editing/symbol_replace.h"
@@ -66,9 +67,6 @@ uint32_t GapAt(const Site& site, bool below) {
 
 StatusOr<Anchor> Insert(const Source& source, const Site& site, const Section& section) {
   const bool below = section.position == SymbolPosition::kAfter;
-  if (Trim(section.replace).empty()) {
-    return Error(ErrorCode::kInvalidInput, "there is no text to insert; give it as replace");
-  }
   if (!site.has_own_lines()) return SharesLine(site);
   std::string code = FitIndentation(section.replace, source, site.range());
   if (site.in_comma_list && (!below || site.terminator == ','))
@@ -190,8 +188,12 @@ StatusOr<Anchor> AnchorToSymbol(const Section& section, std::string_view text) {
   }
   ASSIGN_OR_RETURN(const Outlined file, OutlineText(section.path, std::string(text)));
   ASSIGN_OR_RETURN(const FoundSymbol found, FindSymbol(section, file));
-  const Source source(file.document->language(), text);
   const bool replaces = section.position == SymbolPosition::kReplace;
+  if (!replaces && Trim(section.replace).empty()) {
+    return Error(ErrorCode::kInvalidInput, "there is no text to insert; give it as replace");
+  }
+  if (!IsCode(file.document->language())) return AnchorToKey(section, found.symbol);
+  const Source source(file.document->language(), text);
   const bool deletes = replaces && Trim(section.replace).empty();
 
   // A prototype has a place of its own, whereas overloads stay together.

@@ -4,6 +4,7 @@
 
 #include "index/model/parser.h"
 #include "index/query/definitions.h"
+#include "index/query/keys.h"
 #include "index/query/symbol_id.h"
 #include "protocol/base/strings.h"
 
@@ -91,6 +92,7 @@ StatusOr<FoundSymbol> FindById(const SymbolId& id, const Outlined& file) {
 }
 
 std::vector<Symbol> SymbolsNamed(std::string_view written, const Outlined& file) {
+  if (!IsCode(file.document->language())) return KeysNamed(file, written);
   const QualifiedName qualified(written);
   std::vector<Symbol> symbols = DefinitionsIn(file, qualified.name);
   std::erase_if(symbols, [&](const Symbol& symbol) { return !qualified.QualifiersFit(symbol); });

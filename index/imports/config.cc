@@ -2,11 +2,8 @@
 
 #include <algorithm>
 
-#include "index/syntax/grammar.h"
+#include "index/syntax/language_unit.h"
 #include "protocol/base/strings.h"
-
-extern "C" const TSLanguage* tree_sitter_json();
-extern "C" const TSLanguage* tree_sitter_toml();
 
 namespace tandem {
 namespace {
@@ -118,13 +115,11 @@ Config Parse(const syntax::Grammar& grammar, std::string_view text, const Cancel
 }  // namespace
 
 Config Config::FromJson(std::string_view text, const Cancellation& stop) {
-  static const auto* const grammar = new syntax::Grammar(tree_sitter_json());
-  return Parse(*grammar, text, stop);
+  return Parse(syntax::GrammarOf(Language::kJson), text, stop);
 }
 
 Config Config::FromToml(std::string_view text, const Cancellation& stop) {
-  static const auto* const grammar = new syntax::Grammar(tree_sitter_toml());
-  return Parse(*grammar, text, stop);
+  return Parse(syntax::GrammarOf(Language::kToml), text, stop);
 }
 
 const Config& Config::operator[](std::string_view member) const {

@@ -105,7 +105,7 @@ std::vector<SnapshotFile> Snapshot::Files(std::string_view scope) const {
 std::vector<std::string> Snapshot::UnstoredSources(std::string_view scope) const {
   std::vector<std::string> paths;
   ForEachUnstored(scope, [&](SnapshotFile file) {
-    if (file.language != Language::kNone && file.skip == Skip::kNone) {
+    if (IsCode(file.language) && file.skip == Skip::kNone) {
       paths.push_back(std::move(file.path));
     }
   });
@@ -121,7 +121,7 @@ std::vector<SnapshotFile> Snapshot::SkippedSources(std::string_view scope) const
     }
   });
   ForEachUnstored(scope, [&](SnapshotFile file) {
-    if (file.language != Language::kNone && file.skip == Skip::kTooLarge) {
+    if (IsCode(file.language) && file.skip == Skip::kTooLarge) {
       files.push_back(std::move(file));
     }
   });

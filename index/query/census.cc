@@ -10,7 +10,7 @@ Census TakeCensus(Search& search, const std::string& scope) {
   for (SnapshotFile& file : snapshot.Files(scope)) census.files.push_back({std::move(file)});
   snapshot.WithStore([&](const StoreReader& store) {
     for (CountedFile& file : census.files) {
-      if (file.language == Language::kNone || file.content == kNoContent) continue;
+      if (!IsCode(file.language) || file.content == kNoContent) continue;
       const std::optional<OutlineCounts> counts = store.CountsOf(file.content);
       if (counts) file.counts = *counts;
       if (!counts && store.TimedOut(file.content)) file.skip = Skip::kTimedOut;
@@ -26,7 +26,7 @@ Census TakeCensus(Search& search, const std::string& scope) {
                     static_cast<uint32_t>(outlined.outline->imports.size())};
   });
   for (const CountedFile& file : census.files) {
-    if (file.language == Language::kNone || file.skip != Skip::kNone) continue;
+    if (!IsCode(file.language) || file.skip != Skip::kNone) continue;
     ++census.languages[std::string(NameOf(file.language))];
     ++census.source_files;
     census.symbols += file.counts.definitions;

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <span>
 
+#include "index/query/keys.h"
+#include "index/query/listing.h"
+#include "index/syntax/data.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
@@ -69,6 +72,11 @@ std::vector<Symbol> DefinitionsIn(const Outlined& file, std::string_view name) {
 
 std::vector<Symbol> FindDefinitions(Search& search, std::string_view written,
                                     const std::string& scope) {
+  if (IsData(scope) && KindOfPath(search.snapshot(), scope) == PathKind::kFile) {
+    std::vector<Symbol> keys;
+    search.ForEachOf({scope}, {}, [&](const Outlined& file) { keys = KeysNamed(file, written); });
+    return keys;
+  }
   Gathered<Symbol> found;
   const auto gather = [&](std::string_view name, const QualifiedName* qualified) {
     search.ForEachCandidate(name, Search::Interest::kDefinition, scope, [&](const Outlined& file) {

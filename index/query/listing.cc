@@ -52,7 +52,7 @@ std::vector<std::string> SourcesIn(const Snapshot& snapshot, const std::string& 
   if (KindOfPath(snapshot, scope) == PathKind::kFile) return {scope};
   std::vector<std::string> paths;
   for (SnapshotFile& file : snapshot.Files(scope)) {
-    if (file.language != Language::kNone && file.skip == Skip::kNone) {
+    if (IsCode(file.language) && file.skip == Skip::kNone) {
       paths.push_back(std::move(file.path));
     }
   }

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "index/query/listing.h"
+#include "index/syntax/data.h"
 
 namespace tandem {
 namespace {
@@ -25,8 +26,7 @@ std::vector<ContentId> StoredCandidates(const StoreReader& store, std::string_vi
     if (store.UnparsedCount() == 0) return contents;
   }
   for (const ContentId content : store.Mentioners(name)) {
-    const bool is_source =
-        store.Content(content).value_or(ContentRecord()).language != Language::kNone;
+    const bool is_source = IsCode(store.Content(content).value_or(ContentRecord()).language);
     if (definitions_only ? store.IsUnparsed(content) : is_source && !store.TimedOut(content)) {
       contents.push_back(content);
     }
@@ -45,6 +45,8 @@ StatusOr<Outlined> Search::Open(const std::string& path) const {
 void Search::ForEachCandidate(std::string_view name, Interest interest, const std::string& scope,
                               const Visitor& visit) {
   if (!scope.empty() && KindOfPath(snapshot_, scope) == PathKind::kFile) {
+    // Data and prose hold no uses of a name.
+    if (interest == Interest::kMention && IsData(scope)) return;
     return ForEachOf({scope}, name, visit);
   }
   std::vector<std::string> paths;

@@ -179,7 +179,7 @@ Status SearchedFile::AddContext(uint64_t context, std::vector<GrepHit>& hits) co
 }
 
 void SearchedFile::AddEnclosing(std::vector<GrepHit>& hits) const {
-  if (document_ == nullptr || document_->language() == Language::kNone) return;
+  if (document_ == nullptr || !IsCode(document_->language())) return;
   // A hit is worth showing even where its file cannot be parsed.
   const StatusOr<OutlinePtr> outline = snapshot_.OutlineOf(*document_, stop_);
   if (!outline.ok()) return;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "index/query/definitions.h"
+#include "index/query/keys.h"
 #include "index/query/listing.h"
 #include "index/query/symbol_id.h"
 #include "index/query/uses.h"
@@ -91,8 +92,28 @@ std::vector<Candidate> CandidatesSeenFrom(Search& search, const std::string& nam
   return GroupDeclarations(symbols);
 }
 
+// A key or a heading means nothing outside its own file.
+Resolution ResolveKey(const Outlined& file, const Target& target) {
+  const LineIndex& lines = file.document->lines();
+  Resolution resolution{.name = target.name};
+  if (target.line && target.column && target.name.empty()) {
+    const uint32_t offset = lines.OffsetOf(*target.line, *target.column, target.column_unit);
+    const std::optional<Symbol> key = EnclosingSymbol(file, offset);
+    if (!key || !key->definition().name.Contains(offset)) return resolution;
+    return {std::string(key->name()), lines.RangeOf(key->definition().name), {{*key}}};
+  }
+  for (const Symbol& key : KeysNamed(file, target.name)) resolution.candidates.push_back({key});
+  resolution.doubtful =
+      target.line && !Narrow(resolution.candidates, [&](const Symbol& key) {
+        const Range extent = lines.RangeOf(key.definition().extent);
+        return extent.start.line <= *target.line && *target.line <= extent.end.line;
+      });
+  return resolution;
+}
+
 StatusOr<Resolution> ResolveInFile(Search& search, const Target& target) {
   ASSIGN_OR_RETURN(const Outlined file, search.Open(target.scope));
+  if (!IsCode(file.document->language())) return ResolveKey(file, target);
   const Document& document = *file.document;
   Resolution resolution{.name = target.name};
   ByteRange region{0, static_cast<uint32_t>(document.text().size())};

@@ -51,7 +51,7 @@ bool StoreWriter::PutFile(FileRecord file) {
   const std::string value = EncodeRecord(file);
   transaction_.Put(table::kFiles, key, value);
 
-  const bool is_source = file.language != Language::kNone;
+  const bool is_source = IsCode(file.language);
   if (file.content == kNoContent) {
     if (is_source && file.skip != Skip::kSymlink) transaction_.Put(table::kSkipped, key, value);
     return true;

@@ -23,7 +23,12 @@ bool ShouldStop(TSParseState* state) {
   return static_cast<const Reading*>(state->payload)->stop.ShouldStop();
 }
 
-Tree Run(TSParser* parser, std::string_view text, const Cancellation& stop) {
+Tree Run(TSParser* parser, std::string_view text, Grammar::Mask mask, const Cancellation& stop) {
+  std::string masked;
+  if (mask != nullptr) {
+    mask(masked.assign(text));
+    text = masked;
+  }
   Reading reading = {text, stop};
   return Tree(ts_parser_parse_with_options(
       parser, nullptr, {.payload = &reading, .read = Read, .encoding = TSInputEncodingUTF8},
@@ -51,7 +56,7 @@ struct StallListener {
 
 }  // namespace
 
-Grammar::Grammar(const TSLanguage* language) : language_(language) {
+Grammar::Grammar(const TSLanguage* language, Mask mask) : language_(language), mask_(mask) {
   for (uint32_t symbol = 0; symbol < ts_language_symbol_count(language); ++symbol) {
     const uint64_t id = Id(ts_language_symbol_name(language, symbol));
     const bool is_named = ts_language_symbol_type(language, symbol) == TSSymbolTypeRegular;
@@ -67,7 +72,7 @@ StatusOr<Tree> Grammar::Parse(std::string_view text, const Cancellation& stop) c
   thread_local Parser parser(ts_parser_new(), ts_parser_delete);
   if (stop.ShouldStop()) return StoppedError(stop);
   ts_parser_set_language(parser.get(), language_);
-  if (Tree tree = Run(parser.get(), text, stop)) return tree;
+  if (Tree tree = Run(parser.get(), text, mask_, stop)) return tree;
   // An interrupted parser would try to resume, and a reset does not clear all of that state.
   parser.reset(ts_parser_new());
   return StoppedError(stop);
@@ -78,7 +83,7 @@ std::vector<TSPoint> Grammar::FindStalls(std::string_view text, size_t limit) co
   const Parser parser(ts_parser_new(), ts_parser_delete);
   ts_parser_set_language(parser.get(), language_);
   ts_parser_set_logger(parser.get(), {.payload = &listener, .log = StallListener::Hear});
-  Run(parser.get(), text, listener.stop);
+  Run(parser.get(), text, mask_, listener.stop);
   return listener.stalls;
 }
 

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -36,7 +37,10 @@ using Tree = std::unique_ptr<TSTree, TreeDeleter>;
 // Immutable, so threads may share it.
 class Grammar {
  public:
-  explicit Grammar(const TSLanguage* language);
+  // Overwrites the bytes that the grammar must not see, before every parse. Offsets stay the same.
+  using Mask = void (*)(std::string& text);
+
+  Grammar(const TSLanguage* language, Mask mask);
 
   // Fails only when `stop` says so.
   StatusOr<Tree> Parse(std::string_view text, const Cancellation& stop) const;
@@ -55,6 +59,7 @@ class Grammar {
 
  private:
   const TSLanguage* language_;
+  Mask mask_;
   std::vector<uint64_t> types_;
   absl::flat_hash_map<uint64_t, TSFieldId> fields_;
 };

@@ -13,13 +13,15 @@ extern const LanguageUnit kCUnit, kCppUnit, kPythonUnit, kTypeScriptUnit, kTsxUn
     kGoUnit, kRustUnit;
 extern const LanguageUnit kRubyUnit, kPhpUnit, kLuaUnit, kBashUnit;
 extern const LanguageUnit kJavaUnit, kCSharpUnit, kKotlinUnit, kSwiftUnit;
+extern const LanguageUnit kJsonUnit, kYamlUnit, kTomlUnit, kMarkdownUnit;
 
 namespace {
 
 constexpr std::array kUnits = {&kCUnit,    &kCppUnit,        &kPythonUnit, &kTypeScriptUnit,
                                &kTsxUnit,  &kJavaScriptUnit, &kGoUnit,     &kRustUnit,
                                &kRubyUnit, &kPhpUnit,        &kLuaUnit,    &kBashUnit,
-                               &kJavaUnit, &kCSharpUnit,     &kKotlinUnit, &kSwiftUnit};
+                               &kJavaUnit, &kCSharpUnit,     &kKotlinUnit, &kSwiftUnit,
+                               &kJsonUnit, &kYamlUnit,       &kTomlUnit,   &kMarkdownUnit};
 
 size_t IndexOf(Language language) {
   return std::ranges::find(kUnits, language, &LanguageUnit::language) - kUnits.begin();
@@ -45,7 +47,7 @@ const Grammar& GrammarOf(Language language) {
   // Never destroyed, as other threads may still be parsing at exit.
   static const auto* const grammars = [] {
     auto* all = new std::vector<Grammar>;
-    for (const LanguageUnit* unit : kUnits) all->emplace_back(unit->grammar());
+    for (const LanguageUnit* unit : kUnits) all->emplace_back(unit->grammar(), unit->mask);
     return all;
   }();
   return grammars->at(IndexOf(language));

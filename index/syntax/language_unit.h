@@ -39,6 +39,7 @@ struct LanguageUnit {
   std::string_view file_names;    // Whole names that tell the language, each with a space after it.
   std::string_view interpreters;  // As InterpreterOf gives them, likewise.
   const TSLanguage* (*grammar)();
+  Grammar::Mask mask = nullptr;
   LexicalRules lexical_rules;
   ParameterStyle parameter_style = ParameterStyle::kNameColonType;
 

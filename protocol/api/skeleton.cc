@@ -207,7 +207,9 @@ void Skeleton::Result::Cut(size_t keep) {
   constexpr size_t kCut = SIZE_MAX;
   const std::vector<Row*> rows = ByRank(files);
   for (Row* row : rows) {
-    if (!IsEssential(*row) && take(1) == 0) row->rank = kCut;
+    if (IsEssential(*row) || take(1) > 0) continue;
+    if (omitted_rows++ == 0 && !is_folder && row->offset > offset) next_row = *row;
+    row->rank = kCut;
   }
   for (Row* row : rows) {
     omitted_details |= !std::exchange(row->symbol.doc, "").empty();
@@ -215,7 +217,7 @@ void Skeleton::Result::Cut(size_t keep) {
   }
   for (File& file : files) {
     omitted_details |= !std::exchange(file.imports, {}).empty();
-    omitted_rows += std::erase_if(file.rows, [](const Row& row) { return row.rank == kCut; });
+    std::erase_if(file.rows, [](const Row& row) { return row.rank == kCut; });
   }
 }
 

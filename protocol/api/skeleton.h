@@ -92,7 +92,7 @@ struct Skeleton {
     bool omitted_details = false;
     size_t shortened_rows = 0;
     size_t omitted_rows = 0;
-    // The first row of rank 0 that was cut, if one was.
+    // The first of the rows that were cut from the lowest rank, if a page can start with it.
     std::optional<Row> next_row;
   };
 };

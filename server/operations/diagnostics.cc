@@ -2,6 +2,7 @@
 
 #include "index/query/census.h"
 #include "index/query/listing.h"
+#include "index/syntax/data.h"
 #include "protocol/base/strings.h"
 #include "server/context.h"
 #include "server/operations/handlers.h"
@@ -19,6 +20,31 @@ struct Checkup {
   std::vector<Diagnostic> diagnostics;
 };
 
+StatusOr<std::vector<SyntaxError>> ErrorsIn(const Snapshot& snapshot, const Document& document,
+                                            const Cancellation& stop) {
+  // Any text is Markdown.
+  if (document.language() == Language::kMarkdown) return std::vector<SyntaxError>();
+  if (document.language() == Language::kJson)
+    return FindJsonErrors(document.path(), document.text());
+  ASSIGN_OR_RETURN(const SyntaxTreePtr tree, snapshot.TreeOf(document, stop));
+  std::vector<SyntaxError> errors = tree->Errors(document.text());
+  if (document.language() != Language::kToml || !errors.empty()) return errors;
+  ASSIGN_OR_RETURN(const OutlinePtr outline, snapshot.OutlineOf(document, stop));
+  return FindRepeatedKeys(*outline, document.text());
+}
+
+// Code, then the data that can have errors.
+std::vector<std::string> FilesToCheck(const Snapshot& snapshot, const std::string& scope) {
+  std::vector<std::string> paths = SourcesIn(snapshot, scope);
+  for (SnapshotFile& file : snapshot.Files(scope)) {
+    if (IsData(file.path) && LanguageOfPath(file.path) != Language::kMarkdown &&
+        file.skip == Skip::kNone && file.path != scope) {
+      paths.push_back(std::move(file.path));
+    }
+  }
+  return paths;
+}
+
 Checkup Check(const Snapshot& snapshot, const std::string& path, const Cancellation& stop) {
   const auto unchecked = [&](std::string reason) {
     return Checkup{{path, Coverage::kUnchecked, std::move(reason)}};
@@ -30,16 +56,22 @@ Checkup Check(const Snapshot& snapshot, const std::string& path, const Cancellat
   const Document& document = **loaded;
   if (document.language() == Language::kNone)
     return unchecked("not in a language that tandem parses");
-  if (std::optional<std::string> doubt =
-          WhySyntaxErrorsAreDoubted(document.language(), document.text())) {
-    return unchecked(*std::move(doubt));
+  const auto find_doubt = [&] {
+    return WhySyntaxErrorsAreDoubted(document.language(), document.text());
+  };
+  // For data that takes another parse, which only errors are worth.
+  const bool is_code = IsCode(document.language());
+  if (const auto doubt = is_code ? find_doubt() : std::nullopt) return unchecked(*doubt);
+  StatusOr<std::vector<SyntaxError>> errors = ErrorsIn(snapshot, document, stop);
+  if (!errors.ok())
+    return stop.ShouldStop() ? pending : unchecked(std::string(MessageOf(errors.status())));
+  const bool by_grammar = !is_code && document.language() != Language::kJson;
+  if (const auto doubt = by_grammar && !errors->empty() ? find_doubt() : std::nullopt) {
+    return unchecked(*doubt);
   }
-  const StatusOr<SyntaxTreePtr> tree = snapshot.TreeOf(document, stop);
-  if (!tree.ok())
-    return stop.ShouldStop() ? pending : unchecked(std::string(MessageOf(tree.status())));
 
   Checkup checkup{{path, Coverage::kSyntaxOnly}};
-  for (SyntaxError& error : (*tree)->Errors(document.text())) {
+  for (SyntaxError& error : *errors) {
     checkup.diagnostics.push_back({document.lines().RangeOf(error.range), Severity::kError,
                                    std::move(error.message), "tandem"});
   }
@@ -55,7 +87,7 @@ StatusOr<api::Diagnostics::Result> Handle(Context& context,
   const Snapshot& snapshot = context.snapshot();
   const bool is_file = KindOfPath(snapshot, scope) == PathKind::kFile;
   if (is_file) RETURN_IF_ERROR(snapshot.Load(scope).status());
-  std::vector<std::string> paths = SourcesIn(snapshot, scope);
+  std::vector<std::string> paths = FilesToCheck(snapshot, scope);
   // Unsaved text is the likeliest to be broken, so it must not be what time runs out on.
   std::stable_partition(paths.begin(), paths.end(),
                         [&](auto& path) { return snapshot.BufferAt(path) != nullptr; });

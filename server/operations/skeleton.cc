@@ -1,6 +1,7 @@
 #include "index/query/changes.h"
 #include "index/query/listing.h"
 #include "index/query/symbol.h"
+#include "index/syntax/data.h"
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
 #include "server/operations/skeleton_file.h"
@@ -43,7 +44,7 @@ std::vector<std::string> RankedSources(const Snapshot& snapshot, const std::stri
                                        const std::optional<Changes>& changes) {
   std::vector<SnapshotFile> files = snapshot.Files(scope);
   std::erase_if(files, [&](const SnapshotFile& file) {
-    return file.language == Language::kNone || file.skip != Skip::kNone ||
+    return (!IsCode(file.language) && !IsData(file.path)) || file.skip != Skip::kNone ||
            (changes && changes->Find(file.path) == nullptr);
   });
   const auto is_code = [](const SnapshotFile& file) { return IsCode(file.language); };
@@ -129,6 +130,9 @@ StatusOr<Result> Handle(Context& context, const Params& params) {
   }
 
   ASSIGN_OR_RETURN(Outlined file, context.search().Open(scope));
+  if (IsData(scope) && file.outline->definitions.size() >= kMostKeys) {
+    context.MarkIncomplete(fmt::format("past {} keys, only the top level is outlined", kMostKeys));
+  }
   const bool is_left_out = changes && changes->files.empty();
   if (is_left_out) file.outline = std::make_shared<const Outline>();
   // An editor's outline is a tree of definitions, which routes would overlap.

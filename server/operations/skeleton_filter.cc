@@ -53,9 +53,8 @@ bool IsLifecycleName(std::string_view name) {
       "(start|shut_?down|clean_?up|set_?up|init|destroy|create_app|make_app|stop)"};
   std::string words;
   for (size_t i = 0; i < name.size(); ++i) {
-    if (i > 0 && IsUpper(name[i]) &&
-        (IsLower(name[i - 1]) || IsLower(name[name.size() > i + 1 ? i + 1 : i])))
-      words += '_';
+    const bool precedes_lower = i + 1 < name.size() && IsLower(name[i + 1]);
+    if (i > 0 && IsUpper(name[i]) && (IsLower(name[i - 1]) || precedes_lower)) words += '_';
     words += ToLower(name[i]);
   }
   return RE2::PartialMatch(words, *kPattern);

@@ -67,6 +67,8 @@ StatusOr<Subject> SubjectOfTarget(Context& context, const api::Symbols::Params& 
   Subject subject{.name = resolution.name, .certain = !resolution.by_name_only};
   for (const auto& [symbol, declarations] : resolution.candidates) {
     subject.name = symbol.name();
+    // No code refers to a key or a heading.
+    if (!IsCode(symbol.document->language())) subject.scope = symbol.path();
     subject.definitions.push_back(symbol);
     subject.definitions.insert(subject.definitions.end(), declarations.begin(), declarations.end());
   }

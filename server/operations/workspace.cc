@@ -26,7 +26,7 @@ api::IndexSummary SummariseIndex(Context& context) {
     if (file.skip != Skip::kNone) skipped.push_back(&file);
   }
   std::stable_partition(skipped.begin(), skipped.end(),
-                        [](auto* file) { return file->language != Language::kNone; });
+                        [](auto* file) { return IsCode(file->language); });
   summary.skipped_total = skipped.size();
   skipped.resize(std::min(skipped.size(), kMostSkippedListed));
   for (const CountedFile* file : skipped) {
