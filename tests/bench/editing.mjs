@@ -31,7 +31,11 @@ async function replay({ root, apply }, filePath, { file, request, right, isAlsoR
   if (isError && text === file) return { outcome: 'refused', reply };
   if (!isError && (right.includes(text) || isAlsoRight?.(text))) return { outcome: 'right' };
   const inPlace = right.some((expected) => bare(expected) === bare(text));
-  if (!isError && !inPlace && copies?.includes(bare(text))) return { outcome: 'at the copy' };
+  if (!isError && copies?.includes(bare(text))) {
+    // Only the bytes tell where a change of white space alone was made.
+    const { search, replace } = request.diffs[0];
+    if (!inPlace || text === file.replace(search, () => replace)) return { outcome: 'at the copy' };
+  }
   return { outcome: 'wrong', reply: inPlace ? 'in its white space' : 'misplaced or damaged' };
 }
 
