@@ -1,5 +1,8 @@
 #include "index/model/parser.h"
 
+#include "index/binding/bind.h"
+#include "protocol/base/hash.h"
+
 namespace tandem {
 
 Status Parser::CheckParsable(const Document& document) const {
@@ -47,6 +50,21 @@ StatusOr<SyntaxTreePtr> Parser::TreeOf(const Document& document, const Cancellat
   if (!tree.ok()) return Explain(tree.status(), document, stop);
   trees_.Insert(document.key(), *tree, (*tree)->memory_bytes());
   return tree;
+}
+
+StatusOr<binding::BindingsPtr> Parser::BindingsOf(const Document& document,
+                                                  std::span<const ByteRange> skipped_bodies,
+                                                  const Cancellation& stop) {
+  RETURN_IF_ERROR(CheckParsable(document));
+  const uint64_t key = StableHash(
+      {reinterpret_cast<const char*>(skipped_bodies.data()), skipped_bodies.size_bytes()},
+      document.key());
+  if (binding::BindingsPtr recent = bindings_.Find(key)) return recent;
+  StatusOr<binding::BindingsPtr> bindings = binding::Bind(
+      document.language(), document.text(), skipped_bodies, stop.WithinWork(limits_.timeout));
+  if (!bindings.ok()) return Explain(bindings.status(), document, stop);
+  bindings_.Insert(key, *bindings, (*bindings)->memory_bytes());
+  return bindings;
 }
 
 }  // namespace tandem

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <memory>
+#include <span>
 
 #include "index/model/document.h"
 #include "index/model/lru_cache.h"
@@ -21,6 +22,11 @@ struct ParseLimits {
 using OutlinePtr = std::shared_ptr<const Outline>;
 using SyntaxTreePtr = std::shared_ptr<const SyntaxTree>;
 
+namespace binding {
+struct Bindings;
+using BindingsPtr = std::shared_ptr<const Bindings>;
+}  // namespace binding
+
 // Parses documents on demand, within the limits, and remembers recent results by content.
 // Any thread may use it.
 class Parser {
@@ -31,6 +37,9 @@ class Parser {
 
   StatusOr<OutlinePtr> OutlineOf(const Document& document, const Cancellation& stop);
   StatusOr<SyntaxTreePtr> TreeOf(const Document& document, const Cancellation& stop);
+  StatusOr<binding::BindingsPtr> BindingsOf(const Document& document,
+                                            std::span<const ByteRange> skipped_bodies,
+                                            const Cancellation& stop);
 
   // Null unless it was parsed recently.
   OutlinePtr RecentOutline(ContentKey key) { return outlines_.Find(key); }
@@ -41,7 +50,8 @@ class Parser {
 
   const ParseLimits limits_;
   LruCache<Outline> outlines_{16 << 20};
-  LruCache<SyntaxTree> trees_{64 << 20};
+  LruCache<SyntaxTree> trees_{32 << 20};
+  LruCache<binding::Bindings> bindings_{96 << 20};
 };
 
 }  // namespace tandem

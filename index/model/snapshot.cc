@@ -176,6 +176,12 @@ StatusOr<SyntaxTreePtr> Snapshot::TreeOf(const Document& document, const Cancell
   return model_.parser_.TreeOf(document, stop);
 }
 
+StatusOr<binding::BindingsPtr> Snapshot::BindingsOf(const Document& document,
+                                                    std::span<const ByteRange> skipped_bodies,
+                                                    const Cancellation& stop) const {
+  return model_.parser_.BindingsOf(document, skipped_bodies, stop);
+}
+
 void Snapshot::WithStore(const std::function<void(const StoreReader&)>& read) const {
   if (transaction_ == nullptr) return;
   const std::lock_guard lock(transaction_mutex_);

@@ -68,6 +68,9 @@ class Snapshot {
 
   StatusOr<OutlinePtr> OutlineOf(const Document& document, const Cancellation& stop) const;
   StatusOr<SyntaxTreePtr> TreeOf(const Document& document, const Cancellation& stop) const;
+  StatusOr<binding::BindingsPtr> BindingsOf(const Document& document,
+                                            std::span<const ByteRange> skipped_bodies,
+                                            const Cancellation& stop) const;
 
   // Every editor's buffers, and the one, if any, that this snapshot shows for `path`.
   std::span<const JudgedBuffer> buffers() const { return buffers_; }

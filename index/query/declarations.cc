@@ -18,6 +18,11 @@ bool IsScript(Language language) {
          language == Language::kJavaScript;
 }
 
+bool IsType(SymbolKind kind) {
+  return kind == SymbolKind::kInterface || kind == SymbolKind::kType ||
+         kind == SymbolKind::kNamespace;
+}
+
 // Without what may differ between a prototype and its body: spacing, `const` and qualifiers.
 std::string BareType(std::string_view type) {
   std::string bare;
@@ -72,7 +77,10 @@ Kinship KinshipOf(const Facts& declared, const Facts& other) {
   if (!IsCFamily(language)) {
     const bool same_module =
         WithoutExtensions(declaration.path()) == WithoutExtensions(other.symbol->path());
-    return same_module && declared.dotted_name == other.dotted_name ? sure : Kinship::kNone;
+    // A type may share its name with a function.
+    const bool same_sort = IsType(declaration.definition().kind) == IsType(body.kind);
+    return same_module && same_sort && declared.dotted_name == other.dotted_name ? sure
+                                                                                 : Kinship::kNone;
   }
 
   // After `using namespace`, a member is defined under a shorter name than it was declared by.

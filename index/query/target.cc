@@ -5,8 +5,9 @@
 #include "index/query/definitions.h"
 #include "index/query/keys.h"
 #include "index/query/listing.h"
+#include "index/query/occurrences.h"
 #include "index/query/symbol_id.h"
-#include "index/query/uses.h"
+#include "index/resolve/judge.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
@@ -56,32 +57,6 @@ StatusOr<Resolution> ResolveId(Search& search, const std::string& text) {
   return resolution;
 }
 
-// From a use at `offset`: a bare name means what its own file defines, if that defines it, and a
-// member of `self` what its own class does.
-void NarrowByUse(const Outlined& file, uint32_t offset, Resolution& resolution) {
-  const Document& document = *file.document;
-  resolution.by_name_only = true;
-  std::erase_if(resolution.candidates, [&](const Candidate& candidate) {
-    return !CanReferTo(document.language(), candidate.symbol.document->language());
-  });
-  const std::optional<std::string_view> receiver = ReceiverBefore(document.text(), offset);
-  const std::optional<Symbol> method = EnclosingSymbol(file, offset);
-  if (method && (receiver == "self" || receiver == "this" || receiver == "Self")) {
-    const auto container_of = [](const Symbol& symbol) {
-      return ContainerOf(*symbol.outline, symbol.definition(), symbol.document->text());
-    };
-    Narrow(resolution.candidates, [&, own = container_of(*method)](const Symbol& symbol) {
-      return symbol.path() == document.path() && container_of(symbol) == own;
-    });
-  }
-  if (receiver) return;
-  Narrow(resolution.candidates, [&](const Symbol& symbol) {
-    const SymbolKind kind = symbol.definition().kind;
-    const bool is_member = kind == SymbolKind::kMethod || kind == SymbolKind::kProperty;
-    return symbol.path() == document.path() && (!is_member || IsCFamily(document.language()));
-  });
-}
-
 // Every definition of the name, those in `file` included even if it is ignored.
 std::vector<Candidate> CandidatesSeenFrom(Search& search, const std::string& name,
                                           const std::string& file) {
@@ -109,6 +84,93 @@ Resolution ResolveKey(const Outlined& file, const Target& target) {
         return extent.start.line <= *target.line && *target.line <= extent.end.line;
       });
   return resolution;
+}
+
+// A symbol for what outlines leave out: a local, a parameter, or an attribute that a method adds.
+std::optional<Symbol> UnlistedSymbol(const resolve::Unit& unit,
+                                     const binding::Declaration* declared) {
+  if (declared == nullptr || declared->offset == binding::kNowhere) return std::nullopt;
+  const Document& document = *unit.file().document;
+  const binding::Scope& scope = unit.bindings().scopes[declared->scope];
+  const bool is_member = scope.kind == binding::Scope::Kind::kType;
+  const std::optional<Symbol> around = EnclosingSymbol(
+      unit.file(),
+      is_member && scope.offset != binding::kNowhere ? scope.offset : declared->offset);
+  const std::string_view line =
+      Trim(document.lines().LineText(document.lines().LineOf(declared->offset)));
+  const auto begin = static_cast<uint32_t>(line.data() - document.text().data());
+  const ByteRange extent{begin, static_cast<uint32_t>(begin + line.size())};
+  if (!std::string_view(document.text()).substr(declared->offset).starts_with(declared->name))
+    return std::nullopt;
+  auto outline = std::make_shared<Outline>(*unit.file().outline);
+  outline->definitions.push_back(
+      {.kind = is_member ? SymbolKind::kProperty : SymbolKind::kVariable,
+       .exported = declared->scope == binding::kFileScope,
+       .parent = around ? static_cast<int32_t>(around->index) : Definition::kNoParent,
+       .name = {declared->offset, static_cast<uint32_t>(declared->offset + declared->name.size())},
+       .extent = extent,
+       .signature = extent});
+  const size_t index = outline->definitions.size() - 1;
+  return Symbol{{unit.file().document, std::move(outline)}, index};
+}
+
+// Replaces the namesakes in `resolution` by what the use at `offset` denotes, if that can be told.
+void ResolveUse(Search& search, const Outlined& file, uint32_t offset, Resolution& resolution) {
+  const std::string name = QualifiedName(resolution.name).name;
+  ModuleFinder modules(search);
+  resolve::Program program(search, modules, name);
+  resolve::Resolver resolver(program);
+  const resolve::Unit* unit = resolver.Adopt(file);
+  const std::optional<resolve::Meaning> meaning =
+      unit == nullptr ? std::nullopt : MeaningAt(resolver, *unit, offset);
+  std::vector<Candidate> denoted;
+  std::optional<Symbol> unlisted;
+  const std::vector<resolve::Denotation> none;
+  for (const resolve::Denotation& found : meaning ? meaning->found : none) {
+    const resolve::Unit* home =
+        found.unit != nullptr ? found.unit : resolver.Open(found.place.path);
+    if (home == nullptr || home->is_prelude()) continue;
+    const std::vector<Definition>& definitions = home->file().outline->definitions;
+    const auto defined = std::ranges::find(definitions, found.place.offset,
+                                           [](const Definition& each) { return each.name.begin; });
+    if (defined == definitions.end()) {
+      if (!unlisted && !found.is_import()) unlisted = UnlistedSymbol(*home, found.declaration);
+      continue;
+    }
+    const Symbol symbol{home->file(), static_cast<size_t>(defined - definitions.begin())};
+    // `Cat()` is about the class, though it calls `__init__`.
+    const bool is_constructor =
+        found.declaration != nullptr && found.declaration->name == binding::kConstructor;
+    if (is_constructor && !denoted.empty()) continue;
+    const auto is_it = [&](const Symbol& other) {
+      return other.path() == symbol.path() && other.index == symbol.index;
+    };
+    // It may go by another name there.
+    std::vector<Candidate> namesakes =
+        symbol.name() == name
+            ? resolution.candidates
+            : CandidatesSeenFrom(search, std::string(symbol.name()), symbol.path());
+    std::vector<Candidate> so_far = denoted;
+    if (!Narrow(so_far, is_it) && Narrow(namesakes, is_it)) denoted.push_back(namesakes.front());
+  }
+  const bool is_settled = meaning && !meaning->open && !meaning->IsEmpty();
+  if (denoted.empty() && unlisted) denoted.push_back({*unlisted});
+  if (!denoted.empty() || is_settled) {
+    // The assignments to one variable are one symbol.
+    if (!meaning->rivals) {
+      const auto key = [](const Candidate& each) {
+        return std::pair(each.symbol.path(), each.symbol.QualifiedName());
+      };
+      denoted.erase(std::ranges::unique(denoted, {}, key).begin(), denoted.end());
+    }
+    resolution.external = denoted.empty();
+    resolution.candidates = std::move(denoted);
+    return;
+  }
+  resolution.by_name_only = true;
+  std::erase_if(resolution.candidates, [&](const Candidate& candidate) {
+    return !CanReferTo(file.document->language(), candidate.symbol.document->language());
+  });
 }
 
 StatusOr<Resolution> ResolveInFile(Search& search, const Target& target) {
@@ -140,7 +202,7 @@ StatusOr<Resolution> ResolveInFile(Search& search, const Target& target) {
                    OccurrencesIn(search, document, QualifiedName(resolution.name).name));
   const auto use = std::lower_bound(uses.begin(), uses.end(), region.begin);
   if (use != uses.end() && *use < region.end) {
-    NarrowByUse(file, *use, resolution);
+    ResolveUse(search, file, *use, resolution);
     return resolution;
   }
   // The line may be a decorator's, or one of the body's.

@@ -33,6 +33,8 @@ struct Resolution {
   bool id_outdated = false;
   // The candidates were found from a use of the name, by name alone.
   bool by_name_only = false;
+  // The name was resolved to something outside the workspace.
+  bool external = false;
 };
 
 StatusOr<Resolution> Resolve(Search& search, const Target& target);

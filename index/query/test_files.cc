@@ -8,7 +8,7 @@
 
 #include "index/imports/project_files.h"
 #include "index/query/declarations.h"
-#include "index/query/uses.h"
+#include "index/query/occurrences.h"
 #include "index/store/terms.h"
 #include "index/syntax/tokens.h"
 #include "protocol/base/strings.h"

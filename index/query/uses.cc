@@ -3,120 +3,305 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <algorithm>
+#include <map>
 
 #include "index/query/definitions.h"
+#include "index/query/occurrences.h"
+#include "index/resolve/judge.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
 namespace {
 
-// The part of the import that `name` stands for: a name, an alias, or the module or its end.
-std::optional<ByteRange> PartNamed(const Import& import, std::string_view text,
-                                   std::string_view written, std::string_view name) {
-  if (import.name.In(text) == name) return import.name;
-  if (import.alias.In(text) == name) return import.alias;
-  const std::string_view source = import.source.In(text);
-  const size_t before = source.size() - written.size();
-  if (source.ends_with(written) && (before == 0 || !IsWordByte(source[before - 1]))) {
-    return ByteRange{static_cast<uint32_t>(import.source.begin + before), import.source.end};
-  }
-  return std::nullopt;
-}
+using binding::Declaration;
+using resolve::Verdict;
 
-struct Sought {
-  std::string_view written;
-  std::string name;
-  // If set, only uses that are written with this qualifier count.
-  std::optional<std::string> receiver;
+constexpr size_t kMostAliases = 500;
+
+struct Hit {
+  ByteRange range;
+  int32_t import = -1;
+  // The outline has a definition here. It may be a use all the same, as a second assignment is.
+  bool defines = false;
+  int32_t proven = -1;
+  // Of Found::vias.
+  int32_t via = -1;
 };
 
-std::vector<Use> UsesIn(Search& search, const Outlined& file, const Sought& sought,
-                        UseFilter filter) {
-  const std::string& name = sought.name;
-  const std::string& text = file.document->text();
-  std::vector<Use> uses;
-  absl::flat_hash_set<uint32_t> taken;
-  for (const Import& import : file.outline->imports) {
-    const std::optional<ByteRange> part = PartNamed(import, text, sought.written, name);
-    if (!part || !taken.insert(part->begin).second) continue;
-    const bool fits =
-        !sought.receiver || import.extent.In(text).find(*sought.receiver) != std::string::npos;
-    if (fits && (filter.imports || (filter.reexports && import.reexported))) {
-      uses.push_back({file, *part, &import});
-    }
-  }
-  if (filter.references) {
-    for (const Symbol& symbol : DefinitionsIn(file, name))
-      taken.insert(symbol.definition().name.begin);
-    const StatusOr<std::vector<uint32_t>> offsets = OccurrencesIn(search, *file.document, name);
-    if (!offsets.ok()) search.NoteFailure(offsets.status());
-    for (const uint32_t offset : offsets.value_or(std::vector<uint32_t>())) {
-      const ByteRange range{offset, static_cast<uint32_t>(offset + name.size())};
-      const bool fits = !sought.receiver || ReceiverBefore(text, offset) == sought.receiver;
-      if (fits && !taken.contains(offset)) uses.push_back({file, range});
-    }
-  }
-  std::sort(uses.begin(), uses.end(), [](auto& a, auto& b) { return a.range < b.range; });
-  return uses;
+struct FileHits {
+  ContentKey key = 0;
+  std::vector<Hit> hits;
+};
+
+struct Found {
+  std::map<std::string, FileHits> files;
+  std::vector<std::string> vias;
+};
+
+// A name under which the symbol goes, in `scope`.
+struct Spelling {
+  std::string name;
+  std::string scope;
+  // A namesake of an alias is no possible use.
+  bool is_alias = false;
+
+  auto operator<=>(const Spelling&) const = default;
+};
+
+bool IsWholeModule(std::string_view name) {
+  return name == "default" || name == binding::kModuleValue;
 }
+
+bool IsConstructorName(std::string_view name) {
+  return name == "__init__" || name == "constructor" || name == "__construct" ||
+         name == "initialize" || name == "init";
+}
+
+// The end of the import's module, if that is `written`.
+std::optional<ByteRange> ModuleNamed(const Import& import, std::string_view text,
+                                     std::string_view written) {
+  const std::string_view source = import.source.In(text);
+  const size_t before = source.size() - written.size();
+  if (!source.ends_with(written) || (before > 0 && IsWordByte(source[before - 1])))
+    return std::nullopt;
+  return ByteRange{static_cast<uint32_t>(import.source.begin + before), import.source.end};
+}
+
+// The file or folder outside which no code can name the symbol; empty if there is none.
+std::string ReachOf(const Candidate& candidate) {
+  const Symbol& symbol = candidate.symbol;
+  const Language language = symbol.document->language();
+  const Definition& definition = symbol.definition();
+  if (resolve::StandingOf(symbol) == resolve::Standing::kLocal) return symbol.path();
+  if (language == Language::kGo && definition.visibility != Visibility::kPublic) {
+    return std::string(ParentOf(symbol.path()));
+  }
+  return "";
+}
+
+class UseFinder {
+ public:
+  UseFinder(Search& search, ModuleFinder& modules, const UseQuery& query)
+      : search_(search), modules_(modules), query_(query), qualified_(query.written) {}
+
+  Found Run() && {
+    std::string scope = query_.scope;
+    if (scope.empty() && query_.candidates.size() == 1) scope = ReachOf(query_.candidates.front());
+    // In Bash, `log::info` is one name.
+    const bool is_one_name = std::ranges::any_of(query_.candidates, [&](const Candidate& each) {
+      return each.symbol.name() == query_.written;
+    });
+    pending_.push_back({is_one_name ? query_.written : qualified_.name, scope});
+    for (const Candidate& candidate : query_.candidates)
+      AddTypeOfConstructor(candidate.symbol, scope);
+    for (size_t i = 0; i < pending_.size() && !search_.OutOfTime(); ++i) {
+      const Spelling spelling = pending_[i];
+      resolve::Program program(search_, modules_, spelling.name);
+      const auto visit = [&](const Outlined& file) { Visit(program, file, spelling); };
+      if (IsWholeModule(spelling.name) && spelling.is_alias) {
+        std::vector<std::string> paths;
+        for (Importer& importer : FindImporters(search_, modules_, spelling.scope)) {
+          paths.push_back(std::move(importer.path));
+        }
+        search_.ForEachOf(paths, {}, visit);
+      } else {
+        search_.ForEachCandidate(spelling.name, Search::Interest::kMention, spelling.scope, visit);
+      }
+      // Threads found them in any order.
+      std::sort(pending_.begin() + static_cast<ptrdiff_t>(i) + 1, pending_.end());
+    }
+    return std::move(found_);
+  }
+
+ private:
+  // `Cat()` calls `__init__`.
+  void AddTypeOfConstructor(const Symbol& symbol, const std::string& scope) {
+    const int32_t parent = symbol.definition().parent;
+    if (parent == Definition::kNoParent || !IsConstructorName(symbol.name())) return;
+    Add({std::string(Symbol{symbol, static_cast<size_t>(parent)}.name()), scope, true});
+  }
+
+  void Add(Spelling spelling) {
+    const std::lock_guard lock(mutex_);
+    const bool is_covered = std::ranges::any_of(pending_, [&](const Spelling& earlier) {
+      return earlier.name == spelling.name &&
+             (earlier.scope == spelling.scope ||
+              (!IsWholeModule(spelling.name) && IsWithin(spelling.scope, earlier.scope)));
+    });
+    if (is_covered) return;
+    if (pending_.size() < kMostAliases) return pending_.push_back(std::move(spelling));
+    search_.NoteFailure(
+        Error(ErrorCode::kLimitExceeded, "only {} aliases are followed", kMostAliases));
+  }
+
+  int32_t Intern(const std::string& via) {
+    const std::lock_guard lock(mutex_);
+    const auto index = std::ranges::find(found_.vias, via) - found_.vias.begin();
+    if (index == std::ssize(found_.vias)) found_.vias.push_back(via);
+    return static_cast<int32_t>(index);
+  }
+
+  void FindAliases(const resolve::Unit& unit, std::string_view name, resolve::Judge& judge) {
+    const binding::Bindings& bindings = unit.bindings();
+    const binding::ScopeId exports = bindings.scopes[binding::kFileScope].exports;
+    for (const Declaration& alias : bindings.declarations) {
+      if (alias.kind != Declaration::Kind::kImport) continue;
+      const std::string_view source = bindings.exprs[alias.value].name;
+      const bool passes_on = IsWholeModule(alias.name) && alias.scope == exports;
+      if ((source != name && !(IsWholeModule(source) && IsWholeModule(name))) ||
+          (alias.name == name && !passes_on) ||
+          judge.Of(unit, alias.value).kind != Verdict::Kind::kProven) {
+        continue;
+      }
+      const bool is_importable =
+          exports != binding::kNoScope
+              ? alias.scope == exports
+              : bindings.scopes[alias.scope].kind == binding::Scope::Kind::kNamespace &&
+                    !unit.dialect().submodule_separator.empty();
+      Add({std::string(alias.name), is_importable && !passes_on ? query_.scope : unit.path(),
+           true});
+    }
+  }
+
+  std::vector<Hit> HitsIn(const Outlined& file, std::string_view name) {
+    const std::string& text = file.document->text();
+    const StatusOr<std::vector<uint32_t>> offsets = OccurrencesIn(search_, *file.document, name);
+    if (!offsets.ok()) search_.NoteFailure(offsets.status());
+    absl::flat_hash_map<uint32_t, int32_t> imports;
+    for (size_t i = 0; i < file.outline->imports.size(); ++i) {
+      for (const ByteRange part : {file.outline->imports[i].name, file.outline->imports[i].alias}) {
+        if (part.In(text) == name) imports.try_emplace(part.begin, i);
+      }
+    }
+    absl::flat_hash_set<uint32_t> defined;
+    for (const Symbol& symbol : DefinitionsIn(file, name)) {
+      defined.insert(symbol.definition().name.begin);
+    }
+    std::vector<Hit> hits;
+    for (const uint32_t offset : offsets.value_or(std::vector<uint32_t>())) {
+      const auto import = imports.find(offset);
+      hits.push_back({{offset, static_cast<uint32_t>(offset + name.size())},
+                      import == imports.end() ? -1 : import->second,
+                      import == imports.end() && defined.contains(offset)});
+    }
+    return hits;
+  }
+
+  // `os.getcwd` is defined elsewhere, so all that tells its uses from a namesake's is how they
+  // read.
+  bool ReadsAsWritten(const Outlined& file, const Hit& hit) const {
+    if (qualified_.qualifiers.empty()) return true;
+    const std::string& text = file.document->text();
+    const std::string& receiver = qualified_.qualifiers.back();
+    if (hit.import < 0) return ReceiverBefore(text, hit.range.begin) == receiver;
+    return file.outline->imports[hit.import].extent.In(text).find(receiver) != std::string::npos;
+  }
+
+  void Judge(resolve::Program& program, const Outlined& file, const Spelling& spelling,
+             std::vector<Hit>& hits) {
+    const Language language = file.document->language();
+    const bool is_near = std::ranges::any_of(query_.candidates, [&](auto& each) {
+      return CanReferTo(language, each.symbol.document->language());
+    });
+    resolve::Resolver resolver(program);
+    const resolve::Unit* unit = is_near ? resolver.Adopt(file) : nullptr;
+    if (!is_near || (unit == nullptr && spelling.is_alias)) hits.clear();
+    if (unit == nullptr) return void(std::erase_if(hits, std::mem_fn(&Hit::defines)));
+    resolve::Judge judge(resolver, query_.candidates);
+    std::erase_if(hits, [&](Hit& hit) {
+      const bool is_use =
+          unit->bindings().UseAt(hit.range.begin).value_or(binding::kUnknown) != binding::kUnknown;
+      if ((hit.defines && !is_use) || judge.CandidateAt({unit->path(), hit.range.begin}))
+        return true;
+      const Verdict verdict = search_.OutOfTime() ? Verdict{Verdict::Kind::kPossible}
+                                                  : judge.At(*unit, hit.range.begin);
+      if (verdict.kind == Verdict::Kind::kProven)
+        hit.proven = static_cast<int32_t>(verdict.candidate);
+      if (!verdict.via.empty()) hit.via = Intern(verdict.via);
+      return verdict.kind == Verdict::Kind::kOther || (spelling.is_alias && hit.proven < 0);
+    });
+    FindAliases(*unit, spelling.name, judge);
+  }
+
+  void Visit(resolve::Program& program, const Outlined& file, const Spelling& spelling) {
+    std::vector<Hit> hits = HitsIn(file, spelling.name);
+    // An export needs no further mention of the name: `export default function f`.
+    const bool may_alias =
+        IsWholeModule(spelling.name) || std::ranges::any_of(query_.candidates, [&](auto& each) {
+          return each.symbol.path() == file.document->path();
+        });
+    if (query_.candidates.empty()) {
+      std::erase_if(hits,
+                    [&](const Hit& hit) { return hit.defines || !ReadsAsWritten(file, hit); });
+    } else if (!hits.empty() || may_alias) {
+      Judge(program, file, spelling, hits);
+    }
+    const std::vector<Import>& imports = file.outline->imports;
+    for (size_t i = 0; i < imports.size() && query_.modules_too && !spelling.is_alias; ++i) {
+      const std::optional<ByteRange> part =
+          ModuleNamed(imports[i], file.document->text(), query_.written);
+      if (!part) continue;
+      const auto inside = [&](const Hit& hit) { return part->Contains(hit.range.begin); };
+      if (std::ranges::any_of(hits, [&](auto& hit) { return inside(hit) && hit.import >= 0; }))
+        continue;
+      std::erase_if(hits, inside);
+      hits.push_back({*part, static_cast<int32_t>(i)});
+    }
+    const UseFilter& filter = query_.filter;
+    std::erase_if(hits, [&](const Hit& hit) {
+      return hit.import < 0
+                 ? !filter.references
+                 : !filter.imports && !(filter.reexports && imports[hit.import].reexported);
+    });
+    if (hits.empty() || !IsWithin(file.document->path(), query_.scope)) return;
+    const std::lock_guard lock(mutex_);
+    FileHits& all = found_.files[file.document->path()];
+    all.key = file.document->key();
+    all.hits.insert(all.hits.end(), hits.begin(), hits.end());
+    std::ranges::stable_sort(all.hits, {}, &Hit::range);
+    all.hits.erase(std::ranges::unique(all.hits, {}, &Hit::range).begin(), all.hits.end());
+  }
+
+  Search& search_;
+  ModuleFinder& modules_;
+  const UseQuery& query_;
+  const QualifiedName qualified_;
+
+  std::mutex mutex_;
+  std::vector<Spelling> pending_;
+  Found found_;
+};
 
 }  // namespace
 
-std::optional<std::string_view> ReceiverBefore(std::string_view text, uint32_t offset) {
-  std::string_view before = text.substr(0, offset);
-  const bool is_member = before.ends_with('.') && !before.ends_with("..");
-  if (!is_member && !before.ends_with("->") && !before.ends_with("::")) return std::nullopt;
-  before.remove_suffix(is_member ? 1 : 2);
-  size_t start = before.size();
-  while (start > 0 && IsWordByte(before[start - 1])) --start;
-  return before.substr(start);
-}
+Uses FindUses(Search& search, ModuleFinder& modules, const UseQuery& query, size_t offset,
+              size_t limit) {
+  auto [by_path, vias] = UseFinder(search, modules, query).Run();
+  std::vector<std::pair<std::string, FileHits>> files(std::make_move_iterator(by_path.begin()),
+                                                      std::make_move_iterator(by_path.end()));
+  std::ranges::stable_partition(files, [](auto& file) { return !IsAuxiliaryPath(file.first); });
 
-StatusOr<std::vector<uint32_t>> OccurrencesIn(const Search& search, const Document& document,
-                                              std::string_view name) {
-  if (auto offsets = FindNameLexically(document.language(), document.text(), name)) {
-    return *std::move(offsets);
-  }
-  ASSIGN_OR_RETURN(const SyntaxTreePtr tree, search.snapshot().TreeOf(document, search.stop()));
-  return tree->FindName(document.text(), name);
-}
-
-Uses FindUses(Search& search, std::string_view written, const std::string& scope, UseFilter filter,
-              size_t offset, size_t limit) {
-  const QualifiedName qualified(written);
-  Sought sought{written, qualified.name};
-  // `os.getcwd` is defined elsewhere, so all that tells its uses from a namesake's is how they
-  // read.
-  if (!qualified.qualifiers.empty()) {
-    const std::vector<Symbol> definitions = FindDefinitions(search, written, "");
-    if (definitions.empty()) sought.receiver = qualified.qualifiers.back();
-    // In Bash, `log::info` is one name.
-    if (std::ranges::count(definitions, written, &Symbol::name) > 0) sought.name = written;
-  }
-  Gathered<std::pair<std::string, size_t>> gathered;
-  search.ForEachCandidate(sought.name, Search::Interest::kMention, scope,
-                          [&](const Outlined& file) {
-                            const size_t count = UsesIn(search, file, sought, filter).size();
-                            if (count > 0) gathered.Add({file.document->path(), count});
-                          });
-  std::vector<std::pair<std::string, size_t>> counts = gathered.Take();
-  std::sort(counts.begin(), counts.end(),
-            [](auto& a, auto& b) { return PathPrecedes(a.first, b.first); });
-
-  // The page is filled even if counting has used up the time.
-  Search unhurried(search.snapshot(), Cancellation(), std::nullopt);
+  // The page is filled even if finding has used up the time.
+  const Search unhurried(search.snapshot(), Cancellation(), std::nullopt);
   Uses uses;
-  for (const auto& [path, count] : counts) {
-    const size_t first = uses.total;
-    uses.total += count;
-    if (uses.total <= offset || uses.page.size() >= limit || search.stop().cancelled()) continue;
-    const StatusOr<Outlined> file = unhurried.Open(path);
-    if (!file.ok()) continue;
-    const std::vector<Use> in_file = UsesIn(unhurried, *file, sought, filter);
-    for (size_t i = std::max(offset, first) - first; i < in_file.size() && uses.page.size() < limit;
-         ++i) {
-      uses.page.push_back(in_file[i]);
+  for (const bool proven : {true, false}) {
+    for (const auto& [path, found] : files) {
+      std::optional<StatusOr<Outlined>> file;
+      for (const Hit& hit : found.hits) {
+        if ((hit.proven >= 0) != proven || uses.total++ < offset || uses.page.size() >= limit)
+          continue;
+        if (!file) file = unhurried.Open(path);
+        if (!file->ok() || (*file)->document->key() != found.key) {
+          search.NoteFailure(Error(ErrorCode::kConflict, "{} changed during the search", path));
+          continue;
+        }
+        uses.page.push_back({**file, hit.range,
+                             hit.import < 0 ? nullptr : &(*file)->outline->imports[hit.import],
+                             proven ? std::optional<size_t>(hit.proven) : std::nullopt,
+                             hit.via < 0 ? "" : vias[hit.via]});
+      }
     }
+    if (proven) uses.proven = uses.total;
   }
   return uses;
 }

@@ -50,17 +50,27 @@ std::string Symbols::Result::ToText() const {
                        near_names.empty() ? "" : " Near names: " + Join(near_names, ", "));
   }
   std::string text = Count(total, "match") + '\n';
-  bool in_uses = false;
+  const Match* previous = nullptr;
   for (const Match& match : items) {
     if (match.symbol) {
       text += DescribeDefinition(*match.symbol);
       continue;
     }
-    if (!std::exchange(in_uses, true)) text += "Uses, matched by name only (confidence low):\n";
+    const bool starts_group = previous == nullptr || previous->certain != match.certain;
+    if (starts_group) {
+      text += match.certain ? fmt::format("{} (confidence high):\n", Count(proven_uses, "use"))
+                            : fmt::format("{}, matched by name only (confidence low):\n",
+                                          Count(possible_uses, "possible use"));
+    }
     const std::string row =
-        fmt::format("{}:{}{}: {}\n", ShownPath(match.file), match.range.start.line + 1,
-                    match.enclosing.empty() ? "" : " in " + match.enclosing, match.context);
+        fmt::format("{}:{}{}{}: {}\n", ShownPath(match.file), match.range.start.line + 1,
+                    match.enclosing.empty() ? "" : " in " + match.enclosing,
+                    !match.via.empty()                              ? ", via " + match.via
+                    : match.target.empty() || match.target == query ? ""
+                                                                    : ", of " + match.target,
+                    match.context);
     if (!text.ends_with('\n' + row)) text += row;
+    previous = &match;
   }
   if (items.empty()) text += fmt::format("None from offset {}.\n", offset);
   return text;
@@ -84,6 +94,8 @@ void Symbols::Result::ToJson(Json& data) const {
     }
     item["source"] = "ast";
     item["enclosing"] = match.enclosing.empty() ? Json() : Json(match.enclosing);
+    if (!match.target.empty()) item["target"] = match.target;
+    if (!match.via.empty()) item["via"] = match.via;
     if (match.kind == Kind::kImport) item["module"] = match.module;
   }
 }

@@ -11,12 +11,14 @@ struct Symbols {
       .name = "symbols",
       .summary =
           "Find where a name is defined, imported and used. Pass query, or name one symbol. "
-          "Definitions are parsed; references are matches by name in code, marked low.",
+          "A reference is high if resolved to it by scopes, imports and types, low if only "
+          "possible.",
       .data =
           "`total, hasMore, matches[{kind, file, line, column, context, confidence}], "
           "nearNames[]`. "
           "A definition adds `symbolKind` and the fields of a `skeleton` symbol; a reference adds "
-          "`source, enclosing`"};
+          "`source, enclosing`, `target` if the name has several definitions, and `via` if it "
+          "names a member that the symbol overrides or is overridden by"};
 
   enum class Kind { kAll, kDefinition, kReference, kImport, kExport };
 
@@ -45,6 +47,10 @@ struct Symbols {
     bool certain = false;
     std::optional<SymbolInfo> symbol;
     std::string enclosing;
+    // Which of several definitions a proven use refers to.
+    std::string target;
+    // The overridden or overriding member that it names instead.
+    std::string via;
     // For an import.
     std::string module;
   };
@@ -55,6 +61,9 @@ struct Symbols {
 
     std::string query;
     std::vector<std::string> near_names;
+    // On all pages.
+    size_t proven_uses = 0;
+    size_t possible_uses = 0;
   };
 };
 

@@ -1,8 +1,8 @@
 #include "index/query/definitions.h"
 #include "index/query/fuzzy.h"
+#include "index/query/occurrences.h"
 #include "index/query/uses.h"
 #include "protocol/base/strings.h"
-#include "protocol/base/utf8.h"
 #include "server/operations/handlers.h"
 #include "server/operations/targets.h"
 
@@ -11,20 +11,7 @@ namespace {
 
 using Kind = api::Symbols::Kind;
 
-constexpr size_t kLongestContext = 160;
 constexpr size_t kMostHoverCandidates = 50;
-
-// The line, or as much of it as is near `range`.
-std::string ContextOf(const Document& document, ByteRange range) {
-  const ByteRange line = document.lines().LineRange(document.lines().LineOf(range.begin));
-  const std::string_view text = line.In(document.text());
-  const size_t column = range.begin - line.begin;
-  if (Trim(text).size() <= kLongestContext || column < kLongestContext / 2) {
-    return Abbreviate(Trim(text), kLongestContext);
-  }
-  return "…" + Abbreviate(Trim(text.substr(CharacterStart(text, column - kLongestContext / 2))),
-                          kLongestContext);
-}
 
 api::Symbols::Match MatchOf(const Symbol& symbol) {
   api::SymbolInfo info = Describe(symbol);
@@ -36,7 +23,7 @@ api::Symbols::Match MatchOf(const Symbol& symbol) {
           .symbol = std::move(info)};
 }
 
-api::Symbols::Match MatchOf(const Use& use, Kind wanted) {
+api::Symbols::Match MatchOf(const Use& use, Kind wanted, std::span<const Candidate> candidates) {
   const Document& document = *use.file.document;
   const std::optional<Symbol> enclosing = EnclosingSymbol(use.file, use.range.begin);
   return {
@@ -45,7 +32,11 @@ api::Symbols::Match MatchOf(const Use& use, Kind wanted) {
       .file = document.path(),
       .range = document.lines().RangeOf(use.range),
       .context = ContextOf(document, use.range),
+      .certain = use.proven.has_value(),
       .enclosing = enclosing ? enclosing->QualifiedName() : "",
+      .target =
+          use.proven && candidates.size() > 1 ? candidates[*use.proven].symbol.QualifiedName() : "",
+      .via = use.via,
       .module = use.import != nullptr ? std::string(use.import->source.In(document.text())) : ""};
 }
 
@@ -54,6 +45,8 @@ struct Subject {
   std::string name;
   std::string scope;
   std::vector<Symbol> definitions;
+  // What its uses are resolved against, wherever that is defined.
+  std::vector<Candidate> candidates;
   // More than `definitions` holds, if a fuzzy search stopped after the page.
   size_t definition_count = 0;
   // False if they were reached from a use, by its name alone.
@@ -64,7 +57,10 @@ StatusOr<Subject> SubjectOfTarget(Context& context, const api::Symbols::Params& 
   ASSIGN_OR_RETURN(const Resolution resolution, ResolveTarget(context, params.target, params.path));
   if (!params.any_candidate || resolution.name.empty())
     RETURN_IF_ERROR(RequireOne(context, resolution));
-  Subject subject{.name = resolution.name, .certain = !resolution.by_name_only};
+  Subject subject{.name = resolution.name,
+                  .candidates = resolution.candidates,
+
+                  .certain = !resolution.by_name_only};
   for (const auto& [symbol, declarations] : resolution.candidates) {
     subject.name = symbol.name();
     // No code refers to a key or a heading.
@@ -72,7 +68,7 @@ StatusOr<Subject> SubjectOfTarget(Context& context, const api::Symbols::Params& 
     subject.definitions.push_back(symbol);
     subject.definitions.insert(subject.definitions.end(), declarations.begin(), declarations.end());
   }
-  // A name that nothing defines is most likely a local variable.
+  // Nothing tells where else a name that the workspace does not define means the same.
   if (resolution.candidates.empty()) subject.scope = params.path;
   return subject;
 }
@@ -87,8 +83,18 @@ StatusOr<Subject> SubjectOfQuery(Context& context, const api::Symbols::Params& p
     if (!matches.total_is_exact) context.Warn("total is a lower bound; a longer query narrows it");
     subject.definitions = std::move(matches.symbols);
     subject.definition_count = matches.total;
-  } else if (params.kind != Kind::kReference && params.kind != Kind::kImport) {
+    return subject;
+  }
+  if (params.kind != Kind::kReference && params.kind != Kind::kImport) {
     subject.definitions = FindDefinitions(context.search(), subject.name, subject.scope);
+  }
+  if (params.kind != Kind::kDefinition) {
+    const bool has_all = subject.scope.empty() && !subject.definitions.empty();
+    std::vector<Symbol> all =
+        has_all ? subject.definitions : FindDefinitions(context.search(), subject.name, "");
+    // Those in an ignored file are found only by its path.
+    if (all.empty()) all = subject.definitions;
+    subject.candidates = GroupDeclarations(all);
   }
   return subject;
 }
@@ -116,11 +122,20 @@ StatusOr<api::Symbols::Result> Handle(Context& context, const api::Symbols::Para
     const UseFilter filter{.references = kind == Kind::kAll || kind == Kind::kReference,
                            .imports = kind != Kind::kExport,
                            .reexports = true};
+    ModuleFinder modules(context.search());
     const Uses uses =
-        FindUses(context.search(), subject.name, subject.scope, filter,
+        FindUses(context.search(), modules,
+                 {.written = subject.name,
+                  .candidates = subject.candidates,
+
+                  .scope = subject.scope,
+                  .filter = filter,
+                  .modules_too = !params.target.given()},
                  result.offset - std::min(result.offset, result.total), limit - result.size());
     result.total += uses.total;
-    for (const Use& use : uses.page) result.items.push_back(MatchOf(use, kind));
+    result.proven_uses = uses.proven;
+    result.possible_uses = uses.total - uses.proven;
+    for (const Use& use : uses.page) result.items.push_back(MatchOf(use, kind, subject.candidates));
   }
 
   if (params.any_candidate && result.has_more()) {

@@ -94,6 +94,11 @@ Status RequireAny(Context& context, const Resolution& resolution) {
                  "{} is not, or no longer, there. Elsewhere or changed:{}",
                  Abbreviate(resolution.name, 100), ListCandidates(resolution));
   }
+  if (resolution.external) {
+    return Error(ErrorCode::kSymbolNotFound,
+                 "there, {} is a module or something that the workspace does not define",
+                 Abbreviate(resolution.name, 100));
+  }
   // An editor asks at every name that the cursor rests on, and shows no suggestions.
   const std::vector<std::string> near = context.caller().kind == Caller::Kind::kEditor
                                             ? std::vector<std::string>()

@@ -105,7 +105,9 @@ TEST(Model, AnswersByExactNameBeforeAnythingIsIndexed) {
   LiveModel live(folder, {.index_threads = 0});
   EXPECT_THAT(live.Find("target"), ElementsAre("a.py:1"));
   EXPECT_EQ(live.Ask([](Search& search) {
-    return FindUses(search, "target", "", {.references = true}, 0, 9).total;
+    ModuleFinder modules(search);
+    return FindUses(search, modules, {.written = "target", .filter = {.references = true}}, 0, 9)
+        .total;
   }),
             1);
   EXPECT_FALSE(live.Take()->progress().complete());

@@ -46,8 +46,14 @@ class Query : public testing::TestWithParam<bool> {
   std::vector<std::string> UsesOf(std::string_view name, UseFilter filter, size_t offset = 0,
                                   size_t limit = 99) {
     std::vector<std::string> places;
-    for (const Use& use :
-         live_.Ask([&](Search& s) { return FindUses(s, name, "", filter, offset, limit); }).page) {
+    for (const Use& use : live_
+                              .Ask([&](Search& search) {
+                                ModuleFinder modules(search);
+                                return FindUses(search, modules,
+                                                {.written = std::string(name), .filter = filter},
+                                                offset, limit);
+                              })
+                              .page) {
       places.push_back(fmt::format("{}:{}", use.file.document->path(),
                                    use.file.document->lines().LineOf(use.range.begin) + 1));
     }

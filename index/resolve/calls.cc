@@ -1,0 +1,301 @@
+// Calls: which overload they take, what they return, and what they expect of their arguments.
+#include "index/resolve/resolver.h"
+
+namespace tandem::resolve {
+namespace {
+
+using binding::Expr;
+using binding::Function;
+using binding::Op;
+using Kind = Value::Kind;
+
+constexpr int kDeepestUnification = 4;
+constexpr size_t kMostOverloadsLoaded = 24;
+
+const Function& FunctionOf(const Value& value) {
+  return value.unit->bindings().functions[value.index];
+}
+
+const Function::Parameter* ParameterFor(const Function& function, size_t position,
+                                        std::string_view name) {
+  const auto& parameters = function.parameters;
+  if (!name.empty()) {
+    const auto named = std::ranges::find(parameters, name, &Function::Parameter::name);
+    return named == parameters.end() ? nullptr : &*named;
+  }
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    if (i == position || parameters[i].variadic) return &parameters[i];
+  }
+  return nullptr;
+}
+
+bool TakesCount(const Function& function, size_t count) {
+  const auto& parameters = function.parameters;
+  const size_t required = std::ranges::count_if(
+      parameters, [](const Function::Parameter& each) { return !each.optional && !each.variadic; });
+  return count >= required && (count <= parameters.size() ||
+                               std::ranges::any_of(parameters, &Function::Parameter::variadic));
+}
+
+bool IsSolid(const Value& value) {
+  return value.Is(Kind::kPlain) || value.Is(Kind::kFunction) ||
+         (value.Is(Kind::kInstance) && !value.unit->bindings().scopes[value.index].structural);
+}
+
+}  // namespace
+
+struct Resolver::Call {
+  const Expr& at(size_t i) const { return unit.bindings().exprs[arguments[i]]; }
+  std::string_view NameAt(size_t i) const { return at(i).op == Op::kNamed ? at(i).name : ""; }
+  bool IsCallback(size_t i) const {
+    const Expr& value = at(i).op == Op::kNamed ? unit.bindings().exprs[at(i).operand] : at(i);
+    return value.op == Op::kFunction;
+  }
+
+  const Unit& unit;
+  ExprId callee;
+  std::span<const ExprId> arguments;
+};
+
+Resolver::Call Resolver::CallAt(const Unit& unit, ExprId call) {
+  const Expr& expr = unit.bindings().exprs[call];
+  return {unit, expr.operand, unit.bindings().ListOf(expr)};
+}
+
+Values Resolver::Inside(const Value& function, ExprId expr) {
+  return Substitute(Evaluate(*function.unit, expr), function.arguments.get());
+}
+
+std::vector<Resolver::Callee> Resolver::CalleesOf(const Values& values) {
+  std::vector<Callee> callees;
+  for (const Value& value : values) {
+    const size_t before = callees.size();
+    if (value.level > 0) {
+      const Value instance = InstancesOf({value}).front();
+      if (instance.Is(Kind::kInstance)) {
+        const Meaning constructors =
+            LookInType(instance, instance, binding::kConstructor, binding::space::kAny);
+        for (const Value& constructor : ValuesOf(constructors)) {
+          if (constructor.Is(Kind::kFunction)) callees.push_back({constructor, instance});
+        }
+      }
+      // An outside name may as well be a function's.
+      if (callees.size() == before && !instance.Is(Kind::kExternal))
+        callees.push_back({{}, instance});
+    } else {
+      for (const Value& bound : Bounded({value})) {
+        for (const Value& ancestor : Lineage(bound)) {
+          if (ancestor.Is(Kind::kFunction)) callees.push_back({ancestor});
+        }
+      }
+    }
+    if (callees.size() == before) callees.emplace_back();
+  }
+  return callees;
+}
+
+int Resolver::FitOf(const Value& function, const Call& call) {
+  if (!TakesCount(FunctionOf(function), call.arguments.size())) return -2;
+  int fit = 0;
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    const Function::Parameter* parameter = ParameterFor(FunctionOf(function), i, call.NameAt(i));
+    if (parameter == nullptr) {
+      if (!FunctionOf(function).parameters.back().variadic) return -2;
+      continue;
+    }
+    const Values wanted = Bounded(Inside(function, parameter->type));
+    const Values given = Bounded(Evaluate(call.unit, call.arguments[i]));
+    bool possible = wanted.empty() || given.empty();
+    int closeness = 0;
+    for (const Value& each : given) {
+      const Values lineage = Lineage(each);
+      for (const Value& type : wanted) {
+        possible |= !IsSolid(type);
+        for (const Value& ancestor : lineage) {
+          const bool is_alike =
+              ancestor.kind == type.kind && (type.Is(Kind::kFunction) || type.Is(Kind::kPlain));
+          const bool is_same = ancestor.IsSameType(type) && !type.Is(Kind::kUnknown);
+          possible |= is_alike || is_same || !IsSolid(ancestor);
+          if (is_same) closeness = std::max(closeness, ancestor == each ? 2 : 1);
+        }
+      }
+    }
+    if (!possible) return -1;
+    fit += closeness;
+  }
+  return fit;
+}
+
+std::vector<Resolver::Callee> Resolver::BestFits(std::vector<Callee> callees, const Call& call) {
+  if (callees.size() < 2) return callees;
+  std::vector<Callee> best;
+  std::optional<int> best_fit;
+  for (Callee& callee : callees) {
+    const bool competes = callee.function && (FunctionOf(*callee.function).is_overload ||
+                                              callee.function->unit->dialect().overloads);
+    if (!competes) {
+      // What follows overload signatures is their implementation, which callers do not see.
+      if (!best_fit || !callee.function || *best_fit < 0) best.push_back(std::move(callee));
+      continue;
+    }
+    const int fit = FitOf(*callee.function, call);
+    const bool first_wins = FunctionOf(*callee.function).is_overload;
+    if (best_fit && (fit < *best_fit || (fit == *best_fit && first_wins))) continue;
+    if (best_fit && fit > *best_fit) std::erase_if(best, [](auto& each) { return each.function; });
+    best_fit = fit;
+    best.push_back(std::move(callee));
+  }
+  return best;
+}
+
+bool Resolver::Unify(const Value& wanted, const Value& given, Arguments& inferred, int depth) {
+  if (wanted.Is(Kind::kFunction)) {
+    for (const Callee& callee : CalleesOf({given})) {
+      if (!callee.function && !callee.constructed) continue;
+      Unify(Inside(wanted, FunctionOf(wanted).result),
+            callee.constructed ? Values{*callee.constructed}
+                               : Inside(*callee.function, FunctionOf(*callee.function).result),
+            inferred, depth + 1);
+      return true;
+    }
+    return false;
+  }
+  if (wanted.arguments == nullptr || wanted.level != given.level) return false;
+  for (const Value& ancestor : Lineage(given)) {
+    const bool both_tuples = wanted.Is(Kind::kTuple) && ancestor.Is(Kind::kTuple);
+    if (!(both_tuples || ancestor.IsSameType(wanted)) || ancestor.arguments == nullptr) continue;
+    for (size_t i = 0; i < wanted.arguments->size(); ++i) {
+      const Argument& argument = (*wanted.arguments)[i];
+      const Values* theirs = !both_tuples ? FindArgument(*ancestor.arguments, argument.name)
+                             : i < ancestor.arguments->size() ? &(*ancestor.arguments)[i].values
+                                                              : nullptr;
+      if (theirs != nullptr) Unify(argument.values, *theirs, inferred, depth + 1);
+    }
+    return true;
+  }
+  return false;
+}
+
+void Resolver::Unify(const Values& wanted, const Values& given, Arguments& inferred, int depth) {
+  if (depth > kDeepestUnification) return;
+  for (const Value& each : given) {
+    // Of `T | T[]`, the one with a shape is tried first.
+    const bool is_matched = std::ranges::any_of(wanted, [&](const Value& type) {
+      return !type.Is(Kind::kParameter) && std::ranges::any_of(Bounded({each}), [&](auto& bound) {
+        return Unify(type, bound, inferred, depth);
+      });
+    });
+    for (const Value& type : is_matched ? Values() : wanted) {
+      if (!type.Is(Kind::kParameter) || type.name == binding::kSelfType) continue;
+      Value value = each.level >= type.level ? each : Value();
+      value.level -= std::min(value.level, type.level);
+      if (FindArgument(inferred, type.name) == nullptr) inferred.push_back({type.name});
+      Include(std::ranges::find(inferred, type.name, &Argument::name)->values, value);
+    }
+  }
+}
+
+Arguments Resolver::Infer(const Value& function, const Call& call, size_t until) {
+  Arguments inferred;
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    const Function::Parameter* parameter = ParameterFor(FunctionOf(function), i, call.NameAt(i));
+    if (parameter == nullptr || i == until || (i > until && call.IsCallback(i))) continue;
+    const Values wanted = Inside(function, parameter->type);
+    const bool is_generic = std::ranges::any_of(wanted, [](const Value& type) {
+      return type.arguments != nullptr || type.Is(Kind::kFunction);
+    });
+    if (is_generic) Unify(wanted, Evaluate(call.unit, call.arguments[i]), inferred, 0);
+  }
+  return inferred;
+}
+
+Values Resolver::EvaluateCall(const Unit& unit, ExprId id, ExprId Function::*part) {
+  const Call call = CallAt(unit, id);
+  Values results;
+  for (const Callee& callee : BestFits(CalleesOf(Evaluate(unit, call.callee)), call)) {
+    Values result = callee.constructed ? Values{*callee.constructed}
+                    : callee.function ? Inside(*callee.function, FunctionOf(*callee.function).*part)
+                                      : Unknown();
+    if (callee.constructed && result[0].Is(Kind::kInstance) && result[0].arguments == nullptr &&
+        !result[0].unit->bindings().scopes[result[0].index].type_parameters.empty()) {
+      result = InstancesIn(*result[0].unit, result[0].index);
+    }
+    const bool is_generic = std::ranges::any_of(result, [](const Value& value) {
+      return value.arguments != nullptr || value.Is(Kind::kFunction) || value.Is(Kind::kInstance);
+    });
+    if (callee.function && is_generic) {
+      const Arguments inferred = Infer(*callee.function, call, call.arguments.size());
+      result = Substitute(result, &inferred);
+    }
+    Include(results, result);
+  }
+  return results;
+}
+
+Values Resolver::EvaluateArgument(const Unit& unit, const Expr& expr) {
+  const Call call = CallAt(unit, expr.operand);
+  Values expected;
+  for (const Callee& callee : BestFits(CalleesOf(Evaluate(unit, call.callee)), call)) {
+    const Function::Parameter* parameter =
+        callee.function ? ParameterFor(FunctionOf(*callee.function), expr.index, expr.name)
+                        : nullptr;
+    if (parameter == nullptr) {
+      Include(expected, Unknown());
+      continue;
+    }
+    const Arguments inferred = Infer(*callee.function, call, expr.index);
+    Include(expected, Substitute(Inside(*callee.function, parameter->type), &inferred));
+  }
+  return expected;
+}
+
+Values Resolver::EvaluatePart(const Unit& unit, const Expr& expr) {
+  Values parts;
+  for (const Callee& callee : CalleesOf(Evaluate(unit, expr.operand))) {
+    if (!callee.function) continue;
+    const Function& function = FunctionOf(*callee.function);
+    const Function::Parameter* parameter = ParameterFor(function, expr.index, {});
+    if (expr.op == Op::kResult || parameter != nullptr) {
+      Include(parts,
+              Inside(*callee.function, expr.op == Op::kResult ? function.result : parameter->type));
+    }
+  }
+  return parts.empty() ? Unknown() : parts;
+}
+
+void Resolver::ChooseOverload(const Unit& unit, ExprId id, Meaning& meaning) {
+  const bool overloads = unit.dialect().overloads;
+  if (meaning.found.size() > kMostOverloadsLoaded) {
+    meaning.rivals |= overloads;
+    return;
+  }
+  // A call of a type is also one of its constructor. Most calls in C need no file to be loaded.
+  std::vector<Denotation> functions;
+  std::vector<Denotation> others;
+  for (Denotation denotation : meaning.found) {
+    const bool is_loaded = overloads ? Load(denotation) : denotation.declaration != nullptr;
+    const auto kind = is_loaded ? denotation.declaration->kind : Declaration::Kind::kVariable;
+    (kind == Declaration::Kind::kFunction ? functions : others).push_back(denotation);
+    if (kind != Declaration::Kind::kType) continue;
+    const Values instances = InstancesOf(ValuesOf(denotation));
+    std::ranges::copy(MembersOf(instances, binding::kConstructor, binding::space::kAny).found,
+                      std::back_inserter(functions));
+  }
+  if (overloads && functions.size() > 1) {
+    const Call call = CallAt(unit, id);
+    std::vector<int> fits;
+    for (const Denotation& function : functions) {
+      const Values values = Substitute(ValuesOf(function), function.arguments.get());
+      const bool is_function = !values.empty() && values[0].Is(Kind::kFunction);
+      fits.push_back(is_function ? FitOf(values[0], call) : 0);
+    }
+    const int best = std::ranges::max(fits);
+    size_t i = 0;
+    std::erase_if(functions, [&](const Denotation&) { return fits[i++] < best; });
+    meaning.rivals |= functions.size() > 1;
+  }
+  meaning.found = std::move(others);
+  std::ranges::copy(functions, std::back_inserter(meaning.found));
+}
+
+}  // namespace tandem::resolve

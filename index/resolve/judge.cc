@@ -1,0 +1,229 @@
+#include "index/resolve/judge.h"
+
+namespace tandem::resolve {
+namespace {
+
+using binding::Expr;
+using binding::kUnknown;
+using binding::Op;
+using binding::Role;
+using Kind = Value::Kind;
+
+// With more namesakes than this, a use that resolves to none is not compared with each.
+constexpr size_t kMostCandidatesCompared = 64;
+
+bool IsOurs(const Value& type) { return type.Is(Kind::kInstance) && !type.unit->is_prelude(); }
+
+// Whether `member` may be what a receiver of a type from outside the workspace really has.
+bool MayBeBehind(const Value& outsider, const Member& member) {
+  if (member.declaration->kind != Declaration::Kind::kFunction && IsOurs(member.owner()) &&
+      member.unit->dialect().embeds_bases) {
+    return false;
+  }
+  // It was added to a type that is not ours, such as a string.
+  const binding::Scope& scope = member.unit->bindings().scopes[member.declaration->scope];
+  if (scope.extends != kUnknown &&
+      (!IsOurs(member.owner()) || member.owner().index == member.declaration->scope)) {
+    return true;
+  }
+  // Any type may satisfy an interface that we cannot read.
+  if (outsider.Is(Kind::kExternal) && member.unit->dialect().embeds_bases) return true;
+  return std::ranges::any_of(member.lineage, [&](const Value& ancestor) {
+    return ancestor.IsSameType(outsider) ||
+           (outsider.Is(Kind::kExternal) && !ancestor.Is(Kind::kInstance));
+  });
+}
+
+// Whether the receiver through which `found` was reached may be an instance of the member's type.
+bool MayBeReceiver(Resolver& resolver, const Member& member, const Denotation& found) {
+  const Values* receivers =
+      found.arguments == nullptr ? nullptr : FindArgument(*found.arguments, binding::kSelfType);
+  return receivers == nullptr || std::ranges::any_of(Bounded(*receivers), [&](const Value& type) {
+           return Conforms(resolver, member.lineage, type) != Kinship::kNone;
+         });
+}
+
+bool IsUnresolvedImport(Resolver& resolver, const Unit& unit, ExprId id) {
+  const Op op = unit.bindings().exprs[id].op;
+  if (op != Op::kName && op != Op::kMember) return op == Op::kModule;
+  const Meaning meaning = resolver.MeaningOf(unit, id);
+  return !meaning.found.empty() && std::ranges::all_of(meaning.found, &Denotation::is_import);
+}
+
+// A call of a constructor names both it and its type.
+bool AreRivals(const Denotation& a, const Denotation& b) {
+  const auto is_constructor = [](const Denotation& each) {
+    return each.declaration != nullptr && each.declaration->name == binding::kConstructor;
+  };
+  return !b.is_import() && is_constructor(a) == is_constructor(b);
+}
+
+// The use at `offset`, or for the name that an import gives, what it imports.
+std::optional<ExprId> ExprAt(const Unit& unit, uint32_t offset) {
+  const std::optional<ExprId> use = unit.bindings().UseAt(offset);
+  const Declaration* declared = use == kUnknown ? unit.bindings().DeclarationAt(offset) : nullptr;
+  return declared != nullptr && declared->kind == Declaration::Kind::kImport ? declared->value
+                                                                             : use;
+}
+
+}  // namespace
+
+Standing StandingOf(const Symbol& symbol) {
+  const Definition& definition = symbol.definition();
+  if (definition.kind == SymbolKind::kMethod || definition.kind == SymbolKind::kProperty ||
+      !definition.owner.empty()) {
+    return Standing::kMember;
+  }
+  if (definition.parent == Definition::kNoParent) return Standing::kTopLevel;
+  const SymbolKind outer = symbol.outline->definitions[definition.parent].kind;
+  if (outer == SymbolKind::kFunction || outer == SymbolKind::kMethod) return Standing::kLocal;
+  return outer == SymbolKind::kNamespace ? Standing::kInNamespace : Standing::kMember;
+}
+
+std::optional<Meaning> MeaningAt(Resolver& resolver, const Unit& unit, uint32_t offset) {
+  const std::optional<ExprId> use = ExprAt(unit, offset);
+  if (!use) return std::nullopt;
+  if (*use != kUnknown) return resolver.MeaningOf(unit, *use);
+  const Declaration* declared = unit.bindings().DeclarationAt(offset);
+  if (declared == nullptr) return Meaning();
+  return Meaning{.found = {{{unit.path(), offset}, &unit, declared}}};
+}
+
+Judge::Judge(Resolver& resolver, std::span<const Candidate> candidates)
+    : resolver_(resolver), candidates_(candidates) {
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    const auto add = [&](const Symbol& symbol) {
+      places_[{symbol.path(), symbol.definition().name.begin}] = i;
+    };
+    add(candidates[i].symbol);
+    std::ranges::for_each(candidates[i].declarations, add);
+  }
+}
+
+std::optional<size_t> Judge::CandidateAt(const Place& place) const {
+  const auto found = places_.find(std::pair(place.path, place.offset));
+  return found == places_.end() ? std::nullopt : std::optional(found->second);
+}
+
+const std::optional<Member>& Judge::MemberOf(size_t candidate) {
+  const auto [entry, is_new] = members_.try_emplace(candidate);
+  const Candidate& each = candidates_[candidate];
+  // A body outside its class is known to the class by its declaration.
+  for (size_t i = 0; is_new && !entry->second && i <= each.declarations.size(); ++i) {
+    const Symbol& symbol = i < each.declarations.size() ? each.declarations[i] : each.symbol;
+    entry->second = AsMember(resolver_, {{symbol.path(), symbol.definition().name.begin}});
+  }
+  return entry->second;
+}
+
+bool Judge::MayReach(const Unit& unit, const Expr& use, const Meaning& meaning,
+                     const Symbol& symbol) {
+  if (!meaning.open) return false;
+  const binding::Dialect& dialect = unit.dialect();
+  const Definition& definition = symbol.definition();
+  const Standing standing = StandingOf(symbol);
+  if (standing == Standing::kLocal) return use.op == Op::kName && unit.path() == symbol.path();
+  if (standing == Standing::kMember) {
+    const bool needs_receiver =
+        definition.kind == SymbolKind::kMethod || definition.kind == SymbolKind::kProperty;
+    return use.op != Op::kName || !needs_receiver || dialect.implicit_receiver;
+  }
+  if (use.role != Role::kPlain) return false;
+  if (use.op != Op::kMember) return true;
+  // It is a member of something that may be a module.
+  const bool is_exported = definition.exported || !dialect.submodule_separator.empty();
+  return std::ranges::any_of(resolver_.Evaluate(unit, use.operand), [&](const Value& receiver) {
+    if (receiver.Is(Kind::kUnknown)) {
+      return (dialect.modules_are_values && is_exported) ||
+             IsUnresolvedImport(resolver_, unit, use.operand);
+    }
+    if (receiver.Is(Kind::kInstance)) {
+      const bool is_literal = receiver.unit->bindings().scopes[receiver.index].name.empty();
+      return is_literal && dialect.modules_are_values && is_exported;
+    }
+    return receiver.Is(Kind::kModule) || receiver.Is(Kind::kNamespace) ||
+           receiver.Is(Kind::kGuess) || receiver.Is(Kind::kScope);
+  });
+}
+
+Verdict Judge::ThroughRelative(const Unit& unit, const Expr& use, const Meaning& meaning,
+                               size_t candidate) {
+  if (meaning.found.empty() && meaning.outsiders.empty()) return {};
+  const std::optional<Member>& member = MemberOf(candidate);
+  if (!member) return {};
+  const binding::Dialect& dialect = unit.dialect();
+  Verdict verdict;
+  for (const Denotation& found : meaning.found) {
+    const std::optional<Member> other = AsMember(resolver_, found);
+    if (!other) continue;
+    const Kinship above = Overrides(resolver_, *member, *other);
+    Verdict::Kind kind = Verdict::Kind::kOther;
+    if (dialect.has_method_families) {
+      const Kinship kinship = std::max(above, Overrides(resolver_, *other, *member));
+      if (kinship == Kinship::kDeclared && !other->unit->is_prelude() &&
+          !member->declaration->is_static) {
+        kind = Verdict::Kind::kProven;
+      } else if (kinship != Kinship::kNone || ShareBase(resolver_, *member, *other)) {
+        kind = Verdict::Kind::kPossible;
+      }
+    } else if (above != Kinship::kNone && unit.bindings().exprs[use.operand].op != Op::kSuper &&
+               MayBeReceiver(resolver_, *member, found)) {
+      kind = Verdict::Kind::kPossible;
+    }
+    if (kind > verdict.kind) verdict = {kind, candidate, NameOf(*other)};
+  }
+  const auto may_be_behind = [&](const Value& outsider) { return MayBeBehind(outsider, *member); };
+  if (verdict.kind == Verdict::Kind::kOther &&
+      std::ranges::any_of(meaning.outsiders, may_be_behind)) {
+    return {Verdict::Kind::kPossible, candidate};
+  }
+  return verdict;
+}
+
+Verdict Judge::Of(const Unit& unit, ExprId id) {
+  const Meaning meaning = resolver_.MeaningOf(unit, id);
+  const auto is_ours = [&](const Denotation& found) {
+    return CandidateAt(found.place).has_value();
+  };
+  if (const auto match = std::ranges::find_if(meaning.found, is_ours);
+      match != meaning.found.end()) {
+    const bool has_rival = meaning.rivals && std::ranges::any_of(meaning.found, [&](auto& other) {
+                             return !is_ours(other) && AreRivals(*match, other);
+                           });
+    const Expr& use = unit.bindings().exprs[id];
+    const bool is_guess = unit.dialect().is_untyped && use.op == Op::kMember &&
+                          match->arguments != nullptr &&
+                          std::ranges::any_of(resolver_.Evaluate(unit, use.operand),
+                                              [](auto& each) { return each.Is(Kind::kUnknown); });
+    return {has_rival || is_guess ? Verdict::Kind::kPossible : Verdict::Kind::kProven,
+            *CandidateAt(match->place)};
+  }
+  const binding::Bindings& bindings = unit.bindings();
+  const Expr& written = bindings.exprs[id];
+  const bool is_double = written.op == Op::kEither || written.op == Op::kFirstKnown;
+  const Expr& use = is_double ? bindings.exprs[bindings.ListOf(written).front()] : written;
+  if (use.role == Role::kKeyword) return {};
+  if (candidates_.size() > kMostCandidatesCompared) {
+    return {meaning.open ? Verdict::Kind::kPossible : Verdict::Kind::kOther};
+  }
+  Verdict verdict;
+  for (size_t i = 0; i < candidates_.size(); ++i) {
+    const Symbol& symbol = candidates_[i].symbol;
+    if (!CanReferTo(unit.language(), symbol.document->language())) continue;
+    Verdict own = StandingOf(symbol) == Standing::kMember ? ThroughRelative(unit, use, meaning, i)
+                                                          : Verdict();
+    if (own.kind == Verdict::Kind::kOther && MayReach(unit, use, meaning, symbol)) {
+      own = {Verdict::Kind::kPossible, i};
+    }
+    if (own.kind > verdict.kind) verdict = std::move(own);
+  }
+  return verdict;
+}
+
+Verdict Judge::At(const Unit& unit, uint32_t offset) {
+  const std::optional<ExprId> use = ExprAt(unit, offset);
+  if (!use) return {Verdict::Kind::kPossible};
+  return *use == kUnknown ? Verdict() : Of(unit, *use);
+}
+
+}  // namespace tandem::resolve

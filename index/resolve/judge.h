@@ -1,0 +1,54 @@
+// Decides whether a name in code refers to given symbols.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "index/query/declarations.h"
+#include "index/resolve/hierarchy.h"
+
+namespace tandem::resolve {
+
+struct Verdict {
+  enum class Kind : uint8_t { kOther, kPossible, kProven };
+
+  Kind kind = Kind::kOther;
+  // Which of the candidates it refers to, or may.
+  size_t candidate = 0;
+  // The member that it names instead, if the candidate is reached through that.
+  std::string via;
+};
+
+// From where a symbol can be named, and how.
+enum class Standing { kLocal, kTopLevel, kInNamespace, kMember };
+Standing StandingOf(const Symbol& symbol);
+
+// What the name at `offset` denotes; nothing if the binder did not get there.
+std::optional<Meaning> MeaningAt(Resolver& resolver, const Unit& unit, uint32_t offset);
+
+class Judge {
+ public:
+  Judge(Resolver& resolver, std::span<const Candidate> candidates);
+
+  Verdict At(const Unit& unit, uint32_t offset);
+  Verdict Of(const Unit& unit, ExprId use);
+  // The candidate that is declared there.
+  std::optional<size_t> CandidateAt(const Place& place) const;
+
+ private:
+  // These are about a use that does not resolve to the candidate, but may reach it all the same.
+  bool MayReach(const Unit& unit, const binding::Expr& use, const Meaning& meaning,
+                const Symbol& symbol);
+  Verdict ThroughRelative(const Unit& unit, const binding::Expr& use, const Meaning& meaning,
+                          size_t candidate);
+  const std::optional<Member>& MemberOf(size_t candidate);
+
+  Resolver& resolver_;
+  const std::span<const Candidate> candidates_;
+  absl::flat_hash_map<std::pair<std::string_view, uint32_t>, size_t> places_;
+  std::map<size_t, std::optional<Member>> members_;
+};
+
+}  // namespace tandem::resolve

@@ -1,0 +1,274 @@
+// Finds the members of values, through extensions and inheritance.
+#include "index/query/declarations.h"
+#include "index/resolve/resolver.h"
+
+namespace tandem::resolve {
+namespace {
+
+using binding::Extensions;
+using binding::Scope;
+using Kind = Value::Kind;
+
+constexpr size_t kLongestLineage = 96;
+constexpr size_t kMostExtendingFiles = 64;
+
+const Scope& ScopeOf(const Value& value) { return value.unit->bindings().scopes[value.index]; }
+
+bool IsKind(const Denotation& denotation, Declaration::Kind kind) {
+  return denotation.declaration != nullptr && denotation.declaration->kind == kind;
+}
+
+// -1 for anything but a function.
+int ArityOf(const Denotation& denotation) {
+  if (!IsKind(denotation, Declaration::Kind::kFunction)) return -1;
+  const binding::Bindings& bindings = denotation.unit->bindings();
+  const binding::Expr& value = bindings.exprs[denotation.declaration->value];
+  if (value.op != binding::Op::kFunction) return -1;
+  return static_cast<int>(bindings.functions[value.index].parameters.size());
+}
+
+// Where a type has a static and an instance member of one name, the receiver tells which.
+void MatchLevel(const Value& receiver, std::vector<Denotation>& members) {
+  const auto misfits = [&](const Denotation& member) {
+    return member.declaration != nullptr && member.declaration->is_static != (receiver.level > 0);
+  };
+  const bool may_be_overloads = !members.empty() && members.front().unit->dialect().overloads;
+  if (!may_be_overloads && !std::ranges::all_of(members, misfits)) std::erase_if(members, misfits);
+}
+
+}  // namespace
+
+Values Resolver::InstancesIn(const Unit& unit, ScopeId id) {
+  const Scope& scope = unit.bindings().scopes[id];
+  if (scope.extends != binding::kUnknown) {
+    Values extended = Evaluate(unit, scope.extends);
+    if (std::ranges::any_of(extended, [](auto& value) { return value.Is(Kind::kInstance); })) {
+      return extended;
+    }
+  }
+  Arguments own;
+  for (const std::string_view name : scope.type_parameters) {
+    const binding::Expr parameter{.index = scope.parent, .name = name};
+    own.push_back({name, InstancesOf(ValuesOf(LookUp(unit, parameter, binding::space::kType)))});
+  }
+  return {WithArguments({.kind = Kind::kInstance, .index = id, .unit = &unit}, std::move(own))};
+}
+
+std::vector<const Unit*> Resolver::UnitsExtending(const Value& type, std::string_view member) {
+  const Unit& home = *type.unit;
+  const std::string_view type_name = ScopeOf(type).name;
+  const Extensions extensions = home.dialect().extensions;
+  std::vector<const Unit*> units = {&home};
+  const std::string_view sought = extensions == Extensions::kByTypeName ? type_name : member;
+  if (extensions == Extensions::kOwnFile || home.is_prelude() || sought.empty() ||
+      type_name.empty() || sought.starts_with('<')) {
+    return units;
+  }
+  const bool in_folder = extensions == Extensions::kInFolder;
+  for (const Definer& definer :
+       program_.DefinersOf(sought, in_folder ? ParentOf(home.path()) : "")) {
+    if (!CanReferTo(home.language(), definer.language) || units.size() > kMostExtendingFiles ||
+        (in_folder && ParentOf(definer.path) != ParentOf(home.path())) ||
+        (extensions != Extensions::kByTypeName && !definer.space.ends_with(type_name))) {
+      continue;
+    }
+    const Unit* unit = Open(definer.path);
+    if (unit != nullptr && std::ranges::find(units, unit) == units.end()) units.push_back(unit);
+  }
+  return units;
+}
+
+Values Resolver::PartsOf(const Value& type, std::string_view member) {
+  Values parts = {type};
+  for (const Unit* unit : UnitsExtending(type, member)) {
+    if (unit->file().document->text().find(member) == std::string::npos &&
+        !member.starts_with('<')) {
+      continue;
+    }
+    const binding::Bindings& bindings = unit->bindings();
+    for (const ScopeId id : bindings.extensions) {
+      const Value part{.kind = Kind::kInstance, .level = type.level, .index = id, .unit = unit};
+      const bool matters =
+          member.empty() ? !bindings.scopes[id].bases.empty() : !bindings.Find(id, member).empty();
+      if (!matters || part.IsSameType(type)) continue;
+      for (const Value& extended : Evaluate(*unit, bindings.scopes[id].extends)) {
+        if (!extended.IsSameType(type)) continue;
+        // The extension has names of its own for the type's parameters.
+        Arguments arguments;
+        Value instance = type;
+        instance.level = extended.level;
+        Unify(extended, instance, arguments, 0);
+        if (type.arguments != nullptr) std::ranges::copy(*type.arguments, back_inserter(arguments));
+        parts.push_back(WithArguments(part, std::move(arguments)));
+        break;
+      }
+    }
+  }
+  return parts;
+}
+
+Values Resolver::BasesOf(const Value& type) {
+  Values bases;
+  for (const Value& part : PartsOf(type, {})) {
+    for (const ExprId base : ScopeOf(part).bases) {
+      Include(bases, Bounded(Substitute(Evaluate(*part.unit, base), part.arguments.get())));
+    }
+  }
+  return bases;
+}
+
+Values Resolver::Lineage(const Value& type) {
+  Values lineage;
+  Values pending = {type};
+  for (size_t steps = 0; !pending.empty() && steps < kLongestLineage; ++steps) {
+    const Value next = std::move(pending.back());
+    pending.pop_back();
+    if (!lineage.empty() && next.IsSameType(type)) continue;
+    // A base that several share comes after them all.
+    std::erase_if(lineage, [&](const Value& earlier) { return earlier.IsSameType(next); });
+    lineage.push_back(next);
+    if (!next.Is(Kind::kInstance)) continue;
+    const Values bases = BasesOf(next);
+    pending.insert(pending.end(), bases.rbegin(), bases.rend());
+  }
+  if (!pending.empty()) lineage.emplace_back();
+  return lineage;
+}
+
+std::vector<Denotation> Resolver::OwnMembers(const Value& type, std::string_view name,
+                                             Spaces spaces) {
+  std::vector<Denotation> members;
+  if (!type.Is(Kind::kInstance)) return members;
+  for (const Value& part : PartsOf(type, name)) {
+    Meaning own = Denote(*part.unit, part.unit->bindings().Find(part.index, name), spaces);
+    for (Denotation& member : own.found) {
+      if (!Load(member)) continue;
+      member.arguments = part.arguments;
+      members.push_back(std::move(member));
+    }
+  }
+  return members;
+}
+
+Meaning Resolver::LookInType(const Value& type, const Value& receiver, std::string_view name,
+                             Spaces spaces) {
+  Meaning meaning;
+  // False while further bases may add to what has been found.
+  const auto look_in = [&](const Value& ancestor) {
+    std::vector<Denotation> members = OwnMembers(ancestor, name, spaces);
+    MatchLevel(receiver, members);
+    const bool overloads = type.unit->dialect().overloads && name != binding::kConstructor;
+    std::erase_if(members, [&](const Denotation& member) {
+      return overloads && std::ranges::any_of(meaning.found, [&](const Denotation& nearer) {
+               return ArityOf(nearer) == ArityOf(member) || ArityOf(member) < 0;
+             });
+    });
+    std::ranges::copy(members, std::back_inserter(meaning.found));
+    return !std::ranges::all_of(members, [&](const Denotation& member) {
+      return IsKind(member, Declaration::Kind::kAssignment) || (overloads && ArityOf(member) >= 0);
+    });
+  };
+  Values lineage;
+  if (!look_in(type)) lineage = Lineage(type);
+  for (size_t i = 1; i < lineage.size() && !look_in(lineage[i]);) ++i;
+
+  Value self = receiver;
+  self.level = 0;
+  for (Denotation& member : meaning.found) {
+    Arguments arguments = {{binding::kSelfType, {self}}};
+    if (member.arguments != nullptr) std::ranges::copy(*member.arguments, back_inserter(arguments));
+    member.arguments = std::make_shared<Arguments>(std::move(arguments));
+  }
+  if (!meaning.found.empty()) return meaning;
+  for (const Value& ancestor : lineage) {
+    // A module that was spread into an object.
+    if (ancestor.Is(Kind::kModule)) meaning = LookInModule(ancestor, name, spaces);
+    if (!meaning.found.empty()) return meaning;
+  }
+  // The prelude lists only the members that matter, but a subtype may have any.
+  meaning.open = !type.unit->is_prelude();
+  for (const Value& ancestor : lineage) {
+    if (ancestor.Is(Kind::kInstance) && ancestor.unit->is_prelude()) {
+      meaning.outsiders.push_back(ancestor);
+      break;
+    }
+  }
+  return meaning;
+}
+
+Meaning Resolver::MembersOf(const Value& receiver, std::string_view name, Spaces spaces) {
+  const Descent descent(*this);
+  if (!descent) return {.open = true};
+  switch (receiver.kind) {
+    case Kind::kUnknown:
+      return {.open = true};
+    case Kind::kPlain:
+      return {.outsiders = {receiver}};
+    case Kind::kExternal: {
+      if (receiver.level == 0) return {.outsiders = {receiver}};
+      Values known = ValuesOf(LookInPrelude(*receiver.unit, name, spaces));
+      if (!IsKnown(known)) {
+        known = {{Kind::kExternal, 1, receiver.index + 1, receiver.unit, nullptr, name}};
+      }
+      // `os.path` is surely not ours, but a library's `g.db` may hold anything.
+      return {.values = std::move(known), .open = receiver.index > 1};
+    }
+    case Kind::kModule:
+      return LookInModule(receiver, name, spaces);
+    case Kind::kNamespace:
+    case Kind::kGuess:
+      return LookInNamespace(receiver, name, spaces);
+    case Kind::kScope: {
+      const ScopeId exports = ScopeOf(receiver).exports;
+      Meaning meaning = LookInScope(
+          *receiver.unit, exports == binding::kNoScope ? receiver.index : exports, name, spaces);
+      if (!meaning.IsEmpty()) return meaning;
+      if (!receiver.unit->is_prelude()) return {.open = true};
+      return {.values = {{Kind::kExternal, 1, 0, receiver.unit, nullptr, name}}};
+    }
+    case Kind::kInstance:
+      return LookInType(receiver, receiver, name, spaces);
+    case Kind::kFunction: {
+      const Value type = InstancesOf({receiver}).front();
+      return type.Is(Kind::kInstance) ? LookInType(type, receiver, name, spaces)
+                                      : Meaning{.open = true};
+    }
+    case Kind::kTuple: {
+      Values items;
+      if (receiver.arguments != nullptr) {
+        for (const Argument& item : *receiver.arguments) Include(items, item.values);
+      }
+      Values tuple = InstancesOf(
+          ValuesOf(LookInPrelude(*receiver.unit, "__tuple", spaces | binding::space::kType)));
+      if (!IsKnown(tuple)) return {.outsiders = {receiver}};
+      return MembersOf(WithArguments(tuple.front(), {{"T", items}}), name, spaces);
+    }
+    case Kind::kParameter: {
+      Meaning meaning;
+      for (const Value& bound : Bounded({receiver})) {
+        meaning.Include(bound.Is(Kind::kInstance) ? LookInType(bound, receiver, name, spaces)
+                                                  : MembersOf(bound, name, spaces));
+      }
+      meaning.open |= meaning.IsEmpty();
+      return meaning;
+    }
+  }
+  return {.open = true};
+}
+
+Meaning Resolver::MembersOf(const Values& receivers, std::string_view name, Spaces spaces) {
+  Meaning meaning{.open = receivers.empty()};
+  bool any_lacks = false;
+  for (const Value& receiver : receivers) {
+    Meaning members = MembersOf(receiver, name, spaces);
+    // Code that uses a member has ruled out the alternatives that lack it.
+    const bool lacks = members.open && members.found.empty() && receiver.Is(Kind::kInstance);
+    any_lacks |= lacks;
+    members.open &= !lacks;
+    meaning.Include(members);
+  }
+  meaning.open |= any_lacks && meaning.found.empty();
+  return meaning;
+}
+
+}  // namespace tandem::resolve

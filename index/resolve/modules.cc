@@ -1,0 +1,158 @@
+// Looks names up in other files: through imports, and in packages that many files share.
+#include "index/query/declarations.h"
+#include "index/resolve/resolver.h"
+
+namespace tandem::resolve {
+namespace {
+
+using Kind = Value::Kind;
+
+// How far `#include` is followed to tell which of several definitions a file sees.
+constexpr size_t kMostIncludedFiles = 300;
+
+// Saves parsing most of the files behind a long list of `export *`.
+bool MayExport(const Unit& unit, std::string_view name) {
+  const std::string& text = unit.file().document->text();
+  return text.find(name) != std::string::npos || name.starts_with('<') || name == "default" ||
+         std::ranges::any_of(unit.file().outline->imports, [&](const Import& import) {
+           return import.name.empty() || import.name.In(text) == "*";
+         });
+}
+
+bool IsHeader(std::string_view path) {
+  const std::string_view name = NameOfFile(path);
+  const std::string_view extension = name.substr(std::min(name.size(), name.rfind('.')));
+  return !extension.starts_with(".c") || extension == ".cuh";
+}
+
+bool IsSeenFrom(const Unit& from, const Definer& definer) {
+  if (!CanReferTo(from.language(), definer.language)) return false;
+  // Only a plain script, which is no module, declares globals.
+  if (CanReferTo(definer.language, Language::kJavaScript)) return !definer.in_module;
+  if (!IsCFamily(definer.language) || definer.path == from.path()) return true;
+  // Types and macros have no linkage: they are seen only by being included.
+  const bool has_linkage =
+      definer.exported && !definer.is_nested &&
+      (definer.kind == SymbolKind::kFunction || definer.kind == SymbolKind::kVariable ||
+       definer.kind == SymbolKind::kConstant);
+  return has_linkage || definer.kind == SymbolKind::kNamespace || IsHeader(definer.path);
+}
+
+bool IsIn(const Definer& definer, std::string_view space) {
+  if (definer.kind == SymbolKind::kImpl) return false;
+  if (!definer.is_nested) return definer.space == space;
+  // The members of a plain C enum are also names of the scope around it.
+  if (definer.kind != SymbolKind::kEnumMember || !IsCFamily(definer.language)) return false;
+  const size_t dot = definer.space.rfind('.');
+  return definer.space == space ||
+         definer.space.substr(0, dot == std::string::npos ? 0 : dot) == space;
+}
+
+}  // namespace
+
+std::string_view Resolver::Join(std::string_view outer, std::string_view separator,
+                                std::string_view inner) {
+  const bool needs_none = outer.empty() || outer.ends_with(separator);
+  return spellings_.emplace_back(fmt::format("{}{}{}", outer, needs_none ? "" : separator, inner));
+}
+
+Values Resolver::FindModule(const Unit& from, std::string_view specifier) {
+  const Module& module = program_.modules().Find(from.path(), from.language(), specifier);
+  if (module.external) {
+    return {{.kind = Kind::kExternal, .level = 1, .unit = &from, .name = specifier}};
+  }
+  if (!module.found()) return Unknown();
+  if (!from.dialect().packages_are_folders) {
+    return {{.kind = Kind::kModule, .unit = &from, .module = &module, .name = specifier}};
+  }
+  for (const std::string& path : module.files) {
+    const Unit* unit = Open(path);
+    const std::string package = unit == nullptr ? "" : PackageOf(unit->file());
+    if (package.empty() || package.ends_with("_test") || package.ends_with("/main")) continue;
+    return {{.kind = Kind::kNamespace, .unit = &from, .name = spellings_.emplace_back(package)}};
+  }
+  return Unknown();
+}
+
+Meaning Resolver::LookInModule(const Value& module, std::string_view name, Spaces spaces) {
+  Meaning meaning;
+  for (const std::string& path : module.module->files) {
+    const Unit* unit = Open(path);
+    meaning.open |= unit == nullptr;
+    if (unit == nullptr || !MayExport(*unit, name)) continue;
+    const ScopeId exports = unit->bindings().scopes[binding::kFileScope].exports;
+    const ScopeId scope = exports == binding::kNoScope ? binding::kFileScope : exports;
+    meaning.Include(name == binding::kModuleValue
+                        ? Denote(*unit, unit->bindings().Find(scope, name), spaces)
+                        : LookInScope(*unit, scope, name, spaces));
+  }
+  if (name == binding::kModuleValue) Include(meaning.values, module);
+  // `from . import a` in a package's own file leads back to itself before it finds the module.
+  const bool is_settled = !meaning.values.empty() || !meaning.outsiders.empty() ||
+                          !std::ranges::all_of(meaning.found, &Denotation::is_import);
+  if (is_settled) return meaning;
+  if (name == "default") return LookInModule(module, binding::kModuleValue, spaces);
+  const std::string_view separator = module.unit->dialect().submodule_separator;
+  if (!separator.empty()) {
+    Values inner = FindModule(*module.unit, Join(module.name, separator, name));
+    if (inner.front().Is(Kind::kModule)) return {.found = meaning.found, .values = inner};
+  }
+  meaning.open = true;
+  return meaning;
+}
+
+// Keeps those that the nearest `#include` leads to, if any does.
+void Resolver::PreferIncluded(const Unit& from, std::vector<const Definer*>& definers) {
+  const auto [entry, is_new] = include_depths_.try_emplace(&from);
+  absl::flat_hash_map<std::string, int>& depths = entry->second;
+  if (is_new) {
+    std::vector<std::string> queue = {from.path()};
+    depths[from.path()] = 0;
+    for (size_t i = 0; i < queue.size() && queue.size() < kMostIncludedFiles; ++i) {
+      const int depth = depths[queue[i]] + 1;
+      for (const std::string& path : program_.IncludesOf(queue[i])) {
+        if (depths.try_emplace(path, depth).second) queue.push_back(path);
+      }
+    }
+  }
+  const auto is_unseen = [&](const Definer* definer) { return !depths.contains(definer->path); };
+  if (!std::ranges::all_of(definers, is_unseen)) std::erase_if(definers, is_unseen);
+}
+
+Meaning Resolver::LookInNamespace(const Value& space, std::string_view name, Spaces spaces) {
+  const Unit& from = *space.unit;
+  const binding::Dialect& dialect = from.dialect();
+  if (from.is_prelude()) return {};
+  const std::string_view folder = dialect.packages_are_folders ? ParentOf(space.name) : "";
+  std::vector<const Definer*> definers;
+  for (const Definer& definer : program_.DefinersOf(name, folder)) {
+    if (!IsIn(definer, space.name) || !IsSeenFrom(from, definer)) continue;
+    if (dialect.spaces_of == nullptr ||
+        (dialect.spaces_of(definer.language, definer.kind) & spaces) != 0) {
+      definers.push_back(&definer);
+    }
+  }
+  Meaning meaning;
+  const Value inner{.kind = Kind::kNamespace, .unit = &from, .name = Join(space.name, ".", name)};
+  const auto is_namespace = [](const Definer* definer) {
+    return definer->kind == SymbolKind::kNamespace;
+  };
+  if (!definers.empty() && std::ranges::all_of(definers, is_namespace)) {
+    meaning.values = {inner};
+  } else if (definers.size() > 1 && !dialect.has_variants) {
+    if (IsCFamily(from.language())) PreferIncluded(from, definers);
+    // Conditions choose among those of one file, so any of them may be meant.
+    meaning.rivals = definers.front()->path != definers.back()->path;
+  }
+  for (const Definer* definer : definers)
+    meaning.found.push_back({{definer->path, definer->offset}});
+  if (!definers.empty()) return meaning;
+
+  meaning = LookInPrelude(from, name, spaces);
+  if (!meaning.IsEmpty() && !space.name.empty() && space.Is(Kind::kNamespace)) {
+    return {.values = ValuesOf(meaning), .outsiders = {space}};
+  }
+  return {.values = {{.kind = Kind::kGuess, .unit = &from, .name = inner.name}}, .open = true};
+}
+
+}  // namespace tandem::resolve

@@ -1,0 +1,141 @@
+#include "index/resolve/program.h"
+
+#include <map>
+
+#include "index/binding/bind.h"
+#include "index/query/definitions.h"
+#include "index/syntax/language_unit.h"
+#include "protocol/base/hash.h"
+
+namespace tandem::resolve {
+namespace {
+
+// The text, its outline and its bindings together, for each byte of the text.
+constexpr size_t kBytesPerByte = 6;
+
+bool IsNested(const Symbol& symbol) {
+  const std::vector<Definition>& all = symbol.outline->definitions;
+  const Definition& definition = symbol.definition();
+  if (definition.kind == SymbolKind::kMethod || definition.kind == SymbolKind::kProperty) {
+    return true;
+  }
+  return definition.parent != Definition::kNoParent &&
+         all[definition.parent].kind != SymbolKind::kNamespace;
+}
+
+Definer DefinerOf(const Symbol& symbol) {
+  const Definition& definition = symbol.definition();
+  std::string space = PackageOf(symbol);
+  const std::string container = ContainerOf(*symbol.outline, definition, symbol.document->text());
+  if (!space.empty() && !container.empty()) space += '.';
+  return {.path = symbol.path(),
+          .offset = definition.name.begin,
+          .language = symbol.document->language(),
+          .kind = definition.kind,
+          .space = space + container,
+          .exported = definition.exported,
+          .declaration_only = definition.declaration_only,
+          .is_nested = IsNested(symbol),
+          .in_module = !symbol.outline->imports.empty() ||
+                       std::ranges::any_of(symbol.outline->definitions, &Definition::exported)};
+}
+
+}  // namespace
+
+const Unit& Unit::Prelude(Language language) {
+  // Never destroyed, as other threads may still be resolving at exit.
+  static const auto* const preludes = [] {
+    auto* all = new std::map<Language, const Unit*>;
+    for (const Language each : AllLanguages()) {
+      const binding::Dialect* dialect = binding::DialectOf(each);
+      if (dialect == nullptr) continue;
+      const std::string_view extensions = syntax::UnitOf(each).extensions;
+      const auto document = std::make_shared<Document>(
+          fmt::format("/prelude{}", extensions.substr(0, extensions.find(' '))),
+          std::string(dialect->prelude));
+      (*all)[each] = new Unit({document, std::make_shared<Outline>()});
+    }
+    return all;
+  }();
+  const Language shared = binding::DialectOf(language)->prelude_language;
+  return *preludes->at(shared == Language::kNone ? language : shared);
+}
+
+const binding::Bindings& Unit::bindings() const {
+  std::call_once(bound_, [&] {
+    const Document& document = *file_.document;
+    StatusOr<binding::BindingsPtr> bound =
+        is_prelude() ? binding::Bind(language(), document.text(), {}, Cancellation())
+                     : program_->search().snapshot().BindingsOf(
+                           document,
+                           binding::BodiesToSkip(language(), document.text(), *file_.outline,
+                                                 program_->focus()),
+                           program_->search().stop());
+    if (!bound.ok()) program_->search().NoteFailure(bound.status());
+    bindings_ = bound.ok() ? *std::move(bound) : std::make_shared<binding::Bindings>("");
+  });
+  return *bindings_;
+}
+
+std::string PackageOf(const Outlined& file) {
+  const Document& document = *file.document;
+  const std::string_view declared = file.outline->package.In(document.text());
+  const binding::Dialect* dialect = binding::DialectOf(document.language());
+  if (dialect == nullptr || !dialect->packages_are_folders) return std::string(declared);
+  // A folder may hold a package's tests, and a program that generates it, as packages apart.
+  return fmt::format("{}/{}", ParentOf(document.path()), declared);
+}
+
+UnitPtr Program::Open(const std::string& path) {
+  if (UnitPtr known = units_.Find(StableHash(path))) return known;
+  const StatusOr<Outlined> file = search_.Open(path);
+  return file.ok() ? Adopt(*file) : nullptr;
+}
+
+UnitPtr Program::Adopt(const Outlined& file) {
+  const Document& document = *file.document;
+  if (binding::DialectOf(document.language()) == nullptr) return nullptr;
+  const uint64_t key = StableHash(document.path());
+  // The file may have been written since it was last read.
+  UnitPtr unit = units_.Find(key);
+  if (unit != nullptr && unit->file().document->key() == document.key()) return unit;
+  unit = std::make_shared<Unit>(*this, file);
+  units_.Insert(key, unit, document.text().size() * kBytesPerByte);
+  return unit;
+}
+
+const std::vector<Definer>& Program::DefinersOf(std::string_view name, std::string_view folder) {
+  const std::pair<std::string, std::string> key(name, folder);
+  {
+    const std::lock_guard lock(mutex_);
+    if (const auto known = definers_.find(key); known != definers_.end()) return known->second;
+  }
+  Gathered<Definer> gathered;
+  search_.ForEachCandidate(name, Search::Interest::kDefinition, key.second,
+                           [&](const Outlined& file) {
+                             for (const Symbol& symbol : DefinitionsIn(file, name)) {
+                               gathered.Add(DefinerOf(symbol));
+                             }
+                           });
+  std::vector<Definer> definers = gathered.Take();
+  std::ranges::sort(definers, {}, [](const Definer& d) { return std::tie(d.path, d.offset); });
+  const std::lock_guard lock(mutex_);
+  return definers_.try_emplace(key, std::move(definers)).first->second;
+}
+
+const std::vector<std::string>& Program::IncludesOf(const std::string& path) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (const auto known = includes_.find(path); known != includes_.end()) return known->second;
+  }
+  std::vector<std::string> included;
+  if (const UnitPtr unit = Open(path)) {
+    for (const Import& import : unit->file().outline->imports) {
+      std::ranges::copy(modules_.ModuleOf(unit->file(), import).files, back_inserter(included));
+    }
+  }
+  const std::lock_guard lock(mutex_);
+  return includes_.try_emplace(path, std::move(included)).first->second;
+}
+
+}  // namespace tandem::resolve
