@@ -58,6 +58,20 @@ std::vector<Landmark> LandmarksOf(const Outlined& file) {
   return FindLandmarks(file.document->language(), file.document->text(), *file.outline);
 }
 
+// A C macro has no parent, but is shown in what it is written in, since more members may follow.
+// `last` is the latest definition shown that is no such macro.
+int32_t ShownAround(const std::vector<Definition>& definitions, size_t index, int32_t& last) {
+  const Definition& definition = definitions[index];
+  if (definition.kind != SymbolKind::kMacro || definition.parent != Definition::kNoParent) {
+    last = static_cast<int32_t>(index);
+    return definition.parent;
+  }
+  while (last != Definition::kNoParent && definitions[last].extent.end <= definition.extent.begin) {
+    last = definitions[last].parent;
+  }
+  return last;
+}
+
 // Leaves out the rows before the page, but for those that enclose its first one.
 void TurnTo(std::vector<Row>& rows, size_t offset) {
   for (size_t i = 0; i < rows.size(); ++i) rows[i].offset = i;
@@ -122,10 +136,11 @@ api::Skeleton::File SkeletonOf(Search& search, const Outlined& file, const Param
   const std::vector<std::optional<size_t>> ranks = RankDefinitions(file, params, start);
   const FileSymbolIds ids(file);
   std::vector<size_t> depths(ranks.size());
+  int32_t last_nesting = Definition::kNoParent;
   for (Symbol symbol{file}; symbol.index < ranks.size() && !search.OutOfTime(); ++symbol.index) {
     const std::optional<size_t> rank = ranks[symbol.index];
     if (!rank) continue;
-    const int32_t parent = symbol.definition().parent;
+    const int32_t parent = ShownAround(file.outline->definitions, symbol.index, last_nesting);
     if (parent == Definition::kNoParent) {
       add_marks_up_to(symbol.definition().extent.begin);
     } else {

@@ -210,3 +210,12 @@ test("text that is not ASCII above a symbol leaves its id's hash alone", async (
   ws.write({ 'a.py': `# größe 😀\n${def('f')}` });
   assert.equal(await id(), before);
 });
+
+test('a macro among the members of a class does not take them over', async (t) => {
+  const text = 'namespace a {\nstruct B {\n  int c;\n#define D 1\n  int e;\n};\n}\n#define F 2\n';
+  const agent = await workspace(t, { 'a.cc': text }).agent();
+  const tree = (symbols) =>
+    symbols.map(({ name, children }) => (children.length ? { [name]: tree(children) } : name));
+  const { symbols } = await agent.data('skeleton', { path: 'a.cc' });
+  assert.deepEqual(tree(symbols), [{ a: [{ B: ['c', 'D', 'e'] }] }, 'F']);
+});
