@@ -53,7 +53,7 @@ std::string Unquote(std::string_view quoted) {
 // The two grammars name most of their nodes alike.
 class Reader {
  public:
-  explicit Reader(std::string_view text) : text_(text) {}
+  Reader(std::string_view text, const Cancellation& stop) : text_(text), stop_(stop) {}
 
   void Read(TSNode node, size_t depth, Config& into) const {
     const std::string_view type = TypeOf(node);
@@ -61,7 +61,7 @@ class Reader {
       into.text = Unquote(TextOf(node));
       return;
     }
-    if (depth > kMostDepth) return;
+    if (depth > kMostDepth || stop_.ShouldStop()) return;
     const std::vector<TSNode> children = ChildrenOf(node);
     const bool is_keyed = type == "pair" || type == "table" || type == "table_array_element";
     Config* place = &into;
@@ -101,13 +101,14 @@ class Reader {
   }
 
   const std::string_view text_;
+  const Cancellation& stop_;
 };
 
 Config Parse(const syntax::Grammar& grammar, std::string_view text, const Cancellation& stop) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   Config config;
   if (const StatusOr<syntax::Tree> tree = grammar.Parse(text, stop); tree.ok()) {
-    Reader(text).Read(ts_tree_root_node(tree->get()), 0, config);
+    Reader(text, stop).Read(ts_tree_root_node(tree->get()), 0, config);
   }
   return config;
 }
