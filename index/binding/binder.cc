@@ -9,7 +9,20 @@ constexpr int kDeepest = 600;
 constexpr size_t kVisitsBetweenChecks = 4096;
 constexpr size_t kMostNarrowings = 32;
 
+size_t EscapeOf(std::string_view name) {
+  if (name.starts_with(syntax::kRawPrefix)) return syntax::kRawPrefix.size();
+  return name.size() > 2 && name.starts_with('`') && name.ends_with('`') ? 1 : 0;
+}
+
+uint32_t OffsetOf(Node name) { return name.begin() + EscapeOf(name.text()); }
+
 }  // namespace
+
+std::string_view Binder::NameOf(Node name) {
+  const std::string_view text = name.text();
+  const size_t escape = EscapeOf(text);
+  return escape == 1 ? text.substr(1, text.size() - 2) : text.substr(escape);
+}
 
 Binder::Binder(const BinderInput& input)
     : language_(input.language),
@@ -92,7 +105,7 @@ ScopeId Binder::NewExtension(ExprId type) {
 }
 
 Declaration& Binder::Declare(Kind kind, Node name, Spaces spaces) {
-  return Declare(kind, name.text(), name ? name.begin() : kNowhere, spaces);
+  return Declare(kind, NameOf(name), name ? OffsetOf(name) : kNowhere, spaces);
 }
 
 Declaration& Binder::Declare(Kind kind, std::string_view name, uint32_t offset, Spaces spaces) {
@@ -137,11 +150,11 @@ bool Binder::Assign(Node name, ExprId value, uint32_t from) {
 }
 
 void Binder::Ignore(Node name) {
-  if (name) out_.uses.try_emplace(name.begin(), kUnknown);
+  if (name) out_.uses.try_emplace(OffsetOf(name), kUnknown);
 }
 
 ExprId Binder::Name(Node name, Spaces spaces) {
-  return name ? Use(Name(name.text(), name.begin(), spaces), name.begin()) : kUnknown;
+  return name ? Use(Name(NameOf(name), OffsetOf(name), spaces), OffsetOf(name)) : kUnknown;
 }
 
 ExprId Binder::Name(std::string_view name, uint32_t offset, Spaces spaces) {
@@ -150,8 +163,8 @@ ExprId Binder::Name(std::string_view name, uint32_t offset, Spaces spaces) {
 
 ExprId Binder::Member(ExprId operand, Node name, Spaces spaces) {
   if (!name) return kUnknown;
-  return Use(Add({.op = Op::kMember, .spaces = spaces, .operand = operand, .name = name.text()}),
-             name.begin());
+  return Use(Add({.op = Op::kMember, .spaces = spaces, .operand = operand, .name = NameOf(name)}),
+             OffsetOf(name));
 }
 
 ExprId Binder::Member(ExprId operand, std::string_view name, Spaces spaces) {
@@ -225,7 +238,7 @@ ExprId Binder::BindCall(ExprId callee, const std::vector<Argument>& arguments) {
   // The arguments refer to the call, so it is made first.
   const ExprId call = Call(callee, Exprs(arguments.size(), kUnknown));
   for (size_t i = 0; i < arguments.size(); ++i) {
-    const std::string_view name = arguments[i].name.text();
+    const std::string_view name = NameOf(arguments[i].name);
     Ignore(arguments[i].name);
     const ExprId expected = Of(Op::kArgument, call, i);
     if (expected != kUnknown) out_.exprs[expected].name = name;

@@ -181,6 +181,8 @@ class Binder {
   ExprId Narrowed(Node node, ExprId value);
 
   std::string_view Keep(std::string spelling);
+  // Without the backticks or the `r#` that make a name of a keyword.
+  static std::string_view NameOf(Node name);
 
   const Language language_;
   const syntax::Tokens& tokens_;

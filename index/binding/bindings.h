@@ -34,6 +34,8 @@ inline constexpr std::string_view kSelfType = "<self>";
 inline constexpr std::string_view kConstructor = "<new>";
 // What a module gives to those who import it whole, in place of a table of its names.
 inline constexpr std::string_view kModuleValue = "<module>";
+// The label of a closure that follows a call's parentheses.
+inline constexpr std::string_view kTrailing = "<trailing>";
 
 // A use finds only declarations with which it shares a space, so a type and a variable may have
 // one name.
@@ -134,6 +136,8 @@ struct Scope {
   Kind kind = Kind::kBlock;
   // A type that others satisfy by having its members, without naming it.
   bool structural = false;
+  // A trait or a protocol: a use of what implements one of its members is a use of that member.
+  bool is_contract = false;
   ScopeId parent = kNoScope;
   // Of a type or a namespace, as it is declared.
   std::string_view name;

@@ -58,6 +58,11 @@ struct Dialect {
   bool modules_are_values = false;
   // Functions of one name in one scope are different symbols, told apart by their arguments.
   bool overloads = false;
+  // A call must repeat the names of the parameters, in order. One without a label has no name.
+  bool has_argument_labels = false;
+  // Nothing is overridden but a trait's members, by an extension that has the trait as its base.
+  // Any other base is what a smart pointer leads to.
+  bool has_traits = false;
   // A package is a folder, rather than whatever declares the same name.
   bool packages_are_folders = false;
   // Definitions of one name in different files of a package are variants of one symbol, for
