@@ -213,14 +213,4 @@ std::vector<EntryPoint> RankEntryPoints(Search& search, ModuleFinder& modules, c
   return chosen;
 }
 
-std::vector<std::string> FindEntryPoints(Search& search, const Census& census,
-                                         const std::string& scope, size_t most) {
-  ModuleFinder modules(search);
-  std::vector<std::string> paths;
-  for (EntryPoint& entry : RankEntryPoints(search, modules, census, scope, most)) {
-    paths.push_back(std::move(entry.path));
-  }
-  return paths;
-}
-
 }  // namespace tandem

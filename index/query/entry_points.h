@@ -19,8 +19,4 @@ struct EntryPoint {
 std::vector<EntryPoint> RankEntryPoints(Search& search, ModuleFinder& modules, const Census& census,
                                         const std::string& scope, size_t most);
 
-// Their paths alone.
-std::vector<std::string> FindEntryPoints(Search& search, const Census& census,
-                                         const std::string& scope, size_t most);
-
 }  // namespace tandem

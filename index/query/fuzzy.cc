@@ -94,8 +94,9 @@ class RankedNames {
  private:
   template <class Scorer>
   void ScoreStore(const Scorer& scorer, size_t most) {
-    std::vector<std::string_view> blocks;
-    search_.snapshot().WithStore([&](const StoreReader& store) { blocks = store.NameBlocks(); });
+    std::vector<SegmentBlock> blocks;
+    search_.snapshot().WithStore(
+        [&](const StoreReader& store) { blocks = store.Blocks(Dictionary::kNames); });
     std::mutex mutex;
     std::atomic<uint32_t> worst_kept = UINT32_MAX;
     search_.snapshot().InParallel(blocks.size() / kBlocksPerTask + 1, [&](size_t task) {
@@ -103,7 +104,7 @@ class RankedNames {
       std::vector<ScoredName> found;
       const size_t end = std::min(blocks.size(), (task + 1) * kBlocksPerTask);
       for (size_t block = task * kBlocksPerTask; block < end; ++block) {
-        for (BlockReader reader(blocks[block]); reader.Next();) {
+        for (BlockReader reader(blocks[block].bytes); reader.Next();) {
           const std::optional<uint32_t> fit = score(reader.term(), reader.shared());
           if (fit && *fit <= worst_kept) found.emplace_back(*fit, reader.term());
         }

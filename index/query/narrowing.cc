@@ -168,7 +168,8 @@ void DropFilesThatCannotMatch(const Search& search, const LinePattern& pattern,
   Requirement requirement(pattern.expression());
   if (requirement.MayBeMetBy(0)) return;
   std::vector<SegmentBlock> blocks;
-  search.snapshot().WithStore([&](const StoreReader& store) { blocks = store.WordBlocks(); });
+  search.snapshot().WithStore(
+      [&](const StoreReader& store) { blocks = store.Blocks(Dictionary::kWords); });
   if (files.size() * kBlocksPerFile < blocks.size()) return;
   const FragmentsByContent held = ScanDictionary(search, blocks, requirement);
   if (search.stop().ShouldStop()) return;

@@ -8,6 +8,7 @@
 
 #include "index/imports/project_files.h"
 #include "index/query/declarations.h"
+#include "index/query/definitions.h"
 #include "index/query/occurrences.h"
 #include "index/store/terms.h"
 #include "index/syntax/tokens.h"
@@ -117,6 +118,16 @@ std::vector<std::string> OwnNames(const Snapshot& snapshot, const Outlined& sour
   return names;
 }
 
+// A short name, or a member's, may well be that of something in a library.
+bool IsTelling(const Outlined& source, const std::string& name) {
+  constexpr size_t kLongNameBytes = 16;
+  return IsCompound(name) &&
+         (name.size() >= kLongNameBytes ||
+          std::ranges::any_of(DefinitionsIn(source, name), [](const Symbol& symbol) {
+            return symbol.definition().exported && symbol.definition().owner.empty();
+          }));
+}
+
 std::vector<std::string> NamesInCode(const Search& search, const Outlined& test,
                                      std::span<const std::string> names) {
   // Each check lexes the file, and a few are enough to rank it.
@@ -178,7 +189,10 @@ TestFinder::TestFinder(Search& search, ModuleFinder& modules) : search_(search),
       continue;
     }
     by_content_[file.content].push_back(tests_.size());
-    by_subject_[SubjectOf(file.path)].push_back(tests_.size());
+    // These languages' runners collect by name, so any other file is a helper or a fixture.
+    const bool needs_name = file.language == Language::kPython || file.language == Language::kGo;
+    if (!needs_name || HasTestName(file.path))
+      by_subject_[SubjectOf(file.path)].push_back(tests_.size());
     tests_.push_back(std::move(file));
   }
 }
@@ -256,7 +270,10 @@ std::vector<RelatedTest> TestFinder::TestsOf(const Outlined& source,
     if (!imports) {
       related.reason = related.named_alike ? TestLink::kNameProximity : TestLink::kSymbolMention;
     }
-    if (imports || related.named_alike || !related.mentions.empty()) {
+    const bool is_mention_enough = own.empty() || ParentOf(related.path) == ParentOf(path);
+    if (imports || related.named_alike || std::ranges::any_of(related.mentions, [&](auto& name) {
+          return is_mention_enough || IsTelling(source, name);
+        })) {
       gathered.Add(std::move(related));
     }
   });

@@ -116,12 +116,4 @@ std::vector<ContentId> StoreReader::Mentioners(std::string_view name) const {
   return all;
 }
 
-std::vector<std::string_view> StoreReader::NameBlocks() const {
-  std::vector<std::string_view> blocks;
-  for (const SegmentBlock& block : BlocksOf(transaction_, Dictionary::kNames)) {
-    blocks.push_back(block.bytes);
-  }
-  return blocks;
-}
-
 }  // namespace tandem

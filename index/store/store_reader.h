@@ -40,11 +40,9 @@ class StoreReader {
   std::vector<TermHit> Definers(std::string_view name) const;
   // The contents that may hold `name` as a whole word: all of them, if it has no terms.
   std::vector<ContentId> Mentioners(std::string_view name) const;
-  // The blocks that hold every defined name. They last as long as the transaction.
-  std::vector<std::string_view> NameBlocks() const;
-  // The same for every term of the word index.
-  std::vector<SegmentBlock> WordBlocks() const {
-    return BlocksOf(transaction_, Dictionary::kWords);
+  // The blocks that hold every term of a dictionary. They last as long as the transaction.
+  std::vector<SegmentBlock> Blocks(Dictionary dictionary) const {
+    return BlocksOf(transaction_, dictionary);
   }
 
  private:

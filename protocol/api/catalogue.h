@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "protocol/api/batch.h"
+#include "protocol/api/context.h"
 #include "protocol/api/count_tokens.h"
 #include "protocol/api/diagnostics.h"
 #include "protocol/api/edits.h"
@@ -23,8 +24,8 @@ template <class... Ops>
 struct OperationList {};
 
 using AllOperations =
-    OperationList<Workspace, Map, Skeleton, Symbols, Read, Grep, Files, Diagnostics, CountTokens,
-                  Batch, ApplyDiff, History, Undo, Index, Doctor, Hover>;
+    OperationList<Workspace, Map, Skeleton, Symbols, Read, ContextPack, Grep, Files, Diagnostics,
+                  CountTokens, Batch, ApplyDiff, History, Undo, Index, Doctor, Hover>;
 
 std::span<const Operation> Catalogue();
 

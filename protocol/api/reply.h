@@ -59,6 +59,9 @@ concept Cuttable = requires(Result result) {
 };
 
 template <class Result>
+concept MeasuredAsSent = Result::kMeasuredAsSent;
+
+template <class Result>
 Notes NotesOn(const Result& result, Notes notes) {
   if constexpr (Cuttable<Result>) {
     if (std::string omitted = result.Omitted(); !omitted.empty()) {
@@ -81,9 +84,9 @@ Reply MakeReply(Answer<Result> answer, const Spec& spec, Format format,
     return internal::JsonReply([&](Json& data) { result.ToJson(data); }, std::move(notes));
   };
   if constexpr (internal::Cuttable<Result>) {
+    const bool by_text = spec.budget_bounds_json && !internal::MeasuredAsSent<Result>;
     const auto fits = [&](const Result& result) {
-      return FitsBudget(render(result, spec.budget_bounds_json ? Format::kText : format).text,
-                        *budget);
+      return FitsBudget(render(result, by_text ? Format::kText : format).text, *budget);
     };
     if (budget && !fits(answer.result)) {
       const bool trimmed = internal::TrimWarnings(answer.notes, *budget);

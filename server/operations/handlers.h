@@ -13,6 +13,7 @@ StatusOr<api::Map::Result> Handle(Context& context, const api::Map::Params& para
 StatusOr<api::Skeleton::Result> Handle(Context& context, const api::Skeleton::Params& params);
 StatusOr<api::Symbols::Result> Handle(Context& context, const api::Symbols::Params& params);
 StatusOr<api::Read::Result> Handle(Context& context, const api::Read::Params& params);
+StatusOr<api::ContextPack::Result> Handle(Context& context, const api::ContextPack::Params& params);
 StatusOr<api::Grep::Result> Handle(Context& context, const api::Grep::Params& params);
 StatusOr<api::Files::Result> Handle(Context& context, const api::Files::Params& params);
 StatusOr<api::Diagnostics::Result> Handle(Context& context, const api::Diagnostics::Params& params);

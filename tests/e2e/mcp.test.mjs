@@ -12,6 +12,7 @@ const READERS = [
   'skeleton',
   'symbols',
   'read',
+  'context',
   'grep',
   'files',
   'diagnostics',
