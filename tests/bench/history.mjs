@@ -1,4 +1,4 @@
-// Hunks from the history of a git clone, which is only read.
+// Hunks, commits and trees from the history of a git clone, which is only read.
 import { isUtf8 } from 'node:buffer';
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
@@ -61,5 +61,43 @@ export class History {
       }
     }
     return hunks;
+  }
+
+  /** The commits with one parent, newest first, each with the paths that it `modified`. */
+  commits(most) {
+    const log = this.#git(
+      ...['log', '-z', '--min-parents=1', '--max-parents=1', `--max-count=${most}`],
+      ...['--no-renames', '--name-status', '--format=%x01%P %s'],
+    );
+    return log
+      .split('\x01')
+      .slice(1)
+      .map((entry) => {
+        const [head, ...fields] = entry.split('\0');
+        const modified = fields.filter((_, i) => i % 2 === 1 && fields[i - 1].trim() === 'M');
+        const space = head.indexOf(' ');
+        return { parent: head.slice(0, space), subject: head.slice(space + 1), modified };
+      });
+  }
+
+  /** The blob of each regular file in `commit`, by path. */
+  tree(commit) {
+    const rows = this.#git('ls-tree', '-rz', commit).matchAll(/(\d+) \w+ (\w+)\t([^\0]+)/g);
+    const files = [...rows].filter(([, mode]) => mode.startsWith('100'));
+    return new Map(files.map(([, , blob, name]) => [name, blob]));
+  }
+
+  /** The bytes of each blob; none for one that a partial clone lacks. */
+  blobs(ids) {
+    const input = ids.map((id) => `${id}\n`).join('');
+    const options = { cwd: this.clone, env: this.env, maxBuffer: 2 ** 31, input };
+    const { stdout } = spawnSync('git', ['cat-file', '--batch'], options);
+    let at = 0;
+    return ids.map((id) => {
+      const start = stdout.indexOf('\n', at) + 1;
+      const size = Number(stdout.toString('latin1', at, start).split(' ')[2]);
+      at = Number.isNaN(size) ? start : start + size + 1;
+      return stdout.subarray(start, start + (size || 0));
+    });
   }
 }

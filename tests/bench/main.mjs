@@ -1,9 +1,11 @@
-// `./dev bench [CORPUS...] [grep] [tokens] [edits [CLONE]]
+// `./dev bench [CORPUS...] [grep] [tokens] [edits [CLONE] | context [CLONE]]
 // [references [CODE...] | outlines [CODE...]]`.
 // Exits with 1 if a target is missed.
 import os from 'node:os';
 
 import { Home, checkout } from '../support/home.mjs';
+import { measureContext } from './context.mjs';
+import { measureContextSpeed } from './context_speed.mjs';
 import { corpus, corpusNames } from './corpora.mjs';
 import { measureMissingSearch, measureReplay } from './editing.mjs';
 import { measureGrep } from './grep.mjs';
@@ -16,12 +18,12 @@ import { chooseCodeBases } from './references_corpora.mjs';
 import { measureRareReferences } from './references_speed.mjs';
 import { measureTokens } from './tokens.mjs';
 
-const names = [...corpusNames, 'grep', 'tokens', 'edits', 'references', 'outlines'];
+const names = [...corpusNames, 'grep', 'tokens', 'edits', 'context', 'references', 'outlines'];
 const asked = process.argv.slice(2);
 const wordsAfter = (name) => (asked.includes(name) ? asked.splice(asked.indexOf(name) + 1) : []);
 const referenceWords = wordsAfter('references');
 const outlineWords = wordsAfter('outlines');
-const takesClone = asked.at(-2) === 'edits' && !names.includes(asked.at(-1));
+const takesClone = ['edits', 'context'].includes(asked.at(-2)) && !names.includes(asked.at(-1));
 const clone = takesClone ? asked.pop() : checkout;
 const unknown = asked.find((name) => !names.includes(name));
 if (unknown !== undefined) {
@@ -49,6 +51,7 @@ async function measureCorpus(home, name) {
   if (name === 'django') await measurePythonRecall(home, code, report);
   if (name === 'go') await measureRareReferences(home, code, 'go', report);
   if (name === 'linux') await measureRareReferences(home, code, 'c', report);
+  if (name === 'linux') await measureContextSpeed(home, code, report);
 }
 
 async function measureEdits(home) {
@@ -73,6 +76,8 @@ for (const name of asked.length > 0 ? asked : names) {
     }
   } else if (name === 'grep' || name === 'tokens') {
     await inNewHome((home) => (name === 'grep' ? measureGrep : measureTokens)(home, report));
+  } else if (name === 'context') {
+    await inNewHome((home) => measureContext(home, clone, report));
   } else if (name === 'outlines') {
     for (const comparison of comparisons) {
       await inNewHome((home) => compareOutlines(home, comparison, report, show));
