@@ -93,7 +93,7 @@ export class History {
     const options = { cwd: this.clone, env: this.env, maxBuffer: 2 ** 31, input };
     const { stdout } = spawnSync('git', ['cat-file', '--batch'], options);
     let at = 0;
-    return ids.map((id) => {
+    return ids.map(() => {
       const start = stdout.indexOf('\n', at) + 1;
       const size = Number(stdout.toString('latin1', at, start).split(' ')[2]);
       at = Number.isNaN(size) ? start : start + size + 1;
