@@ -12,6 +12,7 @@
 #include "protocol/api/files.h"
 #include "protocol/api/grep.h"
 #include "protocol/api/history.h"
+#include "protocol/api/impact.h"
 #include "protocol/api/map.h"
 #include "protocol/api/read.h"
 #include "protocol/api/skeleton.h"
@@ -24,8 +25,8 @@ template <class... Ops>
 struct OperationList {};
 
 using AllOperations =
-    OperationList<Workspace, Map, Skeleton, Symbols, Read, ContextPack, Grep, Files, Diagnostics,
-                  CountTokens, Batch, ApplyDiff, History, Undo, Index, Doctor, Hover>;
+    OperationList<Workspace, Map, Skeleton, Symbols, Read, ContextPack, Impact, Grep, Files,
+                  Diagnostics, CountTokens, Batch, ApplyDiff, History, Undo, Index, Doctor, Hover>;
 
 std::span<const Operation> Catalogue();
 

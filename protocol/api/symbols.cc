@@ -9,8 +9,6 @@ namespace {
 
 constexpr std::string_view kKindNames[] = {"all", "definition", "reference", "import", "export"};
 
-std::string_view Confidence(bool certain) { return certain ? "high" : "low"; }
-
 std::string DescribeDefinition(const SymbolInfo& symbol) {
   const uint32_t last = symbol.extent.end.line;
   return fmt::format("{}:{} {}{} {}{}: {}\n", ShownPath(symbol.file),

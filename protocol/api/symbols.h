@@ -6,6 +6,8 @@
 
 namespace tandem::api {
 
+constexpr std::string_view Confidence(bool certain) { return certain ? "high" : "low"; }
+
 struct Symbols {
   static constexpr Spec kSpec{
       .name = "symbols",

@@ -14,6 +14,7 @@ StatusOr<api::Skeleton::Result> Handle(Context& context, const api::Skeleton::Pa
 StatusOr<api::Symbols::Result> Handle(Context& context, const api::Symbols::Params& params);
 StatusOr<api::Read::Result> Handle(Context& context, const api::Read::Params& params);
 StatusOr<api::ContextPack::Result> Handle(Context& context, const api::ContextPack::Params& params);
+StatusOr<api::Impact::Result> Handle(Context& context, const api::Impact::Params& params);
 StatusOr<api::Grep::Result> Handle(Context& context, const api::Grep::Params& params);
 StatusOr<api::Files::Result> Handle(Context& context, const api::Files::Params& params);
 StatusOr<api::Diagnostics::Result> Handle(Context& context, const api::Diagnostics::Params& params);
