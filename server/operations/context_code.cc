@@ -208,6 +208,7 @@ void PackEditPrep(Pack& pack) {
   size_t followed = 0;
   for (size_t i = 0; i < std::min(bodies.size(), kLeastFiles); ++i) {
     const RankedFile& file = pack.files()[i];
+    if (WeightOf(file) < Pack::kLeastWorth) break;
     api::ContextPack::Fact target{Section::kTargets, file.path()};
     target.worth = (i == 0 ? Pack::kEssential : 1) * WeightOf(file);
     for (const Passage& body : bodies[i]) {

@@ -138,8 +138,10 @@ std::vector<Symbol> MainSymbols(const Pack& pack, const Outlined& file, size_t m
   }
   std::ranges::sort(order);
   std::vector<Symbol> symbols;
-  for (size_t i = 0; i < std::min(order.size(), most); ++i) {
-    symbols.push_back({file, std::get<3>(order[i])});
+  std::set<std::string_view> names;
+  for (size_t i = 0; i < order.size() && symbols.size() < most; ++i) {
+    Symbol symbol{file, std::get<3>(order[i])};
+    if (names.insert(symbol.name()).second) symbols.push_back(std::move(symbol));
   }
   return symbols;
 }
@@ -203,7 +205,8 @@ std::vector<RankedFile> Wiring(Pack& pack, const std::vector<std::string>& entry
   for (const std::string& path : entry_points) add(path, "");
   const size_t opened = files.size();
   for (size_t i = 0; i < std::min(pack.files().size(), kLeastSurveyed); ++i) {
-    add(pack.files()[i].path(), "");
+    const RankedFile& file = pack.files()[i];
+    if (opened == 0 || !file.hits.empty() || file.in_path != 0) add(file.path(), "");
   }
   for (size_t i = 0; i < opened; ++i) {
     const std::string importer = files[i].path();
