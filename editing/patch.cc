@@ -93,7 +93,7 @@ class PatchReader {
   }
 
   Status AddHunk() {
-    ASSIGN_OR_RETURN(Hunk hunk, ReadHunk(lines_, at_));
+    ASSIGN_OR_RETURN(PatchHunk hunk, ReadHunk(lines_, at_));
     at_ = hunk.end;
     surroundings_ = Surroundings::kDiff;
     if (hunk.changes) {
@@ -134,7 +134,7 @@ class PatchReader {
     if (!header_ && hunks_.empty()) return OkStatus();
     const PatchHeader header = header_ ? *header_ : PatchHeader{.line = hunks_[0].line};
     header_.reset();
-    std::vector<Hunk> hunks = std::exchange(hunks_, {});
+    std::vector<PatchHunk> hunks = std::exchange(hunks_, {});
     const StatusOr<PatchTarget> target = TargetOf(header, default_path_);
     if (!target.ok()) return lines_.Blame(header.line, target.status());
 
@@ -146,7 +146,7 @@ class PatchReader {
     if (hunks.empty() && !does_more) {
       return lines_.Invalid(header.line, "no hunk follows this header");
     }
-    for (Hunk& hunk : hunks) RETURN_IF_ERROR(AddEdit(target->path, std::move(hunk)));
+    for (PatchHunk& hunk : hunks) RETURN_IF_ERROR(AddEdit(target->path, std::move(hunk)));
     if (does_more) {
       sections_.push_back(
           {.path = target->path, .move_to = target->move_to, .executable = header.executable});
@@ -154,14 +154,14 @@ class PatchReader {
     return OkStatus();
   }
 
-  Status AddWholeFile(const PatchTarget& target, const std::vector<Hunk>& hunks,
+  Status AddWholeFile(const PatchTarget& target, const std::vector<PatchHunk>& hunks,
                       std::optional<bool> executable) {
     Section section = {.path = target.path,
                        .remove = !target.created,
                        .whole_lines = true,
                        .creates = target.created,
                        .executable = target.created ? executable : std::nullopt};
-    for (const Hunk& hunk : hunks) {
+    for (const PatchHunk& hunk : hunks) {
       // Blank lines that have lost their mark were read as context.
       if (!Trim(target.created ? hunk.before : hunk.after).empty()) {
         return lines_.Invalid(hunk.line, target.created
@@ -175,7 +175,7 @@ class PatchReader {
     return OkStatus();
   }
 
-  Status AddEdit(const std::string& path, Hunk hunk) {
+  Status AddEdit(const std::string& path, PatchHunk hunk) {
     Section section = {.path = path,
                        .search = std::move(hunk.before),
                        .replace = std::move(hunk.after),
@@ -199,7 +199,7 @@ class PatchReader {
   Surroundings surroundings_ = Surroundings::kProse;
   // Of the file being read.
   std::optional<PatchHeader> header_;
-  std::vector<Hunk> hunks_;
+  std::vector<PatchHunk> hunks_;
   std::vector<Section> sections_;
 };
 

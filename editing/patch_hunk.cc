@@ -133,9 +133,10 @@ Status PatchLines::Invalid(size_t i, std::string_view why) const {
   return Blame(i, MakeError(ErrorCode::kInvalidInput, why));
 }
 
-StatusOr<Hunk> ReadHunk(const PatchLines& lines, size_t first) {
+StatusOr<PatchHunk> ReadHunk(const PatchLines& lines, size_t first) {
   const Span old_span = ReadSpan(lines[first], '-');
-  Hunk hunk = {.line = first, .old_start = old_span.start, .says_insertion = old_span.count == 0};
+  PatchHunk hunk = {
+      .line = first, .old_start = old_span.start, .says_insertion = old_span.count == 0};
   const size_t body = first + (lines[first].starts_with("@@") ? 1 : 0);
   if (const auto end = EndByCounts(lines, body, old_span, ReadSpan(lines[first], '+'))) {
     hunk.end = *end;

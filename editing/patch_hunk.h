@@ -37,7 +37,7 @@ class PatchLines {
   std::vector<std::string_view> lines_;
 };
 
-struct Hunk {
+struct PatchHunk {
   size_t line = 0;  // Of the patch, from 0, as is `end`.
   size_t end = 0;
   std::optional<int64_t> old_start;
@@ -49,6 +49,6 @@ struct Hunk {
 };
 
 // Line `first` is the hunk's `@@` line or, if it has none, the first of its body.
-StatusOr<Hunk> ReadHunk(const PatchLines& lines, size_t first);
+StatusOr<PatchHunk> ReadHunk(const PatchLines& lines, size_t first);
 
 }  // namespace tandem::editing
