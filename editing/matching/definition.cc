@@ -65,6 +65,7 @@ std::string ByParameters(std::string_view text, bool top_level) {
   if (open == text.npos) return "";
   const std::string_view head = Trim(text.substr(0, open));
   if (head.find_first_of("=\"'.{}") != head.npos && !Has(head, "operator")) return "";
+  if (Has(head, ": ")) return "";  // The value of a key.
   std::string_view rest = head;
   if (IsOneOf(TakeName(rest),
               {"if",    "else",   "elif",  "for",    "while", "switch", "match", "case",
@@ -77,8 +78,10 @@ std::string ByParameters(std::string_view text, bool top_level) {
   const bool opens_body = text.ends_with('{') && !Has(text, "=>") && Has(text, ")");
   if (!typed && !opens_body && !(top_level && (gap != head.npos || !text.ends_with(';'))))
     return "";
-  // In `TEST(Suite, Name) {` it is the arguments that name the thing.
-  const bool macro = gap == head.npos && std::ranges::none_of(head, IsLower);
+  // In `TEST(Suite, Name) {` it is the arguments that name the thing, unless it has a lambda among
+  // them.
+  const bool macro =
+      gap == head.npos && std::ranges::none_of(head, IsLower) && UnpairedBrackets(text).opening < 2;
   return KeyOf(macro ? text.substr(0, text.find(')')) : head.substr(gap + 1));
 }
 
@@ -118,13 +121,18 @@ bool StartsSection(const Line& line) {
          Trim(CodeOf(line.body)).ends_with(']');
 }
 
-bool LeavesBracketOpen(std::string_view body) {
-  int open = 0;
+Brackets UnpairedBrackets(std::string_view body) {
+  Brackets brackets;
   for (const char c : CodeOf(body)) {
-    if (c == '(' || c == '[' || c == '{') ++open;
-    if (c == ')' || c == ']' || c == '}') open = std::max(open - 1, 0);
+    if (c == '(' || c == '[' || c == '{') ++brackets.opening;
+    if (c != ')' && c != ']' && c != '}') continue;
+    if (brackets.opening > 0) {
+      --brackets.opening;
+    } else {
+      ++brackets.closing;
+    }
   }
-  return open > 0;
+  return brackets;
 }
 
 // A keyword may do without punctuation, as may an item of a list or a rule of a makefile. So it is

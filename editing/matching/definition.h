@@ -20,7 +20,14 @@ bool IsHeading(const Line& line);
 bool StartsSection(const Line& line);
 // A comment or a condition of the preprocessor, which may stand at any depth.
 bool IsRemark(const Line& line);
-bool LeavesBracketOpen(std::string_view body);
+
+// Of any shape, outside strings and comments.
+struct Brackets {
+  int64_t closing = 0;
+  int64_t opening = 0;
+};
+Brackets UnpairedBrackets(std::string_view body);
+inline bool LeavesBracketOpen(std::string_view body) { return UnpairedBrackets(body).opening > 0; }
 
 // What tells the block that a line opens from its siblings. Either part may be empty.
 struct Heading {

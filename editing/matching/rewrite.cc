@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "editing/matching/reach.h"
 #include "editing/matching/shared_text.h"
 #include "editing/matching/spacing.h"
 
@@ -33,21 +34,6 @@ Lines KeysOf(std::span<const Line> lines) {
 
 size_t FirstFilled(std::span<const Line> lines) {
   return std::ranges::find_if_not(lines, &Line::blank) - lines.begin();
-}
-
-// The lines of `base` that `change` depends on: its own, and one more on each side. Among lines
-// that repeat, a deletion could as well have been of others, and depends on those too.
-LineSpan Reach(const Hunk& change, const Lines& base) {
-  const LineSpan own = change.before;
-  LineSpan reach = own;
-  if (change.after.size() == 0) {
-    while (reach.begin > 0 && base[reach.begin - 1] == base[reach.begin - 1 + own.size()])
-      --reach.begin;
-    while (reach.end < base.size() && base[reach.end] == base[reach.end - own.size()]) ++reach.end;
-  }
-  if (reach.begin == own.begin && own.begin > 0) --reach.begin;
-  if (reach.end == own.end && own.end < base.size()) ++reach.end;
-  return reach;
 }
 
 // Space at the ends of the search's lines that the file lacks. The same is noise in the
@@ -100,6 +86,7 @@ class Rewriter {
     ASSIGN_OR_RETURN(const std::vector<Hunk> changes, Diff(base, fresh));
     for (const Hunk& change : changes)
       RETURN_IF_ERROR(CheckUndisturbed(Reach(change, base), change.before));
+    RETURN_IF_ERROR(CheckDriftHasPlace(changes));
     if (!native) {
       const bool skips_first = alignment_.starts_within_line && !replace_.empty();
       ASSIGN_OR_RETURN(const IndentMap indents,
@@ -222,6 +209,15 @@ class Rewriter {
       }
     }
     return OkStatus();
+  }
+
+  Status CheckDriftHasPlace(std::span<const Hunk> changes) const {
+    const std::vector<Hunk> drift = alignment_.Drift();
+    if (drift.empty() || !HasDoubtfulPlace(drift, changes, KeysOf(search_), KeysOf(replace_)))
+      return OkStatus();
+    return Error(ErrorCode::kConflict,
+                 "the file differs from the search text amid the lines that the edit rewrites, and "
+                 "the replacement has no one place for the difference");
   }
 
   Status Reindent(LineSpan lines, std::span<const std::optional<std::string>> indents,

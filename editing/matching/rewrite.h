@@ -51,7 +51,8 @@ IndentEvidence IndentsOf(const Wording& wording, const Alignment& alignment,
                          const Document& document);
 
 // The lines that take the place of `alignment.file`. Fails with kConflict if the file differs from
-// the search on or next to a line that changes. Showing the file is left to the caller.
+// the search on or next to a line that changes, or where the replacement has no one place for it.
+// Showing the file is left to the caller.
 StatusOr<std::vector<std::string>> Rewrite(const Wording& wording, const Alignment& alignment,
                                            const Document& document);
 

@@ -109,6 +109,49 @@ TEST(Similarity, ALineIsNotTakenForTheLikeOneThatIsGone) {
             file.substr(file.find("use beta")));
 }
 
+TEST(Similarity, DriftAmidARewriteNeedsOnePlaceInTheReplacement) {
+  const std::string above = "one\ntwo\nf() {\n  a\n}\n";
+  const std::string below = "\ng() {\n  b\n}\nthree\nfour\n";
+  const auto edited = [&](std::string_view functions) {
+    return Edited(above + "drift\n" + below,
+                  {Replace(above + below, fmt::format("one\ntwo\n{}three\nfour\n", functions))});
+  };
+  EXPECT_EQ(edited("f() {\n  A\n}\n\nG() {\n  b\n}\n"),
+            "one\ntwo\nf() {\n  A\n}\ndrift\n\nG() {\n  b\n}\nthree\nfour\n");
+  EXPECT_THAT(edited("x() {\n  c\n}\n\ny() {\n  d\n}\n\nz() {\n  e\n}\n"),
+              testing::HasSubstr("no one place"));
+
+  const std::string rest = "\nh() {\n  c\n}\n\ng() {\n  b\n}\nthree\n";
+  const Section fewer = Replace(above + rest, "one\ntwo\nx() {\n  d\n}\n\ny() {\n  e\n}\nthree\n");
+  EXPECT_THAT(PlanOn(above + "drift\n" + rest, {fewer}), Fails(kConflict, "real text"));
+}
+
+TEST(Similarity, DeletingAWholeBlockLeavesTheBraceBeforeItFree) {
+  const std::string gone = "int g() {\n  b;\n}\n\n";
+  const std::string below = "int h() {\n  c;\n";
+  const Section edit = Replace("  a;\n}\n\n" + gone + below, "  a;\n}\n\n" + below);
+  for (const std::string above : {"  a;\n}  // f\n\n", "  a;\n}\ndrift\n\n"}) {
+    EXPECT_EQ(Edited(above + gone + below, {edit}), above + below);
+  }
+  // Either of two equal blocks may be the one to go.
+  const std::string block = "{\n  x,\n  y,\n}\n";
+  EXPECT_THAT(PlanOn("a\nb\n{\n  x,\n  Y,\n}\n" + block + "c\nd\n",
+                     {Replace("a\nb\n" + block + block + "c\nd\n", "a\nb\n" + block + "c\nd\n")}),
+              Fails(kConflict, "next to"));
+}
+
+TEST(Similarity, ACallIsNoDefinition) {
+  for (const auto& [real, searched] :
+       {std::pair{"  CHECK(Read([](Row& row) {", "  CHECK(Read([](Row& r) {"},
+        {"  rows: Set::new(),", "  rows: Vec::new(),"}}) {
+    const auto text = [](std::string_view line, std::string_view last) {
+      return fmt::format("  a\n{}\n  b\n  c\n  {}\n", line, last);
+    };
+    EXPECT_EQ(Edited(text(real, "d"), {Replace(text(searched, "d"), text(searched, "D"))}),
+              text(real, "D"));
+  }
+}
+
 TEST(Similarity, AnExactHintPicksAmongPlacesThatDifferInBlankLines) {
   const std::string block = "a\n\nb\nc\nd\n";
   EXPECT_EQ(Edited(block + block, {Replace("a\nb\nc\nd\n", "a\nb\nc\nD\n", 6)}),
