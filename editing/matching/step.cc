@@ -4,20 +4,64 @@
 #include <tuple>
 
 #include "protocol/base/strings.h"
+#include "protocol/base/utf8.h"
 
 namespace tandem::editing {
 namespace {
+
+constexpr std::string_view kMark = "\uFEFF";
 
 struct Claim {
   Step* step;
   Splice* splice;
 };
 
+// In front, since a note may end with lines of the file.
+void AddNote(Placement& placement, std::string_view note) {
+  placement.note = fmt::format("{}{}{}", note, placement.note.empty() ? "" : "; ", placement.note);
+}
+
+// git and `cat` show a byte order mark as part of the first line, which in `document` lacks it.
+StatusOr<Match> LocateAfterMark(Section section, const Document& document) {
+  const bool quotes_mark = section.search.starts_with(kMark) && section.search != kMark &&
+                           document.text().find(kMark) == std::string_view::npos;
+  const size_t repeated = section.replace.find(kMark);
+  const bool drops_mark = quotes_mark && repeated == std::string::npos;
+  if (quotes_mark) {
+    section.search.erase(0, kMark.size());
+    if (!drops_mark) section.replace.erase(repeated, kMark.size());
+    if (!section.replace_all) section.start_line = 1;
+  }
+  ASSIGN_OR_RETURN(Match match, Locate(section, document));
+  if (drops_mark) AddNote(match.placement, "the file's byte order mark was kept");
+  for (Splice& splice : match.splices) {
+    const bool doubles_mark = splice.range.begin == 0 && splice.text.starts_with(kMark) &&
+                              !document.text().starts_with(kMark);
+    if (doubles_mark) splice.text.erase(0, kMark.size());
+  }
+  return match;
+}
+
+// Bytes that are not UTF-8 do not tell their encoding, so they are only taken for Windows-1252. A
+// search that has matched some of them bears that out.
+bool RestsOnGuess(const Section& section, Encoding encoding) {
+  const auto is_ascii = [](std::string_view text) { return AsciiPrefix(text) == text.size(); };
+  return encoding.charset == Charset::kWindows1252 && is_ascii(section.search) &&
+         !is_ascii(section.replace);
+}
+
 Status Place(Step& step, const Document& document, Encoding encoding) {
-  ASSIGN_OR_RETURN(step.match, Locate(*step.section, document));
+  const Section& section = *step.section;
+  ASSIGN_OR_RETURN(step.match, encoding.byte_order_mark ? LocateAfterMark(section, document)
+                                                        : Locate(section, document));
   // Tried here, where the failure can name its section.
   for (const Splice& splice : step.match.splices) {
     RETURN_IF_ERROR(Encode(splice.text, encoding).status());
+  }
+  if (RestsOnGuess(section, encoding)) {
+    AddNote(step.match.placement,
+            "the file is not UTF-8, so the replacement was written in Windows-1252; if the file "
+            "has another encoding, undo this and keep to ASCII");
   }
   return OkStatus();
 }

@@ -1,5 +1,6 @@
 #include "editing/plan.h"
 
+#include "editing/patch.h"
 #include "tests/editing/planning.h"
 #include "tests/editing/workspace.h"
 
@@ -94,6 +95,26 @@ TEST(Plan, KeepsTheEncoding) {
   EXPECT_EQ(Edited("// caf\xe9\nn = 1\n", {Replace("1", "'ü'")}), "// caf\xe9\nn = '\xfc'\n");
   EXPECT_EQ(Edited("é\ncut \xe2\né a\n", {Replace("a", "b")}), "é\ncut \xe2\né b\n");
   EXPECT_EQ(Edited(Utf16("é\r\nb\r\n"), {Replace("é\nb", "🚀\nb")}), Utf16("🚀\r\nb\r\n"));
+}
+
+TEST(Plan, AQuotedByteOrderMarkIsNeitherMissedNorDoubled) {
+  const std::string file = "\uFEFFx\ny\nx\n";
+  for (const char* replace : {"\uFEFFw\nx", "w\n\uFEFFx", "w\nx"}) {
+    EXPECT_EQ(Edited(file, {Replace("\uFEFFx", replace)}), "\uFEFFw\nx\ny\nx\n");
+  }
+  EXPECT_THAT(PlacementOf(file, Replace("\uFEFFx", "w")).note, testing::HasSubstr("was kept"));
+  EXPECT_EQ(Edited(file, {Replace("", "\uFEFFw\n", 1, kEndOfFile)}), "\uFEFFw\n");
+  EXPECT_EQ(Edited(file, ParsePatch("@@ -1,2 +1,2 @@\n \uFEFFx\n-y\n+z\n", "f").value()),
+            "\uFEFFx\nz\nx\n");
+  // A stray one is text like any other.
+  EXPECT_EQ(Edited("\uFEFFx\n\uFEFFx\n", {Replace("\uFEFFx", "x")}), "\uFEFFx\nx\n");
+}
+
+TEST(Plan, SaysWhenNewTextRestsOnAGuessedEncoding) {
+  const auto note = [](const Section& section) { return PlacementOf("\xE9\nx\n", section).note; };
+  EXPECT_THAT(note(Replace("x", "ü")), testing::HasSubstr("Windows-1252"));
+  EXPECT_EQ(note(Replace("x", "y")), "");
+  EXPECT_EQ(note(Replace("é", "ü")), "");
 }
 
 TEST(Plan, ChangesNothingAroundTheMatch) {
