@@ -20,6 +20,16 @@ bool Touches(const Record& record, std::string_view path) {
 
 Tree TreeOf(const JournalOptions& options) { return {*options.disk, options.root}; }
 
+// The journal takes all files at once, so its failure is put down to the one that needs most room.
+Status BlameLargest(const ChangeSet& changes, const Status& status) {
+  const auto largest = std::ranges::max_element(changes.files, {}, [](const FileChange& file) {
+    return (file.before ? file.before->size() : 0) + (file.after ? file.after->size() : 0);
+  });
+  if (largest == changes.files.end() || largest->origin.empty()) return status;
+  return WithContext(status, fmt::format("{} ({}{})", largest->origin, largest->path,
+                                         changes.files.size() > 1 ? ", the largest file" : ""));
+}
+
 void LogRecovery(const Recovery& recovery) { WriteLog(LogLevel::kWarning, Describe(recovery)); }
 
 }  // namespace
@@ -99,13 +109,13 @@ StatusOr<CommitResult> Journal::Commit(const ChangeSet& changes, const Attributi
   record->time_ms = options_.now_ms();
   record->by = by;
 
-  Status status = store_->Prepare(*record, changes.files);
+  Status status = BlameLargest(changes, store_->Prepare(*record, changes.files));
   if (status.ok()) {
     status = hooks.edit_buffers();
     Status disk_restored;
     hooks.publish([&] {
       if (status.ok()) status = committer.Write(*record);
-      if (status.ok()) status = store_->Finish(*record, State::kCommitted);
+      if (status.ok()) status = BlameLargest(changes, store_->Finish(*record, State::kCommitted));
       if (!status.ok()) disk_restored = Abandon(*record, changes, committer.touched());
     });
     if (status.ok()) {

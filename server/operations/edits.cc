@@ -90,8 +90,13 @@ class PathResolver {
     api::TargetParams target;
     (symbol.find('@') != std::string::npos ? target.symbol_id : target.symbol) = symbol;
     ASSIGN_OR_RETURN(const Resolution resolution, ResolveTarget(context_, target, ""));
-    RETURN_IF_ERROR(RequireOne(context_, resolution));
-    return resolution.candidates.front().symbol.path();
+    RETURN_IF_ERROR(RequireAny(context_, resolution));
+    // Among namesakes in one file the planner chooses, by startLine.
+    std::string path(resolution.candidates.front().symbol.path());
+    const auto is_there = [&](const auto& candidate) { return candidate.symbol.path() == path; };
+    if (!std::ranges::all_of(resolution.candidates, is_there))
+      RETURN_IF_ERROR(RequireOne(context_, resolution));
+    return path;
   }
 
   StatusOr<std::string> FileNamed(const std::string& written, bool whole_file) {

@@ -163,6 +163,32 @@ test('a section that may not be applied is named, and nothing is left behind', a
   }
 });
 
+test('a symbol is found only in a file within index.maxFileBytes', async (t) => {
+  const padding = '# padding\n'.repeat(200);
+  const ws = workspace(t, { 'small.py': def('f'), 'large.py': padding + def('f') });
+  ws.configure('index.maxFileBytes = 1000');
+  const agent = await ws.agent();
+  const edit = (filePath) => ({ filePath, diffs: [{ symbol: 'f', replace: def('g') }] });
+  await agent.data('apply_diff', edit('small.py'));
+  assert.match(
+    await agent.refused('LIMIT_EXCEEDED', 'apply_diff', edit('large.py')),
+    /section 1.*index\.maxFileBytes/,
+  );
+  await agent.edit('large.py', 'def f', 'def h');
+  assert.deepEqual([ws.read('small.py'), ws.read('large.py')], [def('g'), padding + def('h')]);
+});
+
+test('without a path, startLine chooses among the namesakes of one file only', async (t) => {
+  const overloads = 'void f(int) {}\nvoid f(char) {}\n';
+  const ws = workspace(t, { 'a.cc': overloads, 'b.py': def('g'), 'c.py': def('g') });
+  const agent = await ws.agent();
+  const edit = (symbol, startLine) => ({ diffs: [{ symbol, startLine, replace: '' }] });
+  assert.match(await agent.refused('AMBIGUOUS_SYMBOL', 'apply_diff', edit('f')), /startLine/);
+  assert.match(await agent.refused('AMBIGUOUS_SYMBOL', 'apply_diff', edit('g', 1)), /c\.py/);
+  await agent.data('apply_diff', edit('f', 2));
+  assert.equal(ws.read('a.cc'), 'void f(int) {}\n');
+});
+
 test('twenty edits at once to one file all land, half of them through a link', async (t) => {
   const numbers = Array.from({ length: 20 }, (_, i) => i);
   const ws = workspace(t, { 'real.txt': numbers.map((i) => `<${i}>\n`).join('') });
@@ -183,9 +209,12 @@ test('a write that fails leaves the old bytes, no temporary and a living daemon'
   });
   const { pid } = ws.status();
   const agent = await ws.agent();
-  assert.ok(
-    (await agent.call('apply_diff', replacing('a.txt', 'small', 'large '.repeat(400_000)))).isError,
+  const result = await agent.call(
+    'apply_diff',
+    replacing('a.txt', 'small', 'large '.repeat(400_000)),
   );
+  assert.ok(result.isError);
+  assert.match(result.content[0].text, /section 1/);
   assert.deepEqual([fs.readdirSync(ws.root), ws.read('a.txt')], [['a.txt'], 'small\n']);
   await agent.edit('a.txt', 'small', 'fine');
   assert.equal(ws.status().pid, pid);

@@ -96,6 +96,26 @@ TEST(Commit, NamesTheSectionsOfAFileThatFails) {
               Fails(kIo, "section 2: new: "));
 }
 
+TEST(Commit, NamesTheSectionOfTheLargestFileIfTheJournalIsFull) {
+  struct FullJournal : Disk {
+    Status WriteJournal(const std::function<Status()>& write) override {
+      return room-- == 0 ? ErrnoError(ENOSPC, "write", "journal") : Disk::WriteJournal(write);
+    }
+    int room = -1;
+  } disk;
+  Workspace work;
+  work.options.disk = &disk;
+  work.Run("echo a > small");
+  ASSERT_OK(work.Reopen());
+  const Listing before = work.Contents();
+  for (const int room : {0, 1}) {
+    disk.room = room;
+    EXPECT_THAT(work.Edit({{"small", "a", "x"}, {"new", "", "rather large"}}),
+                Fails(kIo, "section 2 (new, the largest file): cannot write the journal"));
+    EXPECT_EQ(work.Contents(), before);
+  }
+}
+
 TEST(Commit, SetsAndUndoesTheModesOfAPatch) {
   Workspace work;
   work.Run("echo a | tee on off moved > linked; chmod 640 on moved; chmod 744 off; ln linked twin");
