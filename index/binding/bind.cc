@@ -9,6 +9,7 @@
 namespace tandem::binding {
 
 extern const Dialect kPythonDialect, kScriptDialect, kGoDialect;
+extern const Dialect kJavaDialect, kKotlinDialect, kCSharpDialect;
 
 namespace {
 
@@ -57,6 +58,12 @@ Excerpt ExcerptOf(const syntax::LanguageUnit& unit, Tokens& tokens,
 
 const Dialect* DialectOf(Language language) {
   switch (language) {
+    case Language::kJava:
+      return &kJavaDialect;
+    case Language::kKotlin:
+      return &kKotlinDialect;
+    case Language::kCSharp:
+      return &kCSharpDialect;
     case Language::kPython:
       return &kPythonDialect;
     case Language::kTypeScript:
@@ -80,7 +87,12 @@ std::vector<ByteRange> BodiesToSkip(Language language, std::string_view text,
         definition.kind == SymbolKind::kVariable || definition.kind == SymbolKind::kConstant;
     const ByteRange body{std::max(definition.signature.end, definition.name.end),
                          definition.extent.end};
-    if (has_body && body.begin + 2 < body.end && !HoldsWord(body.In(text), focus)) {
+    // A constructor calls another without naming it.
+    const bool is_constructor =
+        definition.parent != Definition::kNoParent &&
+        outline.definitions[definition.parent].name.In(text) == definition.name.In(text);
+    if (has_body && !is_constructor && body.begin + 2 < body.end &&
+        !HoldsWord(body.In(text), focus)) {
       bodies.push_back(body);
     }
   }

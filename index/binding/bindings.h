@@ -48,6 +48,7 @@ enum : Spaces {
   kCallable = 8,   // Where methods and fields do not hide each other.
   kTag = 16,       // After `struct`, `union` or `enum` in C.
   kMacro = 32,
+  kExtension = 64,  // Declared outside the type whose member it seems to be.
   kAny = 255,
 };
 }  // namespace space
@@ -57,8 +58,8 @@ enum class Op : uint8_t {
   kUnknown,
   kNothing,     // `null`, which is never the receiver of a use.
   kPlain,       // A number, a string or the like. `name` is its text, if it is a literal.
-  kName,        // `name`, looked up from the scope `index`.
-  kMember,      // `name` in `operand`.
+  kName,        // `name`, looked up from the scope `index`. `operand` may be its member.
+  kMember,      // `name` in `operand`, or an extension of it that the scope `index` sees.
   kBuiltin,     // `name` in the language's prelude.
   kModule,      // What an import of `name` finds.
   kNamespace,   // The package or namespace with the dotted `name`, which many files add to.
@@ -81,6 +82,7 @@ enum class Op : uint8_t {
   kArgument,    // What the call `operand` expects at position `index`, or by `name`.
   kParameter,   // Parameter `index` of the function `operand`.
   kResult,      // What the function `operand` returns.
+  kReceiver,    // What the function `operand` has for `this`; nothing if it has none.
   kGuarded,     // What the first argument of the call `operand` is if the call returns true.
 };
 
@@ -90,10 +92,14 @@ enum class Role : uint8_t {
   kKeyword,  // The name of an argument, which is a use only if it resolves to a member.
 };
 
+inline constexpr uint8_t kAnyCount = UINT8_MAX;
+
 struct Expr {
   Op op = Op::kUnknown;
   Spaces spaces = space::kAny;
   Role role = Role::kPlain;
+  // How many follow the name, where that tells types apart.
+  uint8_t type_arguments = kAnyCount;
   ExprId operand = kUnknown;
   uint32_t index = 0;
   uint32_t offset = kNowhere;
@@ -124,6 +130,8 @@ struct Declaration {
   ScopeId body = kNoScope;
   ExprId type = kUnknown;
   ExprId value = kUnknown;
+  // The type that it extends, if it is in the space of extensions.
+  ExprId receiver = kUnknown;
   // Where it starts to be visible, and to hold its value. 0 if that is throughout its scope.
   uint32_t from = 0;
   // From `from` up to here, it has surely replaced the values that the name had earlier.
@@ -138,6 +146,10 @@ struct Scope {
   bool structural = false;
   // A trait or a protocol: a use of what implements one of its members is a use of that member.
   bool is_contract = false;
+  // A type that may be declared again, to add to it.
+  bool partial = false;
+  // A type with implicit conversions.
+  bool converts = false;
   ScopeId parent = kNoScope;
   // Of a type or a namespace, as it is declared.
   std::string_view name;
@@ -148,9 +160,12 @@ struct Scope {
   ScopeId exports = kNoScope;
   // Set if this only adds members to a type declared elsewhere, as Rust's `impl` does.
   ExprId extends = kUnknown;
+  // That whose members the code in a block names without a receiver.
+  ExprId receiver = kUnknown;
   // What a type inherits from. A function among them makes its instances callable.
   std::vector<ExprId> bases;
-  // Whatever lends all its names to this scope: `from a import *`, `using namespace a`.
+  // Whatever lends all its names to this scope: `from a import *`, `using namespace a`, or a
+  // type's companion.
   std::vector<ExprId> wildcards;
   std::vector<std::string_view> type_parameters;
   // Of each type parameter, where the language has them.
@@ -168,6 +183,8 @@ struct Function {
   std::vector<std::string_view> type_parameters;
   // Without the receiver.
   std::vector<Parameter> parameters;
+  // Of a function type whose lambdas have one.
+  ExprId receiver = kUnknown;
   ExprId result = kUnknown;
   // The type that a true result proves of the first argument.
   ExprId guard = kUnknown;

@@ -63,6 +63,12 @@ struct Dialect {
   // Nothing is overridden but a trait's members, by an extension that has the trait as its base.
   // Any other base is what a smart pointer leads to.
   bool has_traits = false;
+  // Every name is declared in the workspace or in a library, and calls are checked against it.
+  bool closed_world = false;
+  // A function may be called as a member of a type, wherever the function itself is in scope.
+  bool extension_functions = false;
+  // One file, or the settings of its project, may import names for all the others.
+  bool global_imports = false;
   // A package is a folder, rather than whatever declares the same name.
   bool packages_are_folders = false;
   // Definitions of one name in different files of a package are variants of one symbol, for

@@ -44,6 +44,8 @@ struct Spelling {
   std::string scope;
   // A namesake of an alias is no possible use.
   bool is_alias = false;
+  // Set if only another language than this one spells it so.
+  Language native = Language::kNone;
 
   auto operator<=>(const Spelling&) const = default;
 };
@@ -55,6 +57,14 @@ bool IsWholeModule(std::string_view name) {
 bool IsConstructorName(std::string_view name) {
   return name == "__init__" || name == "constructor" || name == "__construct" ||
          name == "initialize" || name == "init";
+}
+
+bool IsConstructor(const Candidate& candidate) {
+  const Symbol& symbol = candidate.symbol;
+  const int32_t parent = symbol.definition().parent;
+  return IsConstructorName(symbol.name()) ||
+         (parent != Definition::kNoParent &&
+          Symbol{symbol, static_cast<size_t>(parent)}.name() == symbol.name());
 }
 
 // The end of the import's module, if that is `written`.
@@ -92,8 +102,10 @@ class UseFinder {
       return each.symbol.name() == query_.written;
     });
     pending_.push_back({is_one_name ? query_.written : qualified_.name, scope});
-    for (const Candidate& candidate : query_.candidates)
+    for (const Candidate& candidate : query_.candidates) {
       AddTypeOfConstructor(candidate.symbol, scope);
+      AddShortNameOfAttribute(candidate.symbol, scope);
+    }
     for (size_t i = 0; i < pending_.size() && !search_.OutOfTime(); ++i) {
       const Spelling spelling = pending_[i];
       resolve::Program program(search_, modules_, spelling.name);
@@ -119,6 +131,46 @@ class UseFinder {
     const int32_t parent = symbol.definition().parent;
     if (parent == Definition::kNoParent || !IsConstructorName(symbol.name())) return;
     Add({std::string(Symbol{symbol, static_cast<size_t>(parent)}.name()), scope, true});
+  }
+
+  void AddShortNameOfAttribute(const Symbol& symbol, const std::string& scope) {
+    constexpr std::string_view kSuffix = "Attribute";
+    const std::string_view name = symbol.name();
+    if (symbol.document->language() == Language::kCSharp && name.ends_with(kSuffix) &&
+        name != kSuffix) {
+      Add({std::string(name.substr(0, name.size() - kSuffix.size())), scope, true});
+    }
+  }
+
+  // Java calls Kotlin's `size` as `getSize`, and Kotlin reads Java's `getSize` as `size`.
+  void FindAccessors(const resolve::Unit& unit, const resolve::Judge& judge) {
+    if (!CanReferTo(unit.language(), Language::kJava)) return;
+    for (const Declaration& other : unit.bindings().declarations) {
+      if (unit.bindings().DeclarationAt(other.offset) != &other &&
+          judge.CandidateAt({unit.path(), other.offset})) {
+        Add({std::string(other.name), query_.scope, true, unit.language()});
+      }
+    }
+  }
+
+  // Where a constructor is called without its name, as by `super(...)`.
+  static void FindUnnamedCalls(resolve::Resolver& resolver, const resolve::Unit& unit,
+                               resolve::Judge& judge, std::vector<Hit>& hits) {
+    const binding::Bindings& bindings = unit.bindings();
+    for (const auto& [offset, use] : bindings.uses) {
+      if (bindings.exprs[use].name != binding::kConstructor ||
+          std::ranges::none_of(resolver.MeaningOf(unit, use).found, [&](auto& found) {
+            return judge.CandidateAt(found.place).has_value();
+          })) {
+        continue;
+      }
+      uint32_t end = offset;
+      while (IsWordByte(bindings.text[end])) ++end;
+      const Verdict verdict = judge.Of(unit, use);
+      const bool is_proven = verdict.kind == Verdict::Kind::kProven;
+      hits.push_back({.range = {offset, end},
+                      .proven = is_proven ? static_cast<int32_t>(verdict.candidate) : -1});
+    }
   }
 
   void Add(Spelling spelling) {
@@ -221,9 +273,14 @@ class UseFinder {
       return verdict.kind == Verdict::Kind::kOther || (spelling.is_alias && hit.proven < 0);
     });
     FindAliases(*unit, spelling.name, judge);
+    FindAccessors(*unit, judge);
+    if (unit->dialect().closed_world && std::ranges::any_of(query_.candidates, IsConstructor)) {
+      FindUnnamedCalls(resolver, *unit, judge, hits);
+    }
   }
 
   void Visit(resolve::Program& program, const Outlined& file, const Spelling& spelling) {
+    if (file.document->language() == spelling.native) return;
     std::vector<Hit> hits = HitsIn(file, spelling.name);
     // An export needs no further mention of the name: `export default function f`.
     const bool may_alias =

@@ -1,5 +1,5 @@
 // Calls: which overload they take, what they return, and what they expect of their arguments.
-#include "index/resolve/resolver.h"
+#include "index/resolve/overloads.h"
 
 namespace tandem::resolve {
 namespace {
@@ -10,32 +10,7 @@ using binding::Op;
 using Kind = Value::Kind;
 
 constexpr int kDeepestUnification = 4;
-constexpr size_t kMostOverloadsLoaded = 24;
-
-const Function& FunctionOf(const Value& value) {
-  return value.unit->bindings().functions[value.index];
-}
-
-const Function::Parameter* ParameterFor(const Function& function, size_t position,
-                                        std::string_view name) {
-  const auto& parameters = function.parameters;
-  if (!name.empty()) {
-    const auto named = std::ranges::find(parameters, name, &Function::Parameter::name);
-    return named == parameters.end() ? nullptr : &*named;
-  }
-  for (size_t i = 0; i < parameters.size(); ++i) {
-    if (i == position || parameters[i].variadic) return &parameters[i];
-  }
-  return nullptr;
-}
-
-bool TakesCount(const Function& function, size_t count) {
-  const auto& parameters = function.parameters;
-  const size_t required = std::ranges::count_if(
-      parameters, [](const Function::Parameter& each) { return !each.optional && !each.variadic; });
-  return count >= required && (count <= parameters.size() ||
-                               std::ranges::any_of(parameters, &Function::Parameter::variadic));
-}
+constexpr int kMostOverloadsLoaded = 24;
 
 bool IsSolid(const Value& value) {
   return value.Is(Kind::kPlain) || value.Is(Kind::kFunction) ||
@@ -43,24 +18,6 @@ bool IsSolid(const Value& value) {
 }
 
 }  // namespace
-
-struct Resolver::Call {
-  const Expr& at(size_t i) const { return unit.bindings().exprs[arguments[i]]; }
-  std::string_view NameAt(size_t i) const { return at(i).op == Op::kNamed ? at(i).name : ""; }
-  bool IsCallback(size_t i) const {
-    const Expr& value = at(i).op == Op::kNamed ? unit.bindings().exprs[at(i).operand] : at(i);
-    return value.op == Op::kFunction;
-  }
-
-  const Unit& unit;
-  ExprId callee;
-  std::span<const ExprId> arguments;
-};
-
-Resolver::Call Resolver::CallAt(const Unit& unit, ExprId call) {
-  const Expr& expr = unit.bindings().exprs[call];
-  return {unit, expr.operand, unit.bindings().ListOf(expr)};
-}
 
 Values Resolver::Inside(const Value& function, ExprId expr) {
   return Substitute(Evaluate(*function.unit, expr), function.arguments.get());
@@ -129,19 +86,22 @@ int Resolver::FitOf(const Value& function, const Call& call) {
 std::vector<Resolver::Callee> Resolver::BestFits(std::vector<Callee> callees, const Call& call) {
   if (callees.size() < 2) return callees;
   std::vector<Callee> best;
+  if (call.unit.dialect().overloads) {
+    Values functions;
+    for (const Callee& callee : callees) functions.push_back(callee.function.value_or(Value()));
+    for (const size_t i : Choose(*this, functions, call).best) best.push_back(callees[i]);
+    return best;
+  }
   std::optional<int> best_fit;
   for (Callee& callee : callees) {
-    const bool competes = callee.function && (FunctionOf(*callee.function).is_overload ||
-                                              callee.function->unit->dialect().overloads);
-    if (!competes) {
+    if (!callee.function || !FunctionOf(*callee.function).is_overload) {
       // What follows overload signatures is their implementation, which callers do not see.
       if (!best_fit || !callee.function || *best_fit < 0) best.push_back(std::move(callee));
       continue;
     }
     const int fit = FitOf(*callee.function, call);
-    const bool first_wins = FunctionOf(*callee.function).is_overload;
-    if (best_fit && (fit < *best_fit || (fit == *best_fit && first_wins))) continue;
-    if (best_fit && fit > *best_fit) std::erase_if(best, [](auto& each) { return each.function; });
+    if (best_fit && fit <= *best_fit) continue;
+    if (best_fit) std::erase_if(best, [](auto& each) { return each.function; });
     best_fit = fit;
     best.push_back(std::move(callee));
   }
@@ -210,7 +170,7 @@ Arguments Resolver::Infer(const Value& function, const Call& call, size_t until)
 }
 
 Values Resolver::EvaluateCall(const Unit& unit, ExprId id, ExprId Function::*part) {
-  const Call call = CallAt(unit, id);
+  const Call call(unit, id);
   Values results;
   for (const Callee& callee : BestFits(CalleesOf(Evaluate(unit, call.callee)), call)) {
     Values result = callee.constructed ? Values{*callee.constructed}
@@ -233,7 +193,7 @@ Values Resolver::EvaluateCall(const Unit& unit, ExprId id, ExprId Function::*par
 }
 
 Values Resolver::EvaluateArgument(const Unit& unit, const Expr& expr) {
-  const Call call = CallAt(unit, expr.operand);
+  const Call call(unit, expr.operand);
   Values expected;
   for (const Callee& callee : BestFits(CalleesOf(Evaluate(unit, call.callee)), call)) {
     const Function::Parameter* parameter =
@@ -263,9 +223,24 @@ Values Resolver::EvaluatePart(const Unit& unit, const Expr& expr) {
   return parts.empty() ? Unknown() : parts;
 }
 
+Values Resolver::EvaluateReceiver(const Unit& unit, const Expr& expr) {
+  Values receivers;
+  for (const Callee& callee : CalleesOf(Evaluate(unit, expr.operand))) {
+    const ExprId receiver = callee.function ? FunctionOf(*callee.function).receiver : 0;
+    if (!callee.function) Include(receivers, Unknown());
+    if (receiver == binding::kUnknown) continue;
+    // That there is one is known, even where its type is not.
+    const Values types = Inside(*callee.function, receiver);
+    Include(receivers, IsKnown(types)
+                           ? types
+                           : Values{WithArguments({.kind = Kind::kParameter}, {{{}, Unknown()}})});
+  }
+  return receivers;
+}
+
 void Resolver::ChooseOverload(const Unit& unit, ExprId id, Meaning& meaning) {
   const bool overloads = unit.dialect().overloads;
-  if (meaning.found.size() > kMostOverloadsLoaded) {
+  if (std::ranges::count(meaning.found, nullptr, &Denotation::declaration) > kMostOverloadsLoaded) {
     meaning.rivals |= overloads;
     return;
   }
@@ -278,21 +253,37 @@ void Resolver::ChooseOverload(const Unit& unit, ExprId id, Meaning& meaning) {
     (kind == Declaration::Kind::kFunction ? functions : others).push_back(denotation);
     if (kind != Declaration::Kind::kType) continue;
     const Values instances = InstancesOf(ValuesOf(denotation));
-    std::ranges::copy(MembersOf(instances, binding::kConstructor, binding::space::kAny).found,
-                      std::back_inserter(functions));
+    // Each part of a partial type leads to them all.
+    for (Denotation& constructor :
+         MembersOf(instances, binding::kConstructor, binding::space::kAny).found) {
+      constructor.doubtful = denotation.doubtful;
+      if (std::ranges::count(functions, constructor.declaration, &Denotation::declaration) == 0) {
+        functions.push_back(std::move(constructor));
+      }
+    }
   }
-  if (overloads && functions.size() > 1) {
-    const Call call = CallAt(unit, id);
-    std::vector<int> fits;
+  if (overloads && !functions.empty()) {
+    Values signatures;
     for (const Denotation& function : functions) {
       const Values values = Substitute(ValuesOf(function), function.arguments.get());
-      const bool is_function = !values.empty() && values[0].Is(Kind::kFunction);
-      fits.push_back(is_function ? FitOf(values[0], call) : 0);
+      signatures.push_back(values.empty() ? Value() : values[0]);
     }
-    const int best = std::ranges::max(fits);
-    size_t i = 0;
-    std::erase_if(functions, [&](const Denotation&) { return fits[i++] < best; });
-    meaning.rivals |= functions.size() > 1;
+    const Choice choice = Choose(*this, signatures, Call(unit, id));
+    std::vector<Denotation> chosen;
+    for (const size_t i : choice.best) {
+      // What the call takes may be inherited from a library.
+      chosen.emplace_back(functions[i]).doubtful |= !choice.fits && unit.dialect().closed_world;
+    }
+    const auto constructs = [](auto& each) {
+      return each.declaration->name == binding::kConstructor;
+    };
+    // A function may be named after a type.
+    if (unit.dialect().closed_world && std::ranges::none_of(chosen, constructs)) {
+      std::erase_if(others, [](auto& each) { return each.Is(Declaration::Kind::kType); });
+    }
+    functions = std::move(chosen);
+    meaning.rivals = functions.size() > 1 ||
+                     (meaning.rivals && !std::ranges::all_of(others, &Denotation::is_import));
   }
   meaning.found = std::move(others);
   std::ranges::copy(functions, std::back_inserter(meaning.found));

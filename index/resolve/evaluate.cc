@@ -1,5 +1,6 @@
 // Works out the values of expressions and of declarations.
-#include "index/resolve/resolver.h"
+#include "index/resolve/closed_lookup.h"
+#include "index/resolve/overloads.h"
 
 namespace tandem::resolve {
 namespace {
@@ -68,7 +69,12 @@ Values Narrow(Resolver& resolver, const Values& declared, const Values& proved) 
     // A shape only adds to what the thing was.
     const bool is_shape =
         type.Is(Kind::kInstance) && type.unit->bindings().scopes[type.index].name.empty();
-    if (kept.empty() && is_shape) Include(narrowed, before);
+    // So does a library's interface.
+    const bool is_foreign = (type.Is(Kind::kExternal) || type.Is(Kind::kInstance)) &&
+                            type.unit->dialect().closed_world &&
+                            (type.Is(Kind::kExternal) || type.unit->is_prelude());
+    if (kept.empty() && (is_shape || (is_foreign && std::ranges::none_of(before, IsRootType))))
+      Include(narrowed, before);
     Include(narrowed, kept.empty() ? Values{type} : kept);
   }
   return narrowed;
@@ -177,6 +183,8 @@ Values Resolver::Compute(const Unit& unit, ExprId id) {
     case Op::kParameter:
     case Op::kResult:
       return EvaluatePart(unit, expr);
+    case Op::kReceiver:
+      return EvaluateReceiver(unit, expr);
   }
   return Unknown();
 }
@@ -225,7 +233,7 @@ Values Resolver::ValuesOf(const Denotation& denotation) {
   const Declaration& declaration = *denotation.declaration;
   switch (declaration.kind) {
     case Declaration::Kind::kType:
-      return {{.kind = Kind::kInstance, .level = 1, .index = declaration.body, .unit = &unit}};
+      return TypesOf({ClosedLookup::InstanceOf(*this, unit, declaration.body)});
     case Declaration::Kind::kAlias:
       return TypesOf(Evaluate(unit, declaration.type));
     case Declaration::Kind::kTypeParameter:
@@ -254,7 +262,7 @@ Values Resolver::Apply(const Unit& unit, const Expr& expr) {
     return true;
   });
   for (const Value& value : ValuesOf(generic)) {
-    if (value.level > 0) {
+    if (value.level > 0 || value.Is(Kind::kGuess)) {
       Include(values, Applied(value, types));
       continue;
     }

@@ -1,5 +1,7 @@
 #include "index/resolve/hierarchy.h"
 
+#include "index/resolve/overloads.h"
+
 namespace tandem::resolve {
 namespace {
 
@@ -84,7 +86,7 @@ std::string NameOf(const Member& member) {
 
 Kinship Conforms(Resolver& resolver, const Values& lineage, const Value& base) {
   const Value& type = lineage.front();
-  if (type.IsSameType(base)) return Kinship::kDeclared;
+  if (type.IsSameType(base) || IsRootType(base)) return Kinship::kDeclared;
   if (!base.Is(Kind::kInstance)) return Kinship::kNone;
   const bool structural = base.unit->bindings().scopes[base.index].structural;
   const bool is_implicit = base.unit->dialect().embeds_bases;
@@ -117,12 +119,18 @@ Kinship Overrides(Resolver& resolver, const Member& member, const Member& base) 
     return Kinship::kNone;
   }
   if (member.unit->dialect().overloads && own.kind == Declaration::Kind::kFunction) {
-    const binding::Function* ours = FunctionOf({{}, member.unit, &own});
-    const binding::Function* theirs = FunctionOf({{}, base.unit, base.declaration});
-    if (ours != nullptr && theirs != nullptr &&
-        ours->parameters.size() != theirs->parameters.size()) {
+    const auto inherited = std::ranges::find_if(
+        member.lineage, [&](const Value& each) { return each.IsSameType(base.owner()); });
+    const ArgumentsPtr arguments =
+        inherited == member.lineage.end() ? nullptr : inherited->arguments;
+    if (!HaveSameParameters(resolver, {{}, member.unit, &own},
+                            {{}, base.unit, base.declaration, arguments})) {
       return Kinship::kNone;
     }
+  }
+  if (member.unit->dialect().closed_world && (own.is_static || own.kind != base.declaration->kind ||
+                                              own.kind == Declaration::Kind::kType)) {
+    return Kinship::kNone;
   }
   const Kinship kinship = Conforms(resolver, member.lineage, base.owner());
   // A type that embeds this one may add what is missing.

@@ -20,6 +20,11 @@ bool MayBeBehind(const Value& outsider, const Member& member) {
       member.unit->dialect().embeds_bases) {
     return false;
   }
+  if (member.unit->dialect().closed_world &&
+      (member.declaration->is_static || member.declaration->name == binding::kConstructor ||
+       member.declaration->kind == Declaration::Kind::kType)) {
+    return false;
+  }
   // It was added to a type that is not ours, such as a string.
   const binding::Scope& scope = member.unit->bindings().scopes[member.declaration->scope];
   if (scope.extends != kUnknown &&
@@ -30,7 +35,8 @@ bool MayBeBehind(const Value& outsider, const Member& member) {
   if (outsider.Is(Kind::kExternal) && member.unit->dialect().embeds_bases) return true;
   return std::ranges::any_of(member.lineage, [&](const Value& ancestor) {
     return ancestor.IsSameType(outsider) ||
-           (outsider.Is(Kind::kExternal) && !ancestor.Is(Kind::kInstance));
+           (outsider.Is(Kind::kExternal) && !ancestor.Is(Kind::kInstance) &&
+            !ancestor.Is(Kind::kFunction));
   });
 }
 
@@ -118,6 +124,12 @@ const std::optional<Member>& Judge::MemberOf(size_t candidate) {
 
 bool Judge::MayReach(const Unit& unit, const Expr& use, const Meaning& meaning,
                      const Symbol& symbol) {
+  // Java finds Kotlin's top level in classes that no file declares.
+  if (unit.language() == Language::kJava && symbol.document->language() == Language::kKotlin &&
+      symbol.definition().parent == Definition::kNoParent && use.op == Op::kMember &&
+      !meaning.values.empty() && meaning.values.front().Is(Kind::kGuess)) {
+    return symbol.definition().kind != SymbolKind::kClass || meaning.open;
+  }
   if (!meaning.open) return false;
   const binding::Dialect& dialect = unit.dialect();
   const Definition& definition = symbol.definition();
@@ -195,7 +207,8 @@ Verdict Judge::Of(const Unit& unit, ExprId id) {
                           match->arguments != nullptr &&
                           std::ranges::any_of(resolver_.Evaluate(unit, use.operand),
                                               [](auto& each) { return each.Is(Kind::kUnknown); });
-    return {has_rival || is_guess ? Verdict::Kind::kPossible : Verdict::Kind::kProven,
+    return {has_rival || is_guess || match->doubtful ? Verdict::Kind::kPossible
+                                                     : Verdict::Kind::kProven,
             *CandidateAt(match->place)};
   }
   const binding::Bindings& bindings = unit.bindings();

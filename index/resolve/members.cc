@@ -1,6 +1,7 @@
 // Finds the members of values, through extensions and inheritance.
 #include "index/query/declarations.h"
-#include "index/resolve/resolver.h"
+#include "index/resolve/closed_lookup.h"
+#include "index/resolve/overloads.h"
 
 namespace tandem::resolve {
 namespace {
@@ -14,13 +15,9 @@ constexpr size_t kMostExtendingFiles = 64;
 
 const Scope& ScopeOf(const Value& value) { return value.unit->bindings().scopes[value.index]; }
 
-bool IsKind(const Denotation& denotation, Declaration::Kind kind) {
-  return denotation.declaration != nullptr && denotation.declaration->kind == kind;
-}
-
 // -1 for anything but a function.
 int ArityOf(const Denotation& denotation) {
-  if (!IsKind(denotation, Declaration::Kind::kFunction)) return -1;
+  if (!denotation.Is(Declaration::Kind::kFunction)) return -1;
   const binding::Bindings& bindings = denotation.unit->bindings();
   const binding::Expr& value = bindings.exprs[denotation.declaration->value];
   if (value.op != binding::Op::kFunction) return -1;
@@ -51,7 +48,7 @@ Values Resolver::InstancesIn(const Unit& unit, ScopeId id) {
     const binding::Expr parameter{.index = scope.parent, .name = name};
     own.push_back({name, InstancesOf(ValuesOf(LookUp(unit, parameter, binding::space::kType)))});
   }
-  return {WithArguments({.kind = Kind::kInstance, .index = id, .unit = &unit}, std::move(own))};
+  return {WithArguments(ClosedLookup::InstanceOf(*this, unit, id), std::move(own))};
 }
 
 std::vector<const Unit*> Resolver::UnitsExtending(const Value& type, std::string_view member) {
@@ -80,6 +77,12 @@ std::vector<const Unit*> Resolver::UnitsExtending(const Value& type, std::string
 
 Values Resolver::PartsOf(const Value& type, std::string_view member) {
   Values parts = {type};
+  for (const Denotation& partial : ClosedLookup::PartsOf(*this, *type.unit, type.index)) {
+    Value part = type;
+    part.unit = partial.unit;
+    part.index = partial.declaration->body;
+    Include(parts, part);
+  }
   for (const Unit* unit : UnitsExtending(type, member)) {
     if (unit->file().document->text().find(member) == std::string::npos &&
         !member.starts_with('<')) {
@@ -153,23 +156,29 @@ std::vector<Denotation> Resolver::OwnMembers(const Value& type, std::string_view
 Meaning Resolver::LookInType(const Value& type, const Value& receiver, std::string_view name,
                              Spaces spaces) {
   Meaning meaning;
+  const bool is_closed = type.unit->dialect().closed_world;
   // False while further bases may add to what has been found.
   const auto look_in = [&](const Value& ancestor) {
     std::vector<Denotation> members = OwnMembers(ancestor, name, spaces);
     MatchLevel(receiver, members);
+    if (is_closed && ancestor.Is(Kind::kInstance) && name != binding::kConstructor &&
+        (members.empty() || receiver.level > 0)) {
+      Meaning companion = LookAroundScope(*ancestor.unit, ancestor.index, name, spaces);
+      if (!companion.found.empty()) members = std::move(companion.found);
+    }
     const bool overloads = type.unit->dialect().overloads && name != binding::kConstructor;
     std::erase_if(members, [&](const Denotation& member) {
       return overloads && std::ranges::any_of(meaning.found, [&](const Denotation& nearer) {
-               return ArityOf(nearer) == ArityOf(member) || ArityOf(member) < 0;
+               return ArityOf(member) < 0 || HaveSameParameters(*this, nearer, member);
              });
     });
     std::ranges::copy(members, std::back_inserter(meaning.found));
     return !std::ranges::all_of(members, [&](const Denotation& member) {
-      return IsKind(member, Declaration::Kind::kAssignment) || (overloads && ArityOf(member) >= 0);
+      return member.Is(Declaration::Kind::kAssignment) || (overloads && ArityOf(member) >= 0);
     });
   };
   Values lineage;
-  if (!look_in(type)) lineage = Lineage(type);
+  if (!look_in(type) && !(is_closed && name == binding::kConstructor)) lineage = Lineage(type);
   for (size_t i = 1; i < lineage.size() && !look_in(lineage[i]);) ++i;
 
   Value self = receiver;
@@ -179,7 +188,7 @@ Meaning Resolver::LookInType(const Value& type, const Value& receiver, std::stri
     if (member.arguments != nullptr) std::ranges::copy(*member.arguments, back_inserter(arguments));
     member.arguments = std::make_shared<Arguments>(std::move(arguments));
   }
-  if (!meaning.found.empty()) return meaning;
+  if (!meaning.found.empty() || (is_closed && name == binding::kConstructor)) return meaning;
   for (const Value& ancestor : lineage) {
     // A module that was spread into an object.
     if (ancestor.Is(Kind::kModule)) meaning = LookInModule(ancestor, name, spaces);
@@ -187,6 +196,15 @@ Meaning Resolver::LookInType(const Value& type, const Value& receiver, std::stri
   }
   // The prelude lists only the members that matter, but a subtype may have any.
   meaning.open = !type.unit->is_prelude();
+  if (is_closed) {
+    std::ranges::copy_if(lineage, back_inserter(meaning.outsiders), [](const Value& base) {
+      return base.Is(Kind::kExternal) || (base.Is(Kind::kInstance) && base.unit->is_prelude());
+    });
+    if (type.unit->is_prelude()) meaning.outsiders = {type};
+    meaning.open =
+        meaning.outsiders.empty() || IsRootType(type) || std::ranges::count(lineage, Value()) > 0;
+    return meaning;
+  }
   for (const Value& ancestor : lineage) {
     if (ancestor.Is(Kind::kInstance) && ancestor.unit->is_prelude()) {
       meaning.outsiders.push_back(ancestor);

@@ -1,6 +1,6 @@
 // Looks names up in other files: through imports, and in packages that many files share.
 #include "index/query/declarations.h"
-#include "index/resolve/resolver.h"
+#include "index/resolve/closed_lookup.h"
 
 namespace tandem::resolve {
 namespace {
@@ -123,6 +123,7 @@ Meaning Resolver::LookInNamespace(const Value& space, std::string_view name, Spa
   const Unit& from = *space.unit;
   const binding::Dialect& dialect = from.dialect();
   if (from.is_prelude()) return {};
+  if (dialect.closed_world) return ClosedLookup::InPackage(*this, space, name, spaces);
   const std::string_view folder = dialect.packages_are_folders ? ParentOf(space.name) : "";
   std::vector<const Definer*> definers;
   for (const Definer& definer : program_.DefinersOf(name, folder)) {

@@ -1,5 +1,5 @@
 // Looks names up through scopes and imports.
-#include "index/resolve/resolver.h"
+#include "index/resolve/closed_lookup.h"
 
 namespace tandem::resolve {
 namespace {
@@ -53,7 +53,9 @@ Meaning Resolver::Refer(const Unit& unit, ExprId id, Spaces spaces) {
   }
   const Expr& expr = unit.bindings().exprs[id];
   Meaning meaning;
-  if (expr.op == Op::kName) {
+  if (unit.dialect().closed_world && (expr.op == Op::kName || expr.op == Op::kMember)) {
+    meaning = ClosedLookup::Of(*this, unit, expr, spaces);
+  } else if (expr.op == Op::kName) {
     meaning = LookUp(unit, expr, spaces);
   } else if (expr.op == Op::kMember) {
     meaning = MembersOf(Evaluate(unit, expr.operand), expr.name, spaces);

@@ -6,6 +6,7 @@
 #include "index/query/definitions.h"
 #include "index/syntax/language_unit.h"
 #include "protocol/base/hash.h"
+#include "protocol/base/strings.h"
 
 namespace tandem::resolve {
 namespace {
@@ -23,10 +24,33 @@ bool IsNested(const Symbol& symbol) {
          all[definition.parent].kind != SymbolKind::kNamespace;
 }
 
+// The definition that stands where an extension is offered: a Kotlin one itself, or the static
+// class that holds a C# one. Null for anything else.
+const Definition* HolderOfExtension(const Symbol& symbol) {
+  const Definition& definition = symbol.definition();
+  const Language language = symbol.document->language();
+  if (definition.parent == Definition::kNoParent) {
+    return language == Language::kKotlin && !definition.owner.empty() ? &definition : nullptr;
+  }
+  if (language != Language::kCSharp) return nullptr;
+  const Definition& parent = symbol.outline->definitions[definition.parent];
+  if (parent.kind == SymbolKind::kImpl && parent.parent != Definition::kNoParent) {
+    return &symbol.outline->definitions[parent.parent];
+  }
+  const std::string_view parameters = definition.parameters.In(symbol.document->text());
+  const size_t word = parameters.find("this ");
+  const bool extends = word != parameters.npos && !IsWordByte(parameters[word - 1]);
+  return extends ? &parent : nullptr;
+}
+
 Definer DefinerOf(const Symbol& symbol) {
   const Definition& definition = symbol.definition();
   std::string space = PackageOf(symbol);
-  const std::string container = ContainerOf(*symbol.outline, definition, symbol.document->text());
+  const Definition* holder = HolderOfExtension(symbol);
+  const std::string container =
+      holder == &definition
+          ? ""
+          : ContainerOf(*symbol.outline, holder ? *holder : definition, symbol.document->text());
   if (!space.empty() && !container.empty()) space += '.';
   return {.path = symbol.path(),
           .offset = definition.name.begin,
@@ -35,7 +59,7 @@ Definer DefinerOf(const Symbol& symbol) {
           .space = space + container,
           .exported = definition.exported,
           .declaration_only = definition.declaration_only,
-          .is_nested = IsNested(symbol),
+          .is_nested = holder == nullptr && IsNested(symbol),
           .in_module = !symbol.outline->imports.empty() ||
                        std::ranges::any_of(symbol.outline->definitions, &Definition::exported)};
 }
@@ -121,6 +145,25 @@ const std::vector<Definer>& Program::DefinersOf(std::string_view name, std::stri
   std::ranges::sort(definers, {}, [](const Definer& d) { return std::tie(d.path, d.offset); });
   const std::lock_guard lock(mutex_);
   return definers_.try_emplace(key, std::move(definers)).first->second;
+}
+
+const std::vector<std::string>& Program::GlobalImporters() {
+  {
+    const std::lock_guard lock(mutex_);
+    if (global_importers_) return *global_importers_;
+  }
+  Gathered<std::string> gathered;
+  search_.ForEachCandidate("global", Search::Interest::kMention, "", [&](const Outlined& file) {
+    if (file.document->language() == Language::kCSharp &&
+        std::ranges::any_of(file.outline->imports, &Import::reexported)) {
+      gathered.Add(file.document->path());
+    }
+  });
+  std::vector<std::string> paths = gathered.Take();
+  std::ranges::sort(paths);
+  const std::lock_guard lock(mutex_);
+  if (!global_importers_) global_importers_ = std::move(paths);
+  return *global_importers_;
 }
 
 const std::vector<std::string>& Program::IncludesOf(const std::string& path) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -77,6 +78,8 @@ class Program {
   const std::vector<Definer>& DefinersOf(std::string_view name, std::string_view folder);
   // The files that a file's imports lead to.
   const std::vector<std::string>& IncludesOf(const std::string& path);
+  // The files that have a `global using`, in order of path.
+  const std::vector<std::string>& GlobalImporters();
 
  private:
   Search& search_;
@@ -88,6 +91,7 @@ class Program {
   std::mutex mutex_;
   std::map<std::pair<std::string, std::string>, std::vector<Definer>> definers_;
   std::map<std::string, std::vector<std::string>> includes_;
+  std::optional<std::vector<std::string>> global_importers_;
 };
 
 }  // namespace tandem::resolve

@@ -55,21 +55,30 @@ bool Resolver::Load(Denotation& denotation) {
 Meaning Resolver::MeaningOf(const Unit& unit, ExprId use) {
   const Descent descent(*this);
   const binding::Expr& expr = unit.bindings().exprs[use];
+  const bool is_closed = unit.dialect().closed_world;
   Meaning meaning;
   if (expr.op == binding::Op::kEither || expr.op == binding::Op::kFirstKnown) {
     for (const ExprId each : unit.bindings().ListOf(expr)) {
-      if (expr.op == binding::Op::kFirstKnown) meaning = {};
+      if (expr.op == binding::Op::kFirstKnown) meaning = {.open = is_closed && meaning.open};
       meaning.Include(MeaningOf(unit, each));
       // The keys of a built-in container are values, not its members.
       const bool is_container = std::ranges::any_of(meaning.outsiders, [](const Value& receiver) {
         return receiver.Is(Value::Kind::kInstance);
       });
-      if (expr.op == binding::Op::kFirstKnown && !is_container) break;
+      const bool goes_on = is_closed ? meaning.found.empty() : is_container;
+      if (expr.op == binding::Op::kFirstKnown && !goes_on) break;
     }
     return meaning;
   }
   meaning = Refer(unit, use, expr.spaces);
-  if (expr.call != binding::kUnknown) ChooseOverload(unit, expr.call, meaning);
+  if (expr.call != binding::kUnknown) {
+    ChooseOverload(unit, expr.call, meaning);
+  } else if (is_closed) {
+    // An import is of all the overloads, and a function that is not called is any one of them.
+    const auto functions = std::ranges::count_if(
+        meaning.found, [](auto& each) { return each.Is(Declaration::Kind::kFunction); });
+    if (functions > 1) meaning.rivals = expr.spaces != binding::space::kAny;
+  }
   return meaning;
 }
 

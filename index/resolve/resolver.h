@@ -33,9 +33,11 @@ struct Place {
 };
 
 struct Denotation {
-  bool is_import() const {
-    return declaration != nullptr && declaration->kind == Declaration::Kind::kImport;
+  bool Is(Declaration::Kind kind) const {
+    return declaration != nullptr && declaration->kind == kind;
   }
+  bool is_import() const { return Is(Declaration::Kind::kImport); }
+  bool is_built_in() const { return unit != nullptr && unit->is_prelude(); }
 
   Place place;
   // Both are null for one that is known only from an outline, until Resolver::Load.
@@ -45,6 +47,8 @@ struct Denotation {
   ArgumentsPtr arguments;
   // False if another assignment has surely replaced its value.
   bool reaches = true;
+  // Something that cannot be read may be meant instead.
+  bool doubtful = false;
 };
 
 struct Meaning {
@@ -62,6 +66,8 @@ struct Meaning {
   // It is only one of those found.
   bool rivals = false;
 };
+
+struct Call;
 
 class Resolver {
  public:
@@ -86,6 +92,7 @@ class Resolver {
   Meaning MembersOf(const Values& receivers, std::string_view name, Spaces spaces);
 
  private:
+  friend class ClosedLookup;
   // Counts the depth while it lives.
   class Descent;
   // A function, and the instance that a call of it makes if it is a constructor.
@@ -93,7 +100,6 @@ class Resolver {
     std::optional<Value> function;
     std::optional<Value> constructed;
   };
-  struct Call;
 
   // names.cc
   Meaning Refer(const Unit& unit, ExprId expr, Spaces spaces);
@@ -127,7 +133,6 @@ class Resolver {
   Values Discriminate(const Unit& unit, const binding::Expr& expr);
 
   // calls.cc
-  Call CallAt(const Unit& unit, ExprId call);
   std::vector<Callee> CalleesOf(const Values& values);
   // How well the arguments suit a function; negative if they cannot.
   int FitOf(const Value& function, const Call& call);
@@ -140,6 +145,7 @@ class Resolver {
   Values EvaluateCall(const Unit& unit, ExprId id, ExprId binding::Function::*part);
   Values EvaluateArgument(const Unit& unit, const binding::Expr& expr);
   Values EvaluatePart(const Unit& unit, const binding::Expr& expr);
+  Values EvaluateReceiver(const Unit& unit, const binding::Expr& expr);
   void ChooseOverload(const Unit& unit, ExprId call, Meaning& meaning);
 
   Program& program_;

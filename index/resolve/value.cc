@@ -123,6 +123,8 @@ Values InstancesOf(Values types) {
     } else if (type.Is(Kind::kFunction)) {
       const binding::ScopeId members = type.unit->bindings().functions[type.index].members;
       type = members == binding::kNoScope ? Value() : Value{Kind::kInstance, 0, members, type.unit};
+    } else if (type.Is(Kind::kGuess) && type.index != 0) {
+      type = {.kind = Kind::kExternal, .unit = type.unit, .name = type.name};
     } else if (!type.Is(Kind::kPlain)) {
       type = {};
     }

@@ -24,6 +24,7 @@ struct Value {
     kModule,     // `module`, which `unit` imports as `name`.
     kNamespace,  // `name`, to which any file in the language of `unit` may add.
     kGuess,      // A `name` that nothing declares, though it may be part of a namespace's.
+                 // `index` is 1 if it can only be that, or a library's.
     kScope,      // The namespace scope `index` of `unit`.
     kInstance,   // Of the type scope `index` of `unit`, with its type `arguments`.
     kFunction,   // Function `index` of `unit`, with the type `arguments` known around it.

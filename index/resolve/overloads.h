@@ -1,0 +1,58 @@
+// Tells the functions of one name apart by their parameters.
+//
+// Guarantee: a function loses only to one that surely suits the call at least as well in every
+// argument. We rejected adding up scores, which let a known argument outvote an unknown one.
+#pragma once
+
+#include "index/resolve/resolver.h"
+
+namespace tandem::resolve {
+
+struct Call {
+  Call(const Unit& in, ExprId call)
+      : unit(in),
+        callee(in.bindings().exprs[call].operand),
+        arguments(in.bindings().ListOf(in.bindings().exprs[call])) {}
+
+  // Empty unless the argument is passed by name.
+  std::string_view NameAt(size_t i) const;
+  bool IsCallback(size_t i) const;
+
+  const Unit& unit;
+  ExprId callee;
+  std::span<const ExprId> arguments;
+};
+
+const binding::Function& FunctionOf(const Value& function);
+// Null if there is none.
+const binding::Function::Parameter* ParameterFor(const binding::Function& function, size_t position,
+                                                 std::string_view name);
+bool TakesCount(const binding::Function& function, size_t count);
+
+// How far what is given lies from the type that is wanted. Those between the first two count steps
+// up a lineage.
+using Distance = int;
+inline constexpr Distance kExact = 0;
+inline constexpr Distance kPerhaps = 1000;
+// It takes a conversion that is tried last, as of a literal to a byte.
+inline constexpr Distance kUnlikely = 1001;
+inline constexpr Distance kImpossible = 1002;
+
+Distance DistanceOf(Resolver& resolver, const Values& given, const Values& wanted);
+
+// Whether `type` is the class from which all others inherit.
+bool IsRootType(const Value& type);
+
+struct Choice {
+  // The positions of those that the call may take. If none fits, of those that come nearest.
+  std::vector<size_t> best;
+  bool fits = false;
+};
+
+// Whatever among `functions` is no function may be taken by any call.
+Choice Choose(Resolver& resolver, const Values& functions, const Call& call);
+
+// Whether one would override the other. What is not known of either is taken to agree.
+bool HaveSameParameters(Resolver& resolver, const Denotation& a, const Denotation& b);
+
+}  // namespace tandem::resolve
