@@ -1,6 +1,7 @@
 #include "index/resolve/closed_lookup.h"
 
 #include "index/resolve/overloads.h"
+#include "protocol/base/strings.h"
 
 namespace tandem::resolve {
 namespace {
@@ -27,6 +28,19 @@ bool IsNamedAfterItsType(const Denotation& variable) {
   if (!variable.Is(Declaration::Kind::kVariable)) return false;
   const std::vector<Expr>& exprs = variable.unit->bindings().exprs;
   return exprs[exprs[variable.declaration->type].operand].name == variable.declaration->name;
+}
+
+// It goes by each language's customs: C# starts an interface's name with an `I`, and the others
+// write only types as `Math` is written.
+bool MayLendVariable(const Value& base, std::string_view name) {
+  if (base.unit == nullptr) return true;
+  if (base.unit->language() != Language::kCSharp) {
+    return !IsUpper(name.front()) || std::ranges::none_of(name, [](char c) { return c >= 'a'; });
+  }
+  const std::string_view type = base.Is(Kind::kInstance)
+                                    ? base.unit->bindings().scopes[base.index].name
+                                    : base.name.substr(base.name.rfind('.') + 1);
+  return type.size() < 3 || type[0] != 'I' || !IsUpper(type[1]) || IsUpper(type[2]);
 }
 
 bool MayBeCallable(Resolver& resolver, const Values& values) {
@@ -108,7 +122,9 @@ Meaning ClosedLookup::OfName() {
   meaning = Undeclared(resolver_, unit_, use_.name, !open_);
   meaning.outsiders = hidden_;
   // It may be a member that a library's class declares, with any type.
-  if (!hidden_.empty()) meaning.values.front().index = 0;
+  if (std::ranges::any_of(hidden_, [&](auto& base) { return MayLendVariable(base, use_.name); })) {
+    meaning.values.front().index = 0;
+  }
   return meaning;
 }
 

@@ -14,6 +14,8 @@ using Kind = Value::Kind;
 namespace space = binding::space;
 
 constexpr size_t kMostParts = 64;
+// From any receiver to the `T` of `T.let`.
+constexpr Distance kToAnyType = kPerhaps - 1;
 
 }  // namespace
 
@@ -147,7 +149,9 @@ Meaning ClosedLookup::ExtensionsOf(const Values& receivers) {
     const Values wanted = resolver_.Evaluate(*extension.unit, extension.declaration->receiver);
     const Values bound = Bounded(wanted);
     const bool takes_any = IsKnown(wanted) && !IsKnown(bound);
-    const Distance distance = takes_any ? kPerhaps - 1 : DistanceOf(resolver_, receivers, bound);
+    Distance distance = takes_any ? kToAnyType : DistanceOf(resolver_, receivers, bound);
+    // A string or a number implements more interfaces than the prelude lists.
+    if (distance == kUnlikely && bound.front().Is(Kind::kExternal)) distance = kPerhaps;
     if (distance > kPerhaps) continue;
     Arguments arguments;
     resolver_.Unify(wanted, receivers, arguments, 0);
@@ -160,9 +164,16 @@ Meaning ClosedLookup::ExtensionsOf(const Values& receivers) {
     applicable.emplace_back(distance, std::move(extension));
   }
   std::ranges::stable_sort(applicable, {}, [](const auto& each) { return each.first; });
+  const bool has_hidden_bases = std::ranges::any_of(bounded, [&](const Value& receiver) {
+    return !applicable.empty() && std::ranges::any_of(resolver_.Lineage(receiver), [](auto& base) {
+      return base.Is(Kind::kExternal) || base.Is(Kind::kUnknown);
+    });
+  });
   Meaning meaning;
   for (auto& [distance, extension] : applicable) {
-    const bool is_further = distance == kPerhaps ? nearest == kExact : distance > nearest;
+    const bool may_be_nearer =
+        distance == kPerhaps && nearest != kExact && (has_hidden_bases || nearest == kToAnyType);
+    const bool is_further = distance > nearest && !may_be_nearer;
     if (nearest < kPerhaps && (is_further || extension.is_built_in())) continue;
     meaning.found.push_back(std::move(extension));
   }

@@ -56,6 +56,33 @@ bool IsUnresolvedImport(Resolver& resolver, const Unit& unit, ExprId id) {
   return !meaning.found.empty() && std::ranges::all_of(meaning.found, &Denotation::is_import);
 }
 
+// Whether the place of `use` rules out a symbol of that kind, whatever the receiver.
+bool IsOfOtherKind(const Unit& unit, const Expr& use, const Symbol& symbol) {
+  namespace space = binding::space;
+  if (!unit.dialect().closed_world) return false;
+  const bool is_java =
+      unit.language() == Language::kJava && symbol.document->language() == Language::kJava;
+  switch (symbol.definition().kind) {
+    case SymbolKind::kMethod:
+    case SymbolKind::kFunction:
+      // A constructor is called by its type's name.
+      return use.call == kUnknown && (use.spaces & space::kCallable) == 0 &&
+             (is_java || (use.spaces & space::kValue) == 0);
+    case SymbolKind::kConstant:
+    case SymbolKind::kEnumMember:
+      return (use.spaces & (is_java ? space::kValue : space::kValue | space::kCallable)) == 0;
+    case SymbolKind::kProperty:
+      return (use.spaces & (space::kValue | space::kCallable)) == 0;
+    case SymbolKind::kClass:
+    case SymbolKind::kStruct:
+    case SymbolKind::kInterface:
+    case SymbolKind::kEnum:
+      return (use.spaces & space::kType) == 0;
+    default:
+      return false;
+  }
+}
+
 // A call of a constructor names both it and its type.
 bool AreRivals(const Denotation& a, const Denotation& b) {
   const auto is_constructor = [](const Denotation& each) {
@@ -222,7 +249,9 @@ Verdict Judge::Of(const Unit& unit, ExprId id) {
   Verdict verdict;
   for (size_t i = 0; i < candidates_.size(); ++i) {
     const Symbol& symbol = candidates_[i].symbol;
-    if (!CanReferTo(unit.language(), symbol.document->language())) continue;
+    if (!CanReferTo(unit.language(), symbol.document->language()) ||
+        IsOfOtherKind(unit, use, symbol))
+      continue;
     Verdict own = StandingOf(symbol) == Standing::kMember ? ThroughRelative(unit, use, meaning, i)
                                                           : Verdict();
     if (own.kind == Verdict::Kind::kOther && MayReach(unit, use, meaning, symbol)) {

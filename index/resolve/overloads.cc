@@ -291,7 +291,10 @@ Choice Choose(Resolver& resolver, const Values& functions, const Call& call) {
   const auto is_built_in = [&](size_t i) {
     return functions[i].Is(Kind::kFunction) && functions[i].unit->is_prelude();
   };
-  if (!std::ranges::all_of(choice.best, is_built_in)) std::erase_if(choice.best, is_built_in);
+  const auto is_real = [&](size_t i) {
+    return functions[i].Is(Kind::kFunction) && !is_built_in(i);
+  };
+  if (std::ranges::any_of(choice.best, is_real)) std::erase_if(choice.best, is_built_in);
   const std::vector<size_t> rivals = choice.best;
   std::erase_if(choice.best, [&](size_t i) {
     return functions[i].Is(Kind::kFunction) && std::ranges::any_of(rivals, [&](size_t other) {
@@ -316,7 +319,9 @@ bool HaveSameParameters(Resolver& resolver, const Denotation& a, const Denotatio
   };
   return are_same(a.declaration->receiver, b.declaration->receiver) &&
          std::ranges::equal(FunctionOf(ours[0]).parameters, FunctionOf(theirs[0]).parameters,
-                            [&](auto& x, auto& y) { return are_same(x.type, y.type); });
+                            [&](auto& x, auto& y) {
+                              return x.variadic == y.variadic && are_same(x.type, y.type);
+                            });
 }
 
 }  // namespace tandem::resolve

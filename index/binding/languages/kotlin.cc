@@ -11,6 +11,10 @@ namespace tandem::binding {
 void KotlinBinder::BindFile(Node root) {
   EnterPackage({});
   BindChildren(root);
+  // The outline names secondary constructors by this word, which primary ones have too.
+  for (size_t i = 0; i < tokens_.size(); ++i) {
+    if (tokens_.Word(i) == "constructor") out_.uses.try_emplace(tokens_[i].begin, kUnknown);
+  }
 }
 
 // Returns the token after it.

@@ -65,6 +65,7 @@ class KotlinBinder final : public ClassBinder {
   ExprId BindCallWith(ExprId callee, ExprId owner, const std::vector<Argument>& arguments);
   ExprId BindCallOf(Node node);
   ExprId BindLambda(Node node, ExprId expected, std::string_view label);
+  ExprId BindString(Node node);
   ExprId BindThis(Node node);
   ExprId BindReference(Node node);
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "index/binding/languages/kotlin.h"
+#include "protocol/base/strings.h"
 
 namespace tandem::binding {
 namespace {
@@ -176,6 +177,22 @@ ExprId KotlinBinder::BindLambda(Node node, ExprId expected, std::string_view lab
   return function.expr();
 }
 
+ExprId KotlinBinder::BindString(Node node) {
+  const std::string_view text = out_.text;
+  for (const Node part : node.Children()) {
+    Bind(part);
+    if (!part.Is("string_content")) continue;
+    // The grammar takes a `$name` for text.
+    for (uint32_t i = part.begin(), end = part.end(); i < end; ++i) {
+      const uint32_t begin = i;
+      if (text[i - 1] != '$' || text[i - 2] == '\\') continue;
+      while (i < end && IsWordByte(text[i]) && text[i] != '$') ++i;
+      Mention({text.substr(begin, i - begin), begin}, kValues);
+    }
+  }
+  return Primitive("String");
+}
+
 ExprId KotlinBinder::BindThis(Node node) {
   const Node label = node.ChildOfType("identifier");
   Ignore(label);
@@ -260,8 +277,7 @@ ExprId KotlinBinder::Lower(Node node, ExprId expected) {
     }
     case Id("string_literal"):
     case Id("multiline_string_literal"):
-      BindChildren(node);
-      return Primitive("String");
+      return BindString(node);
     case Id("character_literal"):
       return Primitive("Character");
     case Id("number_literal"):

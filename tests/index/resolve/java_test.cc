@@ -67,6 +67,27 @@ TEST(JavaReferences, TellTypesApartByPackage) {
   )");
 }
 
+TEST(JavaReferences, ChooseAnOverloadByCountAndTypes) {
+  ExpectReferences(R"(
+    //- Log.java
+    class Base { void ^put(String text) {} void put(Object any) {} }
+    class Log extends Base {
+      void put(int number) {}
+      void put(String text, int times) {}
+      void put(String... texts) {}
+      void run(String text, lib.Thing thing, long[] numbers) {
+        [[put]]("a");
+        [?put?](text + 1);
+        put('c');
+        put(text, 2);
+        put(text, text);
+        put(numbers);
+        [?put?](thing.get());
+      }
+    }
+  )");
+}
+
 TEST(JavaReferences, LetNoKnownArgumentOutvoteAnUnknownOne) {
   ExpectReferences(R"(
     //- A.java
@@ -123,6 +144,16 @@ TEST(JavaReferences, FollowStaticImportsAndEnumLabels) {
         switch (food) { case FAST -> {} }
         return [[FAST]];
       }
+    }
+  )");
+}
+
+TEST(JavaReferences, DoubtWhatALibrarysClassMayDeclare) {
+  ExpectReferences(R"(
+    //- View.java
+    class Range { int ^max(int a, int b) { return a; } }
+    class View extends lib.Base {
+      int run(lib.Thing thing) { return inherited.[?max?](1, 2) + Math.max(1, 2) + thing.get().max; }
     }
   )");
 }

@@ -3,6 +3,35 @@
 namespace tandem {
 namespace {
 
+TEST(KotlinReferences, FollowLambdasAndScopeFunctions) {
+  ExpectReferences(R"(
+    //- pets.kt
+    package pets
+    class Cat {
+      fun ^speak(times: Int = 1): Boolean = true
+    }
+    class Dog {
+      fun speak() {}
+      fun chase(cat: Cat?, cats: List<Cat>, thing: lib.Thing) {
+        speak()
+        cat?.let { it.[[speak]](times = 2) }
+        Cat().apply { [[speak]]() }.[[speak]]()
+        with(cat!!) { this.[[speak]](); this@Dog.speak() }
+        cats.filter { !it.[[speak]]() }.forEach { each -> each.[[speak]]() }
+        groom(2) { [[speak]]() }
+        thing.get().apply { [?speak?]() }
+        val speak = cats.map(Cat::[[speak]])
+        val (first, second) = Pair(cat, this)
+        first.[[speak]]()
+        second.speak()
+        println("${lazyCat.[[speak]]()} $speak")
+      }
+    }
+    val lazyCat by lazy { Cat() }
+    fun groom(times: Int, gently: Boolean = true, action: Cat.() -> Unit) {}
+  )");
+}
+
 TEST(KotlinReferences, FollowSmartCasts) {
   ExpectReferences(R"(
     //- pets.kt
