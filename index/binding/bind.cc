@@ -10,6 +10,7 @@ namespace tandem::binding {
 
 extern const Dialect kPythonDialect, kScriptDialect, kGoDialect;
 extern const Dialect kJavaDialect, kKotlinDialect, kCSharpDialect;
+extern const Dialect kRustDialect, kSwiftDialect;
 
 namespace {
 
@@ -64,6 +65,10 @@ const Dialect* DialectOf(Language language) {
       return &kKotlinDialect;
     case Language::kCSharp:
       return &kCSharpDialect;
+    case Language::kRust:
+      return &kRustDialect;
+    case Language::kSwift:
+      return &kSwiftDialect;
     case Language::kPython:
       return &kPythonDialect;
     case Language::kTypeScript:

@@ -100,7 +100,7 @@ OutlineBatch ParseOutlines(const Root& root, std::span<const UnparsedContent> co
       continue;
     }
     for (const Definition& definition : outline->definitions) {
-      if (definition.kind != SymbolKind::kImpl) names.Add(definition.name.In(document->text()));
+      names.Add(definition.name.In(document->text()));
     }
     names.EndDocument();
     batch.parsed.push_back(content.id);

@@ -46,6 +46,8 @@ struct Spelling {
   bool is_alias = false;
   // Set if only another language than this one spells it so.
   Language native = Language::kNone;
+  // It names the type of a constructor, which a call may take among others.
+  bool constructs = false;
 
   auto operator<=>(const Spelling&) const = default;
 };
@@ -130,7 +132,8 @@ class UseFinder {
   void AddTypeOfConstructor(const Symbol& symbol, const std::string& scope) {
     const int32_t parent = symbol.definition().parent;
     if (parent == Definition::kNoParent || !IsConstructorName(symbol.name())) return;
-    Add({std::string(Symbol{symbol, static_cast<size_t>(parent)}.name()), scope, true});
+    Add({std::string(Symbol{symbol, static_cast<size_t>(parent)}.name()), scope, true,
+         Language::kNone, symbol.document->language() == Language::kSwift});
   }
 
   void AddShortNameOfAttribute(const Symbol& symbol, const std::string& scope) {
@@ -261,16 +264,20 @@ class UseFinder {
     if (unit == nullptr) return void(std::erase_if(hits, std::mem_fn(&Hit::defines)));
     resolve::Judge judge(resolver, query_.candidates);
     std::erase_if(hits, [&](Hit& hit) {
-      const bool is_use =
-          unit->bindings().UseAt(hit.range.begin).value_or(binding::kUnknown) != binding::kUnknown;
-      if ((hit.defines && !is_use) || judge.CandidateAt({unit->path(), hit.range.begin}))
+      const binding::ExprId use =
+          unit->bindings().UseAt(hit.range.begin).value_or(binding::kUnknown);
+      if ((hit.defines && use == binding::kUnknown) ||
+          judge.CandidateAt({unit->path(), hit.range.begin}))
         return true;
       const Verdict verdict = search_.OutOfTime() ? Verdict{Verdict::Kind::kPossible}
                                                   : judge.At(*unit, hit.range.begin);
       if (verdict.kind == Verdict::Kind::kProven)
         hit.proven = static_cast<int32_t>(verdict.candidate);
       if (!verdict.via.empty()) hit.via = Intern(verdict.via);
-      return verdict.kind == Verdict::Kind::kOther || (spelling.is_alias && hit.proven < 0);
+      const bool may_construct =
+          spelling.constructs && unit->bindings().exprs[use].call != binding::kUnknown;
+      return verdict.kind == Verdict::Kind::kOther ||
+             (spelling.is_alias && hit.proven < 0 && !may_construct);
     });
     FindAliases(*unit, spelling.name, judge);
     FindAccessors(*unit, judge);

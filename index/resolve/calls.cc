@@ -1,4 +1,5 @@
 // Calls: which overload they take, what they return, and what they expect of their arguments.
+#include "index/resolve/labels.h"
 #include "index/resolve/overloads.h"
 
 namespace tandem::resolve {
@@ -13,8 +14,18 @@ constexpr int kDeepestUnification = 4;
 constexpr int kMostOverloadsLoaded = 24;
 
 bool IsSolid(const Value& value) {
-  return value.Is(Kind::kPlain) || value.Is(Kind::kFunction) ||
-         (value.Is(Kind::kInstance) && !value.unit->bindings().scopes[value.index].structural);
+  if (!value.Is(Kind::kInstance)) return value.Is(Kind::kPlain) || value.Is(Kind::kFunction);
+  // Of a type that is only extended, the bases are unknown.
+  const binding::Scope& scope = value.unit->bindings().scopes[value.index];
+  return !scope.structural && scope.extends == binding::kUnknown;
+}
+
+const Function::Parameter* TakerOf(const Value& function, const Call& call, size_t position,
+                                   std::string_view name) {
+  if (!call.unit.dialect().has_argument_labels)
+    return ParameterFor(FunctionOf(function), position, name);
+  const auto takers = MatchLabels(FunctionOf(function), call.unit.bindings(), call.arguments);
+  return takers ? (*takers)[position] : nullptr;
 }
 
 }  // namespace
@@ -53,9 +64,13 @@ std::vector<Resolver::Callee> Resolver::CalleesOf(const Values& values) {
 
 int Resolver::FitOf(const Value& function, const Call& call) {
   if (!TakesCount(FunctionOf(function), call.arguments.size())) return -2;
+  if (call.unit.dialect().has_argument_labels &&
+      !MatchLabels(FunctionOf(function), call.unit.bindings(), call.arguments)) {
+    return -2;
+  }
   int fit = 0;
   for (size_t i = 0; i < call.arguments.size(); ++i) {
-    const Function::Parameter* parameter = ParameterFor(FunctionOf(function), i, call.NameAt(i));
+    const Function::Parameter* parameter = TakerOf(function, call, i, call.NameAt(i));
     if (parameter == nullptr) {
       if (!FunctionOf(function).parameters.back().variadic) return -2;
       continue;
@@ -86,6 +101,17 @@ int Resolver::FitOf(const Value& function, const Call& call) {
 std::vector<Resolver::Callee> Resolver::BestFits(std::vector<Callee> callees, const Call& call) {
   if (callees.size() < 2) return callees;
   std::vector<Callee> best;
+  if (call.unit.dialect().has_argument_labels) {
+    std::vector<int> fits;
+    fits.reserve(callees.size());
+    for (const Callee& callee : callees)
+      fits.push_back(callee.function ? FitOf(*callee.function, call) : -2);
+    const int best_fit = std::ranges::max(fits);
+    for (size_t i = 0; i < callees.size(); ++i) {
+      if (fits[i] == best_fit || !callees[i].function) best.push_back(callees[i]);
+    }
+    return best;
+  }
   if (call.unit.dialect().overloads) {
     Values functions;
     for (const Callee& callee : callees) functions.push_back(callee.function.value_or(Value()));
@@ -121,7 +147,8 @@ bool Resolver::Unify(const Value& wanted, const Value& given, Arguments& inferre
     return false;
   }
   if (wanted.arguments == nullptr || wanted.level != given.level) return false;
-  for (const Value& ancestor : Lineage(given)) {
+  // Finding a lineage unifies a type with its extensions, which must not need the lineage again.
+  for (const Value& ancestor : given.IsSameType(wanted) ? Values{given} : Lineage(given)) {
     const bool both_tuples = wanted.Is(Kind::kTuple) && ancestor.Is(Kind::kTuple);
     if (!(both_tuples || ancestor.IsSameType(wanted)) || ancestor.arguments == nullptr) continue;
     for (size_t i = 0; i < wanted.arguments->size(); ++i) {
@@ -158,7 +185,7 @@ void Resolver::Unify(const Values& wanted, const Values& given, Arguments& infer
 Arguments Resolver::Infer(const Value& function, const Call& call, size_t until) {
   Arguments inferred;
   for (size_t i = 0; i < call.arguments.size(); ++i) {
-    const Function::Parameter* parameter = ParameterFor(FunctionOf(function), i, call.NameAt(i));
+    const Function::Parameter* parameter = TakerOf(function, call, i, call.NameAt(i));
     if (parameter == nullptr || i == until || (i > until && call.IsCallback(i))) continue;
     const Values wanted = Inside(function, parameter->type);
     const bool is_generic = std::ranges::any_of(wanted, [](const Value& type) {
@@ -197,8 +224,7 @@ Values Resolver::EvaluateArgument(const Unit& unit, const Expr& expr) {
   Values expected;
   for (const Callee& callee : BestFits(CalleesOf(Evaluate(unit, call.callee)), call)) {
     const Function::Parameter* parameter =
-        callee.function ? ParameterFor(FunctionOf(*callee.function), expr.index, expr.name)
-                        : nullptr;
+        callee.function ? TakerOf(*callee.function, call, expr.index, expr.name) : nullptr;
     if (parameter == nullptr) {
       Include(expected, Unknown());
       continue;
@@ -239,7 +265,8 @@ Values Resolver::EvaluateReceiver(const Unit& unit, const Expr& expr) {
 }
 
 void Resolver::ChooseOverload(const Unit& unit, ExprId id, Meaning& meaning) {
-  const bool overloads = unit.dialect().overloads;
+  // The same trait, with different type arguments, gives a type overloads.
+  const bool overloads = unit.dialect().overloads || (unit.dialect().has_traits && meaning.rivals);
   if (std::ranges::count(meaning.found, nullptr, &Denotation::declaration) > kMostOverloadsLoaded) {
     meaning.rivals |= overloads;
     return;
@@ -262,7 +289,18 @@ void Resolver::ChooseOverload(const Unit& unit, ExprId id, Meaning& meaning) {
       }
     }
   }
-  if (overloads && !functions.empty()) {
+  if (unit.dialect().has_argument_labels) {
+    // A library's type has only those constructors here that extensions add.
+    for (const Value& type : InstancesOf(meaning.values)) {
+      std::ranges::copy(MembersOf(type, binding::kConstructor, binding::space::kAny).found,
+                        std::back_inserter(functions));
+    }
+    const Call call(unit, id);
+    KeepBestFits(*this, functions, meaning, [&](const Denotation& function) {
+      const Values values = Substitute(ValuesOf(function), function.arguments.get());
+      return !values.empty() && values[0].Is(Kind::kFunction) ? FitOf(values[0], call) : 0;
+    });
+  } else if (overloads && !functions.empty()) {
     Values signatures;
     for (const Denotation& function : functions) {
       const Values values = Substitute(ValuesOf(function), function.arguments.get());

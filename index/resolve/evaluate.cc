@@ -39,6 +39,12 @@ Value Applied(const Value& generic, const std::vector<Values>& types) {
   return WithArguments(generic, std::move(arguments));
 }
 
+Value WithNamed(const Value& type, Arguments named) {
+  if (named.empty()) return type;
+  if (type.arguments != nullptr) std::ranges::copy(*type.arguments, back_inserter(named));
+  return WithArguments(type, std::move(named));
+}
+
 void FillDefaults(Resolver& resolver, Value& instance) {
   if (!instance.Is(Kind::kInstance)) return;
   const binding::Scope& scope = instance.unit->bindings().scopes[instance.index];
@@ -247,7 +253,13 @@ Values Resolver::ValuesOf(const Denotation& denotation) {
 
 Values Resolver::Apply(const Unit& unit, const Expr& expr) {
   std::vector<Values> types;
-  for (const ExprId type : unit.bindings().ListOf(expr)) types.push_back(Evaluate(unit, type));
+  // As in `Iterator<Item = T>`.
+  Arguments named;
+  for (const ExprId type : unit.bindings().ListOf(expr)) {
+    const Expr& argument = unit.bindings().exprs[type];
+    if (argument.op == Op::kNamed) named.push_back({argument.name, Evaluate(unit, type)});
+    types.push_back(Evaluate(unit, type));
+  }
   const Spaces spaces = unit.bindings().exprs[expr.operand].spaces;
   Meaning generic = Refer(unit, expr.operand, spaces);
   Values values;
@@ -263,7 +275,9 @@ Values Resolver::Apply(const Unit& unit, const Expr& expr) {
   });
   for (const Value& value : ValuesOf(generic)) {
     if (value.level > 0 || value.Is(Kind::kGuess)) {
-      Include(values, Applied(value, types));
+      // A library's generic type may be a smart pointer to one of ours.
+      const bool may_wrap = value.Is(Kind::kExternal) && unit.dialect().has_traits;
+      Include(values, may_wrap ? Value() : WithNamed(Applied(value, types), named));
       continue;
     }
     // Anything else takes type arguments only if it can be called with them.

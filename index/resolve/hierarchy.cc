@@ -1,5 +1,6 @@
 #include "index/resolve/hierarchy.h"
 
+#include "index/resolve/labels.h"
 #include "index/resolve/overloads.h"
 
 namespace tandem::resolve {
@@ -29,10 +30,12 @@ bool IsPartlyHidden(const Values& lineage) {
   });
 }
 
-const binding::Function* FunctionOf(const Denotation& method) {
-  const binding::Bindings& bindings = method.unit->bindings();
-  const binding::Expr& value = bindings.exprs[method.declaration->value];
-  return value.op == binding::Op::kFunction ? &bindings.functions[value.index] : nullptr;
+// Whether the block that declares `member` is an `impl` of the trait that declares `base`.
+bool Implements(Resolver& resolver, const Member& member, const Member& base) {
+  const Scope& block = member.unit->bindings().scopes[member.declaration->scope];
+  if (block.extends == binding::kUnknown || block.bases.empty()) return false;
+  return std::ranges::any_of(resolver.Evaluate(*member.unit, block.bases.front()),
+                             [&](const Value& trait) { return trait.IsSameType(base.owner()); });
 }
 
 // Only as far as their outermost types go.
@@ -116,6 +119,13 @@ Kinship Overrides(Resolver& resolver, const Member& member, const Member& base) 
   const Declaration& own = *member.declaration;
   if (own.name != base.declaration->name || own.name == binding::kConstructor ||
       own.is_static != base.declaration->is_static || member.owner().IsSameType(base.owner())) {
+    return Kinship::kNone;
+  }
+  if (member.unit->dialect().has_traits) {
+    return Implements(resolver, member, base) ? Kinship::kDeclared : Kinship::kNone;
+  }
+  if (member.unit->dialect().has_argument_labels &&
+      !Replaces(resolver, {{}, member.unit, &own}, {{}, base.unit, base.declaration})) {
     return Kinship::kNone;
   }
   if (member.unit->dialect().overloads && own.kind == Declaration::Kind::kFunction) {

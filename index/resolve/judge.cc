@@ -1,5 +1,7 @@
 #include "index/resolve/judge.h"
 
+#include "index/resolve/labels.h"
+
 namespace tandem::resolve {
 namespace {
 
@@ -13,6 +15,10 @@ using Kind = Value::Kind;
 constexpr size_t kMostCandidatesCompared = 64;
 
 bool IsOurs(const Value& type) { return type.Is(Kind::kInstance) && !type.unit->is_prelude(); }
+
+const binding::Scope& ScopeOf(const Value& type) {
+  return type.unit->bindings().scopes[type.index];
+}
 
 // Whether `member` may be what a receiver of a type from outside the workspace really has.
 bool MayBeBehind(const Value& outsider, const Member& member) {
@@ -28,8 +34,16 @@ bool MayBeBehind(const Value& outsider, const Member& member) {
   // It was added to a type that is not ours, such as a string.
   const binding::Scope& scope = member.unit->bindings().scopes[member.declaration->scope];
   if (scope.extends != kUnknown &&
-      (!IsOurs(member.owner()) || member.owner().index == member.declaration->scope)) {
+      (!IsOurs(member.owner()) || ScopeOf(member.owner()).extends != kUnknown)) {
     return true;
+  }
+  // Any type can be made to adopt one of our traits.
+  if (IsOurs(member.owner()) && ScopeOf(member.owner()).is_contract) return true;
+  if (member.unit->dialect().has_traits) {
+    return !scope.bases.empty() && std::ranges::any_of(member.lineage, [&](const Value& trait) {
+      return trait.IsSameType(outsider) ||
+             (trait.Is(Kind::kExternal) && trait.name == outsider.name);
+    });
   }
   // Any type may satisfy an interface that we cannot read.
   if (outsider.Is(Kind::kExternal) && member.unit->dialect().embeds_bases) return true;
@@ -38,6 +52,20 @@ bool MayBeBehind(const Value& outsider, const Member& member) {
            (outsider.Is(Kind::kExternal) && !ancestor.Is(Kind::kInstance) &&
             !ancestor.Is(Kind::kFunction));
   });
+}
+
+// False if the way `use` is written rules `member` out, whatever its receiver is.
+bool SuitsForm(const Unit& unit, const Expr& use, const Member& member) {
+  const binding::Function* function = FunctionOf({{}, member.unit, member.declaration});
+  const binding::Bindings& caller = unit.bindings();
+  const bool has_traits = unit.dialect().has_traits;
+  if (has_traits && (member.declaration->spaces & use.spaces) == 0) return false;
+  if (function == nullptr || use.call == kUnknown) return true;
+  const std::span<const ExprId> arguments = caller.ListOf(caller.exprs[use.call]);
+  if (!has_traits) return MatchLabels(*function, caller, arguments).has_value();
+  // The receiver may be passed as the first argument.
+  const size_t wanted = function->parameters.size();
+  return arguments.size() == wanted || arguments.size() == wanted + 1;
 }
 
 // Whether the receiver through which `found` was reached may be an instance of the member's type.
@@ -205,6 +233,9 @@ Verdict Judge::ThroughRelative(const Unit& unit, const Expr& use, const Meaning&
       } else if (kinship != Kinship::kNone || ShareBase(resolver_, *member, *other)) {
         kind = Verdict::Kind::kPossible;
       }
+    } else if (member->unit->bindings().scopes[member->declaration->scope].is_contract &&
+               Overrides(resolver_, *other, *member) == Kinship::kDeclared) {
+      kind = Verdict::Kind::kProven;
     } else if (above != Kinship::kNone && unit.bindings().exprs[use.operand].op != Op::kSuper &&
                MayBeReceiver(resolver_, *member, found)) {
       kind = Verdict::Kind::kPossible;
@@ -252,6 +283,11 @@ Verdict Judge::Of(const Unit& unit, ExprId id) {
     if (!CanReferTo(unit.language(), symbol.document->language()) ||
         IsOfOtherKind(unit, use, symbol))
       continue;
+    if ((unit.dialect().has_traits || unit.dialect().has_argument_labels) &&
+        StandingOf(symbol) == Standing::kMember && MemberOf(i) &&
+        !SuitsForm(unit, use, *MemberOf(i))) {
+      continue;
+    }
     Verdict own = StandingOf(symbol) == Standing::kMember ? ThroughRelative(unit, use, meaning, i)
                                                           : Verdict();
     if (own.kind == Verdict::Kind::kOther && MayReach(unit, use, meaning, symbol)) {

@@ -1,6 +1,7 @@
 // Finds the members of values, through extensions and inheritance.
 #include "index/query/declarations.h"
 #include "index/resolve/closed_lookup.h"
+#include "index/resolve/labels.h"
 #include "index/resolve/overloads.h"
 
 namespace tandem::resolve {
@@ -14,6 +15,10 @@ constexpr size_t kLongestLineage = 96;
 constexpr size_t kMostExtendingFiles = 64;
 
 const Scope& ScopeOf(const Value& value) { return value.unit->bindings().scopes[value.index]; }
+
+bool MayDeclare(const Unit& unit, std::string_view member) {
+  return member.starts_with('<') || unit.file().document->text().find(member) != std::string::npos;
+}
 
 // -1 for anything but a function.
 int ArityOf(const Denotation& denotation) {
@@ -29,8 +34,26 @@ void MatchLevel(const Value& receiver, std::vector<Denotation>& members) {
   const auto misfits = [&](const Denotation& member) {
     return member.declaration != nullptr && member.declaration->is_static != (receiver.level > 0);
   };
-  const bool may_be_overloads = !members.empty() && members.front().unit->dialect().overloads;
+  if (members.empty()) return;
+  // A plain name has no receiver to tell, and a call in a static method may be of either.
+  const binding::Dialect& dialect = members.front().unit->dialect();
+  const bool may_be_overloads = dialect.has_argument_labels
+                                    ? receiver.level == 0 && ArityOf(members.front()) >= 0
+                                    : dialect.overloads;
   if (!may_be_overloads && !std::ranges::all_of(members, misfits)) std::erase_if(members, misfits);
+}
+
+// A type's own member hides those that it has through traits. True if several blocks are left.
+bool PreferInherent(std::vector<Denotation>& members) {
+  const auto is_of_trait = [](const Denotation& member) {
+    const Scope& scope = member.unit->bindings().scopes[member.declaration->scope];
+    return scope.extends != binding::kUnknown && !scope.bases.empty();
+  };
+  if (!std::ranges::all_of(members, is_of_trait)) std::erase_if(members, is_of_trait);
+  return std::ranges::any_of(members, [&](const Denotation& member) {
+    return member.unit != members[0].unit ||
+           member.declaration->scope != members[0].declaration->scope;
+  });
 }
 
 }  // namespace
@@ -57,8 +80,10 @@ std::vector<const Unit*> Resolver::UnitsExtending(const Value& type, std::string
   const Extensions extensions = home.dialect().extensions;
   std::vector<const Unit*> units = {&home};
   const std::string_view sought = extensions == Extensions::kByTypeName ? type_name : member;
-  if (extensions == Extensions::kOwnFile || home.is_prelude() || sought.empty() ||
-      type_name.empty() || sought.starts_with('<')) {
+  // A trait's method would be taken for one of a built-in type that the prelude leaves out.
+  const bool is_sealed = home.is_prelude() && !home.dialect().has_argument_labels;
+  if (extensions == Extensions::kOwnFile || is_sealed || sought.empty() || type_name.empty() ||
+      sought.starts_with('<')) {
     return units;
   }
   const bool in_folder = extensions == Extensions::kInFolder;
@@ -70,7 +95,11 @@ std::vector<const Unit*> Resolver::UnitsExtending(const Value& type, std::string
       continue;
     }
     const Unit* unit = Open(definer.path);
-    if (unit != nullptr && std::ranges::find(units, unit) == units.end()) units.push_back(unit);
+    // Only those that may matter count towards the limit.
+    if (unit != nullptr && std::ranges::find(units, unit) == units.end() &&
+        MayDeclare(*unit, member)) {
+      units.push_back(unit);
+    }
   }
   return units;
 }
@@ -84,16 +113,17 @@ Values Resolver::PartsOf(const Value& type, std::string_view member) {
     Include(parts, part);
   }
   for (const Unit* unit : UnitsExtending(type, member)) {
-    if (unit->file().document->text().find(member) == std::string::npos &&
-        !member.starts_with('<')) {
-      continue;
-    }
+    if (!MayDeclare(*unit, member)) continue;
     const binding::Bindings& bindings = unit->bindings();
     for (const ScopeId id : bindings.extensions) {
       const Value part{.kind = Kind::kInstance, .level = type.level, .index = id, .unit = unit};
       const bool matters =
           member.empty() ? !bindings.scopes[id].bases.empty() : !bindings.Find(id, member).empty();
-      if (!matters || part.IsSameType(type)) continue;
+      // Evaluating what every other block extends would lead in circles.
+      const std::string_view name = bindings.scopes[id].name;
+      const bool is_of_other =
+          !name.empty() && name != ScopeOf(type).name && (member.empty() || unit != type.unit);
+      if (!matters || is_of_other || part.IsSameType(type)) continue;
       for (const Value& extended : Evaluate(*unit, bindings.scopes[id].extends)) {
         if (!extended.IsSameType(type)) continue;
         // The extension has names of its own for the type's parameters.
@@ -121,6 +151,8 @@ Values Resolver::BasesOf(const Value& type) {
 }
 
 Values Resolver::Lineage(const Value& type) {
+  const Descent descent(*this);
+  if (!descent) return {type, Value()};
   Values lineage;
   Values pending = {type};
   for (size_t steps = 0; !pending.empty() && steps < kLongestLineage; ++steps) {
@@ -161,6 +193,8 @@ Meaning Resolver::LookInType(const Value& type, const Value& receiver, std::stri
   const auto look_in = [&](const Value& ancestor) {
     std::vector<Denotation> members = OwnMembers(ancestor, name, spaces);
     MatchLevel(receiver, members);
+    if (type.unit->dialect().has_traits) meaning.rivals = PreferInherent(members);
+    if (type.unit->dialect().has_argument_labels) return Inherit(*this, members, meaning);
     if (is_closed && ancestor.Is(Kind::kInstance) && name != binding::kConstructor &&
         (members.empty() || receiver.level > 0)) {
       Meaning companion = LookAroundScope(*ancestor.unit, ancestor.index, name, spaces);
@@ -205,6 +239,11 @@ Meaning Resolver::LookInType(const Value& type, const Value& receiver, std::stri
         meaning.outsiders.empty() || IsRootType(type) || std::ranges::count(lineage, Value()) > 0;
     return meaning;
   }
+  // What a `Box` holds may have any, too.
+  meaning.open |=
+      type.unit->dialect().has_traits && std::ranges::any_of(lineage, [](auto& each) {
+        return each.Is(Kind::kUnknown) || (each.Is(Kind::kInstance) && !each.unit->is_prelude());
+      });
   for (const Value& ancestor : lineage) {
     if (ancestor.Is(Kind::kInstance) && ancestor.unit->is_prelude()) {
       meaning.outsiders.push_back(ancestor);
@@ -228,6 +267,8 @@ Meaning Resolver::MembersOf(const Value& receiver, std::string_view name, Spaces
       if (!IsKnown(known)) {
         known = {{Kind::kExternal, 1, receiver.index + 1, receiver.unit, nullptr, name}};
       }
+      // Only a trait can add to what is not ours.
+      if (receiver.unit->dialect().has_traits) return {.values = known, .outsiders = {receiver}};
       // `os.path` is surely not ours, but a library's `g.db` may hold anything.
       return {.values = std::move(known), .open = receiver.index > 1};
     }

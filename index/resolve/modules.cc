@@ -13,6 +13,8 @@ constexpr size_t kMostIncludedFiles = 300;
 // Saves parsing most of the files behind a long list of `export *`.
 bool MayExport(const Unit& unit, std::string_view name) {
   const std::string& text = unit.file().document->text();
+  // A crate's root also has the macros that its other files export.
+  if (unit.language() == Language::kRust && NameOfFile(unit.path()) == "lib.rs") return true;
   return text.find(name) != std::string::npos || name.starts_with('<') || name == "default" ||
          std::ranges::any_of(unit.file().outline->imports, [&](const Import& import) {
            return import.name.empty() || import.name.In(text) == "*";

@@ -1,5 +1,6 @@
 // Looks names up through scopes and imports.
 #include "index/resolve/closed_lookup.h"
+#include "index/resolve/labels.h"
 
 namespace tandem::resolve {
 namespace {
@@ -42,6 +43,21 @@ bool HasOnlyFunctions(const Meaning& meaning) {
   });
 }
 
+// A library's type that the workspace extends is known by the first of those extensions.
+Values ExtendedLibraryType(Resolver& resolver, Program& program, std::string_view name) {
+  for (const Definer& definer : program.DefinersOf(name, "")) {
+    const bool is_extension = definer.kind == SymbolKind::kImpl && definer.space.empty() &&
+                              definer.language == Language::kSwift;
+    const Unit* unit = is_extension ? resolver.Open(definer.path) : nullptr;
+    if (unit == nullptr) continue;
+    for (const ScopeId id : unit->bindings().extensions) {
+      if (unit->bindings().scopes[id].offset != definer.offset) continue;
+      return {{.kind = Value::Kind::kInstance, .level = 1, .index = id, .unit = unit}};
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 Meaning Resolver::Refer(const Unit& unit, ExprId id, Spaces spaces) {
@@ -65,6 +81,7 @@ Meaning Resolver::Refer(const Unit& unit, ExprId id, Spaces spaces) {
     meaning.values = Evaluate(unit, id);
     meaning.open = !IsKnown(meaning.values);
   }
+  if (unit.dialect().has_argument_labels) ChooseByLabels(*this, unit, expr, meaning);
   return meanings_[key] = meaning;
 }
 
@@ -123,6 +140,9 @@ Meaning Resolver::LookUp(const Unit& unit, const Expr& name, Spaces spaces) {
   }
   Meaning meaning = LookInPrelude(unit, name.name, spaces);
   meaning.open |= is_doubtful;
+  if (meaning.IsEmpty() && dialect.has_argument_labels && !unit.is_prelude()) {
+    meaning.values = ExtendedLibraryType(*this, program_, name.name);
+  }
   if (!meaning.IsEmpty()) return meaning;
   return {.values = {{.kind = Value::Kind::kGuess, .unit = &unit, .name = name.name}},
           .open = true};

@@ -64,6 +64,19 @@ Definer DefinerOf(const Symbol& symbol) {
                        std::ranges::any_of(symbol.outline->definitions, &Definition::exported)};
 }
 
+// The `impl` blocks and extensions that are named after `type`.
+std::vector<Symbol> ExtensionsIn(const Outlined& file, std::string_view type) {
+  std::vector<Symbol> symbols;
+  const Language language = file.document->language();
+  if (language != Language::kRust && language != Language::kSwift) return symbols;
+  for (size_t i = 0; i < file.outline->definitions.size(); ++i) {
+    const Symbol symbol{file, i};
+    if (symbol.definition().kind == SymbolKind::kImpl && symbol.name() == type)
+      symbols.push_back(symbol);
+  }
+  return symbols;
+}
+
 }  // namespace
 
 const Unit& Unit::Prelude(Language language) {
@@ -140,6 +153,8 @@ const std::vector<Definer>& Program::DefinersOf(std::string_view name, std::stri
                              for (const Symbol& symbol : DefinitionsIn(file, name)) {
                                gathered.Add(DefinerOf(symbol));
                              }
+                             for (const Symbol& symbol : ExtensionsIn(file, name))
+                               gathered.Add(DefinerOf(symbol));
                            });
   std::vector<Definer> definers = gathered.Take();
   std::ranges::sort(definers, {}, [](const Definer& d) { return std::tie(d.path, d.offset); });

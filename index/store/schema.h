@@ -18,7 +18,7 @@ namespace tandem {
 
 // Raise this whenever a table's layout or the cutting of terms changes, so that the index is
 // rebuilt.
-inline constexpr uint32_t kSchemaVersion = 2;
+inline constexpr uint32_t kSchemaVersion = 3;
 
 // A hash of the text, seeded by the language.
 using ContentKey = uint64_t;

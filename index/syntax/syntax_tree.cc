@@ -214,6 +214,8 @@ std::optional<ByteRange> SyntaxTree::NameAt(std::string_view text, uint32_t offs
     ByteRange name = RangeOf(node);
     if (name.In(text).starts_with(kRawPrefix)) name.begin += kRawPrefix.size();
     return syntax::BareName(name, text);
+  } else if (language_ == Language::kSwift && RangeOf(node).In(text) == "init") {
+    return word;
   }
   return std::nullopt;
 }
