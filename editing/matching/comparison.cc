@@ -26,6 +26,30 @@ Comparison::Comparison(const Section& section, const Document& document, const W
     return region.pairs.size() == filled_ && region.gaps == 0 && StartsAtHint(region);
   });
   if (pointed_at != regions_.end()) regions_ = {*pointed_at};
+  if (!regions_.empty() && best() == nullptr) PreferUniqueLines();
+}
+
+// Among records or tests of one pattern, any may score best by lines that are only nearly equal.
+// One that has nothing but the pattern gives way to one with a line that stands nowhere else.
+void Comparison::PreferUniqueLines() {
+  const LooseText& file = document_.loose();
+  const auto is_unique = [&](LinePair pair) {
+    return file.RanksOf(file.ids_by_rank()[file.RankOfLine(pair.file)]).size() == 1;
+  };
+  const auto stands_out = [&](const Region& region) {
+    return region.pairs.size() >= regions_[0].pairs.size() &&
+           std::ranges::any_of(region.pairs, is_unique);
+  };
+  auto chosen = std::ranges::find_if(regions_, [&](const Region& one) { return IsClose(one); });
+  if (chosen == regions_.end()) chosen = std::ranges::find_if(regions_, stands_out);
+  if (chosen == regions_.end() || !stands_out(*chosen)) return;
+  const auto has_own_claim = [&](const Region& region) {
+    return std::ranges::any_of(region.pairs, [&](LinePair pair) {
+      return is_unique(pair) && !std::ranges::binary_search(chosen->pairs, pair);
+    });
+  };
+  if (std::none_of(regions_.begin(), chosen, has_own_claim))
+    std::rotate(regions_.begin(), chosen, chosen + 1);
 }
 
 const Region* Comparison::best() const {

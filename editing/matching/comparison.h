@@ -35,6 +35,7 @@ class Comparison {
   Alignment Align(const Region& region) const;
 
  private:
+  void PreferUniqueLines();
   bool IsClose(const Region& region) const;
   bool IsHinted(const Region& region) const;
   bool StartsAtHint(const Region& region) const;

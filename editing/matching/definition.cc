@@ -52,7 +52,8 @@ std::string ByKeyword(std::string_view text, bool top_level) {
       if (name.empty() || (returns_it && !text.starts_with('('))) return "";
       return owner + std::string(name);
     }
-    const bool assigns = text.starts_with('=') || text.starts_with(':');
+    const bool assigns =
+        (text.starts_with('=') && !text.starts_with("=>")) || text.starts_with(':');
     if (assigns && (holds_function || (top_level && declared))) return std::string(word);
     declared |= IsOneOf(word, {"const", "constexpr", "static", "let", "var"});
   }

@@ -82,6 +82,16 @@ StatusOr<Enclosure> EnclosureOf(const Wording& wording, const Alignment& alignme
   return enclosure;
 }
 
+// Whether `start` lies in a `[section]` that `searched` does not open.
+bool IsInOtherSection(uint32_t start, const Line& searched, const Document& document) {
+  for (uint32_t line = start; line-- > 0;) {
+    if (start - line > kMaxLinesToHeading) return true;
+    const Line above = Line::Of(document.lines().LineText(line));
+    if (above.body.starts_with('[')) return !Heading::Of(searched).Admits(Heading::Of(above));
+  }
+  return false;
+}
+
 // Whether the lines under a heading that the file lacks may have another one there, in its place.
 bool MayBeReplaced(uint32_t heading, const Wording& wording, const Alignment& alignment,
                    const Document& document) {
@@ -90,11 +100,12 @@ bool MayBeReplaced(uint32_t heading, const Wording& wording, const Alignment& al
   while (child < wording.search.size() &&
          (wording.search[child].blank() || alignment.partners[child] == Alignment::kDrifted))
     ++child;
-  if (StartsSection(searched) || child == wording.search.size()) return true;
+  if (child == wording.search.size()) return true;
+  const uint32_t start = alignment.first_line + alignment.partners[child];
+  if (StartsSection(searched)) return IsInOtherSection(start, searched, document);
   const std::string_view indent = alignment.file[alignment.partners[child]].indent;
   if (indent != wording.search[child].indent || indent.size() <= searched.indent.size())
     return true;
-  const uint32_t start = alignment.first_line + alignment.partners[child];
   for (uint32_t line = start; line-- > 0;) {
     if (start - line > kMaxLinesToHeading) return true;
     const Line above = Line::Of(document.lines().LineText(line));

@@ -87,6 +87,27 @@ TEST(Headings, ASectionIsOneOnlyForTheLinesBelowIt) {
               Fails(kConflict, "under `[api]`"));
 }
 
+TEST(Headings, ASectionMayBeMissingUnlessAnotherTakesItsLines) {
+  const Section edit = Replace("[[job]]\na\nb\nc\nd\n", "[[job]]\na\nb\nC\nd\n");
+  for (const std::string above : {"", "[api]\n[[job]]\nv\nw\nx\ny\nz\n"}) {
+    EXPECT_EQ(Edited(above + "a\nb\nc\nd\n", {edit}), above + "a\nb\nC\nd\n");
+  }
+  EXPECT_THAT(PlanOn("[api]\nv\nw\nx\ny\nz\na\nb\nc\nd\n", {edit}),
+              Fails(kConflict, "under `[[job]]`"));
+}
+
+TEST(Similarity, ARecordIsKnownByItsOwnLinesAndNotByItsPattern) {
+  const auto record = [](std::string_view kind, std::string_view name, int version) {
+    return fmt::format("{}\nname = {}\nversion = 1.{}\nfrom = registry\nend\n", kind, name,
+                       version);
+  };
+  const Section edit = Replace(record("library", "oak", 1), record("library", "oak", 2));
+  const std::string others = record("library", "elm", 7) + record("library", "fir", 8);
+  EXPECT_EQ(Edited(others + record("tool", "oak", 1), {edit}), others + record("tool", "oak", 2));
+  EXPECT_THAT(PlanOn(others + others + record("tool", "oak", 5), {edit}),
+              Fails(kNoMatch, "name = oak"));
+}
+
 TEST(Similarity, ADeeperLookAlikeDoesNotWinByALine) {
   const Section edit = Replace("  secure,\n  strict,\n)\n", "  secure,\n  strict,\n)\nvary()\n");
   for (const char* drift : {"  secure,  # why\n", ""}) {
@@ -143,7 +164,8 @@ TEST(Similarity, DeletingAWholeBlockLeavesTheBraceBeforeItFree) {
 TEST(Similarity, ACallIsNoDefinition) {
   for (const auto& [real, searched] :
        {std::pair{"  CHECK(Read([](Row& row) {", "  CHECK(Read([](Row& r) {"},
-        {"  rows: Set::new(),", "  rows: Vec::new(),"}}) {
+        {"  rows: Set::new(),", "  rows: Vec::new(),"},
+        {"  Kind::Few => 1,", "  Kind::One => 1,"}}) {
     const auto text = [](std::string_view line, std::string_view last) {
       return fmt::format("  a\n{}\n  b\n  c\n  {}\n", line, last);
     };
