@@ -7,6 +7,12 @@ import { linesOf } from './history.mjs';
 
 const LEAST_SHARE = 0.7;
 const DEFINITION = /\b(def|class|fn|func|function|struct|enum|type|define)\b|^\w.*\(/;
+// Other definitions whose last word, which is the one that drift changes, is their name.
+const ENDING_IN_NAME = [
+  /^[\w ]*\b(namespace|interface|trait|impl|mod) [\w.:$]+ ?[{;]\W*$/,
+  /^[\w ]*\bconst(expr)? [^=(]*\w =\W*$/,
+  /^\s*get \w+\(\) \{\s*$/,
+];
 
 const oldLines = (body) => body.filter(({ mark }) => mark !== '+').map(({ text }) => text);
 const newLines = (body) => body.filter(({ mark }) => mark !== '-').map(({ text }) => text);
@@ -187,7 +193,9 @@ const canReword = (line) => reword(line) !== line;
 
 // A definition that has another name, or none, is a conflict by design rather than drift.
 const changeWord = (line) =>
-  canReword(line) && !DEFINITION.test(line) ? [reword(line)] : undefined;
+  canReword(line) && ![DEFINITION, ...ENDING_IN_NAME].some((form) => form.test(line))
+    ? [reword(line)]
+    : undefined;
 const removeLine = (line) => (DEFINITION.test(line) ? undefined : []);
 const addLine = (line, isLast) =>
   isLast ? undefined : [line, line.replace(/\S[^\r\n]*/, 'drifted = true')];
