@@ -30,13 +30,15 @@ bool IsNamedAfterItsType(const Denotation& variable) {
   return exprs[exprs[variable.declaration->type].operand].name == variable.declaration->name;
 }
 
-// It goes by each language's customs: C# starts an interface's name with an `I`, and the others
-// write only types as `Math` is written.
+// By custom, Java and Kotlin write only types as `Math` is written.
+bool ReadsAsType(std::string_view name) {
+  return IsUpper(name.front()) && std::ranges::any_of(name, [](char c) { return c >= 'a'; });
+}
+
+// By custom, C# starts an interface's name with an `I`.
 bool MayLendVariable(const Value& base, std::string_view name) {
   if (base.unit == nullptr) return true;
-  if (base.unit->language() != Language::kCSharp) {
-    return !IsUpper(name.front()) || std::ranges::none_of(name, [](char c) { return c >= 'a'; });
-  }
+  if (base.unit->language() != Language::kCSharp) return !ReadsAsType(name);
   const std::string_view type = base.Is(Kind::kInstance)
                                     ? base.unit->bindings().scopes[base.index].name
                                     : base.name.substr(base.name.rfind('.') + 1);
@@ -66,6 +68,13 @@ Meaning ClosedLookup::Of(Resolver& resolver, const Unit& unit, const Expr& use, 
     Meaning variable = look(space::kValue);
     if (!variable.found.empty() && MayBeCallable(resolver, resolver.ValuesOf(variable))) {
       return variable;
+    }
+  }
+  // A build may write a top-level variable, of one of the workspace's own types.
+  if (use.op == Op::kName && unit.language() == Language::kKotlin &&
+      (spaces & space::kValue) != 0 && !ReadsAsType(use.name)) {
+    for (Value& value : meaning.values) {
+      if (value.Is(Kind::kGuess)) value.index = 0;
     }
   }
   // Given `Color Color`, what follows the dot tells which of the two `Color.Red` starts with.

@@ -135,6 +135,15 @@ TEST(KotlinReferences, LookPastWhatCannotBeCalledSo) {
   )");
 }
 
+TEST(KotlinReferences, KeepAMemberOfAVariableThatNoFileDeclares) {
+  ExpectReferences(R"(
+    //- Table.kt
+    import lib.imported
+    class Table(val ^rows: Int)
+    val all = listOf(GENERATED_TABLE.[?rows?], imported.[?rows?], Library.rows)
+  )");
+}
+
 TEST(KotlinReferences, IncludeJavasCallOfAnAccessor) {
   ExpectReferences(R"(
     //- Cat.kt
