@@ -11,6 +11,7 @@ namespace tandem::binding {
 extern const Dialect kPythonDialect, kScriptDialect, kGoDialect;
 extern const Dialect kJavaDialect, kKotlinDialect, kCSharpDialect;
 extern const Dialect kRustDialect, kSwiftDialect;
+extern const Dialect kPhpDialect, kRubyDialect, kLuaDialect, kBashDialect;
 
 namespace {
 
@@ -69,6 +70,14 @@ const Dialect* DialectOf(Language language) {
       return &kRustDialect;
     case Language::kSwift:
       return &kSwiftDialect;
+    case Language::kPhp:
+      return &kPhpDialect;
+    case Language::kRuby:
+      return &kRubyDialect;
+    case Language::kLua:
+      return &kLuaDialect;
+    case Language::kBash:
+      return &kBashDialect;
     case Language::kPython:
       return &kPythonDialect;
     case Language::kTypeScript:

@@ -37,6 +37,10 @@ inline constexpr std::string_view kModuleValue = "<module>";
 // The label of a closure that follows a call's parentheses.
 inline constexpr std::string_view kTrailing = "<trailing>";
 
+// A module whose methods a type has as static ones, and one whose methods come before its own.
+inline constexpr std::string_view kSingletonMixin = "<extended>";
+inline constexpr std::string_view kPrependedMixin = "<prepended>";
+
 // A use finds only declarations with which it shares a space, so a type and a variable may have
 // one name.
 using Spaces = uint8_t;
@@ -90,6 +94,7 @@ enum class Role : uint8_t {
   kPlain,
   kKey,      // A key in a literal, which can name nothing but a member.
   kKeyword,  // The name of an argument, which is a use only if it resolves to a member.
+  kMention,  // A word that may be mere text, so it is never more than a possible use.
 };
 
 inline constexpr uint8_t kAnyCount = UINT8_MAX;
@@ -150,6 +155,8 @@ struct Scope {
   bool partial = false;
   // A type with implicit conversions.
   bool converts = false;
+  // A type that only lends its members, to types that may have other such lenders.
+  bool is_mixin = false;
   ScopeId parent = kNoScope;
   // Of a type or a namespace, as it is declared.
   std::string_view name;

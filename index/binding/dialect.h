@@ -35,6 +35,13 @@ enum class Extensions : uint8_t {
   kByTypeName,    // Any that define the type's name again, as an `impl` or a partial class does.
 };
 
+// With which other files the names of a file's own scope are one and the same.
+enum class Globals : uint8_t {
+  kNone,
+  kOfIncludedFiles,  // Those that its wildcards lead to, and those whose wildcards lead to it.
+  kOfAllFiles,
+};
+
 struct Dialect {
   void (*bind)(const BinderInput& input);
   // The built-in names and containers, declared in the language itself. They say what flows
@@ -79,6 +86,12 @@ struct Dialect {
   // The language's own tools take a method, its overrides and what it overrides for one symbol, so
   // a use of one is a use of each.
   bool has_method_families = false;
+  // A qualified name that the workspace does not define is surely a library's.
+  bool has_absolute_names = false;
+  // All definitions of a type with one full name are parts of one type. Its scopes are extensions,
+  // with that name as their `shared`.
+  bool reopens_types = false;
+  Globals globals = Globals::kNone;
   // What joins a module's name to that of a module inside it. Empty if none can be inside.
   std::string_view submodule_separator;
   Extensions extensions = Extensions::kOwnFile;

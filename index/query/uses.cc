@@ -107,6 +107,7 @@ class UseFinder {
     for (const Candidate& candidate : query_.candidates) {
       AddTypeOfConstructor(candidate.symbol, scope);
       AddShortNameOfAttribute(candidate.symbol, scope);
+      AddNameOfWriter(candidate.symbol, scope);
     }
     for (size_t i = 0; i < pending_.size() && !search_.OutOfTime(); ++i) {
       const Spelling spelling = pending_[i];
@@ -132,6 +133,7 @@ class UseFinder {
   void AddTypeOfConstructor(const Symbol& symbol, const std::string& scope) {
     const int32_t parent = symbol.definition().parent;
     if (parent == Definition::kNoParent || !IsConstructorName(symbol.name())) return;
+    if (symbol.document->language() == Language::kRuby) return Add({"new", scope, true});
     Add({std::string(Symbol{symbol, static_cast<size_t>(parent)}.name()), scope, true,
          Language::kNone, symbol.document->language() == Language::kSwift});
   }
@@ -173,6 +175,15 @@ class UseFinder {
       const bool is_proven = verdict.kind == Verdict::Kind::kProven;
       hits.push_back({.range = {offset, end},
                       .proven = is_proven ? static_cast<int32_t>(verdict.candidate) : -1});
+    }
+  }
+
+  // `a.b = c` calls Ruby's `b=`.
+  void AddNameOfWriter(const Symbol& symbol, const std::string& scope) {
+    const std::string_view name = symbol.name();
+    if (symbol.document->language() == Language::kRuby && name.ends_with('=') &&
+        IsWordByte(name.front())) {
+      Add({std::string(name.substr(0, name.size() - 1)), scope});
     }
   }
 
@@ -323,7 +334,8 @@ class UseFinder {
     all.key = file.document->key();
     all.hits.insert(all.hits.end(), hits.begin(), hits.end());
     std::ranges::stable_sort(all.hits, {}, &Hit::range);
-    all.hits.erase(std::ranges::unique(all.hits, {}, &Hit::range).begin(), all.hits.end());
+    const auto begin_of = [](const Hit& hit) { return hit.range.begin; };
+    all.hits.erase(std::ranges::unique(all.hits, {}, begin_of).begin(), all.hits.end());
   }
 
   Search& search_;

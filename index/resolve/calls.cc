@@ -275,7 +275,9 @@ void Resolver::ChooseOverload(const Unit& unit, ExprId id, Meaning& meaning) {
   std::vector<Denotation> functions;
   std::vector<Denotation> others;
   for (Denotation denotation : meaning.found) {
-    const bool is_loaded = overloads ? Load(denotation) : denotation.declaration != nullptr;
+    const bool is_loaded = overloads || unit.dialect().is_untyped
+                               ? Load(denotation)
+                               : denotation.declaration != nullptr;
     const auto kind = is_loaded ? denotation.declaration->kind : Declaration::Kind::kVariable;
     (kind == Declaration::Kind::kFunction ? functions : others).push_back(denotation);
     if (kind != Declaration::Kind::kType) continue;

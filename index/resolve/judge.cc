@@ -1,5 +1,6 @@
 #include "index/resolve/judge.h"
 
+#include "index/resolve/globals.h"
 #include "index/resolve/labels.h"
 
 namespace tandem::resolve {
@@ -9,6 +10,7 @@ using binding::Expr;
 using binding::kUnknown;
 using binding::Op;
 using binding::Role;
+using binding::Scope;
 using Kind = Value::Kind;
 
 // With more namesakes than this, a use that resolves to none is not compared with each.
@@ -16,8 +18,34 @@ constexpr size_t kMostCandidatesCompared = 64;
 
 bool IsOurs(const Value& type) { return type.Is(Kind::kInstance) && !type.unit->is_prelude(); }
 
-const binding::Scope& ScopeOf(const Value& type) {
-  return type.unit->bindings().scopes[type.index];
+// An empty one for what is no instance.
+const Scope& ScopeOf(const Value& type) {
+  static const Scope kNone;
+  return type.Is(Kind::kInstance) ? type.unit->bindings().scopes[type.index] : kNone;
+}
+
+// Whether `found` was reached from inside a mixin, whose includer may have `member` from another.
+bool MayBeMixedIn(Resolver& resolver, const Member& member, const Denotation& found) {
+  const Values* receivers =
+      found.arguments == nullptr ? nullptr : FindArgument(*found.arguments, binding::kSelfType);
+  if (receivers == nullptr || !ScopeOf(member.owner()).is_mixin || member.declaration->is_static ||
+      found.declaration->is_static) {
+    return false;
+  }
+  return std::ranges::any_of(Bounded(*receivers), [&](const Value& type) {
+    return ScopeOf(type).is_mixin &&
+           Conforms(resolver, resolver.Lineage(type), member.owner()) == Kinship::kNone;
+  });
+}
+
+// Whether a table has the symbol as a field, by `M.f = f`.
+bool IsLentToTable(Resolver& resolver, const Symbol& symbol) {
+  const Unit* home =
+      symbol.document->language() == Language::kLua ? resolver.Open(symbol.path()) : nullptr;
+  return home != nullptr && std::ranges::any_of(home->bindings().declarations, [&](auto& each) {
+           return each.kind == Declaration::Kind::kImport && each.name == symbol.name() &&
+                  home->bindings().scopes[each.scope].kind == Scope::Kind::kType;
+         });
 }
 
 // Whether `member` may be what a receiver of a type from outside the workspace really has.
@@ -30,6 +58,13 @@ bool MayBeBehind(const Value& outsider, const Member& member) {
       (member.declaration->is_static || member.declaration->name == binding::kConstructor ||
        member.declaration->kind == Declaration::Kind::kType)) {
     return false;
+  }
+  if (member.unit->dialect().reopens_types) {
+    // The prelude names the built-in types, and a mixin may be put into any of them.
+    const Scope& owner = ScopeOf(member.owner());
+    const binding::Bindings& prelude = Unit::Prelude(member.unit->language()).bindings();
+    return owner.name.empty() || owner.is_mixin ||
+           !prelude.Find(binding::kFileScope, owner.name).empty();
   }
   // It was added to a type that is not ours, such as a string.
   const binding::Scope& scope = member.unit->bindings().scopes[member.declaration->scope];
@@ -137,7 +172,14 @@ Standing StandingOf(const Symbol& symbol) {
   }
   if (definition.parent == Definition::kNoParent) return Standing::kTopLevel;
   const SymbolKind outer = symbol.outline->definitions[definition.parent].kind;
-  if (outer == SymbolKind::kFunction || outer == SymbolKind::kMethod) return Standing::kLocal;
+  if (outer == SymbolKind::kFunction || outer == SymbolKind::kMethod) {
+    // In these languages, what a function defines is global, or in Lua perhaps a table's field.
+    const Language language = symbol.document->language();
+    if (language == Language::kBash || language == Language::kPhp) return Standing::kTopLevel;
+    const bool is_field =
+        language == Language::kLua && definition.visibility == Visibility::kPublic;
+    return is_field ? Standing::kMember : Standing::kLocal;
+  }
   return outer == SymbolKind::kNamespace ? Standing::kInNamespace : Standing::kMember;
 }
 
@@ -185,20 +227,40 @@ bool Judge::MayReach(const Unit& unit, const Expr& use, const Meaning& meaning,
       !meaning.values.empty() && meaning.values.front().Is(Kind::kGuess)) {
     return symbol.definition().kind != SymbolKind::kClass || meaning.open;
   }
-  if (!meaning.open) return false;
   const binding::Dialect& dialect = unit.dialect();
   const Definition& definition = symbol.definition();
   const Standing standing = StandingOf(symbol);
+  if (dialect.globals != binding::Globals::kNone && dialect.spaces_of != nullptr &&
+      (dialect.spaces_of(symbol.document->language(), definition.kind) & use.spaces) == 0) {
+    return false;
+  }
+  if (dialect.reopens_types && use.op == Op::kName && use.index != binding::kFileScope &&
+      standing == Standing::kMember && use.spaces == binding::space::kCallable) {
+    // A top-level function is the last resort, which any ancestor that we miss would forestall.
+    const auto is_free = [](const Denotation& found) { return found.arguments == nullptr; };
+    if (std::ranges::all_of(meaning.found, is_free)) return true;
+  }
+  if (!meaning.open) return false;
+  if (dialect.reopens_types && use.spaces == binding::space::kType) return true;
+  if (dialect.has_absolute_names && use.op == Op::kMember) {
+    // A namespace is only ever written out, so the form tells its names from a type's members.
+    return (unit.bindings().exprs[use.operand].op == Op::kNamespace) !=
+           (standing == Standing::kMember);
+  }
+  const bool is_lua_local =
+      unit.language() == Language::kLua && definition.visibility == Visibility::kPrivate;
+  if (is_lua_local && use.op == Op::kName && meaning.found.empty()) return false;
   if (standing == Standing::kLocal) return use.op == Op::kName && unit.path() == symbol.path();
   if (standing == Standing::kMember) {
     const bool needs_receiver =
         definition.kind == SymbolKind::kMethod || definition.kind == SymbolKind::kProperty;
     return use.op != Op::kName || !needs_receiver || dialect.implicit_receiver;
   }
-  if (use.role != Role::kPlain) return false;
+  if (use.role != Role::kPlain && use.role != Role::kMention) return false;
   if (use.op != Op::kMember) return true;
   // It is a member of something that may be a module.
-  const bool is_exported = definition.exported || !dialect.submodule_separator.empty();
+  const bool is_exported = definition.exported || !dialect.submodule_separator.empty() ||
+                           IsLentToTable(resolver_, symbol);
   return std::ranges::any_of(resolver_.Evaluate(unit, use.operand), [&](const Value& receiver) {
     if (receiver.Is(Kind::kUnknown)) {
       return (dialect.modules_are_values && is_exported) ||
@@ -241,6 +303,9 @@ Verdict Judge::ThroughRelative(const Unit& unit, const Expr& use, const Meaning&
       kind = Verdict::Kind::kPossible;
     }
     if (kind > verdict.kind) verdict = {kind, candidate, NameOf(*other)};
+    if (verdict.kind == Verdict::Kind::kOther && MayBeMixedIn(resolver_, *member, found)) {
+      verdict = {Verdict::Kind::kPossible, candidate};
+    }
   }
   const auto may_be_behind = [&](const Value& outsider) { return MayBeBehind(outsider, *member); };
   if (verdict.kind == Verdict::Kind::kOther &&
@@ -265,8 +330,9 @@ Verdict Judge::Of(const Unit& unit, ExprId id) {
                           match->arguments != nullptr &&
                           std::ranges::any_of(resolver_.Evaluate(unit, use.operand),
                                               [](auto& each) { return each.Is(Kind::kUnknown); });
-    return {has_rival || is_guess || match->doubtful ? Verdict::Kind::kPossible
-                                                     : Verdict::Kind::kProven,
+    return {has_rival || is_guess || match->doubtful || use.role == Role::kMention
+                ? Verdict::Kind::kPossible
+                : Verdict::Kind::kProven,
             *CandidateAt(match->place)};
   }
   const binding::Bindings& bindings = unit.bindings();
@@ -287,6 +353,18 @@ Verdict Judge::Of(const Unit& unit, ExprId id) {
         StandingOf(symbol) == Standing::kMember && MemberOf(i) &&
         !SuitsForm(unit, use, *MemberOf(i))) {
       continue;
+    }
+    // `a.b = c` calls `b=`, and only an attribute is both that and `b`.
+    if (unit.dialect().reopens_types && !is_double &&
+        symbol.definition().kind != SymbolKind::kProperty &&
+        use.name.ends_with('=') != symbol.name().ends_with('=')) {
+      continue;
+    }
+    if (const Kinship kinship = AsGlobals(resolver_, unit, meaning, symbol);
+        kinship != Kinship::kNone) {
+      if (kinship == Kinship::kDeclared && use.role == Role::kPlain)
+        return {Verdict::Kind::kProven, i};
+      verdict = {Verdict::Kind::kPossible, i};
     }
     Verdict own = StandingOf(symbol) == Standing::kMember ? ThroughRelative(unit, use, meaning, i)
                                                           : Verdict();

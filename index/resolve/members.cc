@@ -76,6 +76,7 @@ Values Resolver::InstancesIn(const Unit& unit, ScopeId id) {
 
 std::vector<const Unit*> Resolver::UnitsExtending(const Value& type, std::string_view member) {
   const Unit& home = *type.unit;
+  if (home.dialect().reopens_types) return UnitsReopening(type, member);
   const std::string_view type_name = ScopeOf(type).name;
   const Extensions extensions = home.dialect().extensions;
   std::vector<const Unit*> units = {&home};
@@ -113,7 +114,10 @@ Values Resolver::PartsOf(const Value& type, std::string_view member) {
     Include(parts, part);
   }
   for (const Unit* unit : UnitsExtending(type, member)) {
-    if (!MayDeclare(*unit, member)) continue;
+    // `attr_writer :a` declares `a=`, and `@a` too.
+    const std::string_view written =
+        member.substr(0, member.find('=')).substr(member.starts_with('@') ? 1 : 0);
+    if (!MayDeclare(*unit, written)) continue;
     const binding::Bindings& bindings = unit->bindings();
     for (const ScopeId id : bindings.extensions) {
       const Value part{.kind = Kind::kInstance, .level = type.level, .index = id, .unit = unit};
@@ -187,6 +191,7 @@ std::vector<Denotation> Resolver::OwnMembers(const Value& type, std::string_view
 
 Meaning Resolver::LookInType(const Value& type, const Value& receiver, std::string_view name,
                              Spaces spaces) {
+  if (type.unit->dialect().reopens_types) return LookInOpenType(type, receiver, name, spaces);
   Meaning meaning;
   const bool is_closed = type.unit->dialect().closed_world;
   // False while further bases may add to what has been found.

@@ -42,7 +42,11 @@ bool IsSeenFrom(const Unit& from, const Definer& definer) {
 
 bool IsIn(const Definer& definer, std::string_view space) {
   if (definer.kind == SymbolKind::kImpl) return false;
-  if (!definer.is_nested) return definer.space == space;
+  // A Ruby class is also the namespace of its constants.
+  const bool is_constant = definer.language == Language::kRuby &&
+                           definer.kind != SymbolKind::kMethod &&
+                           definer.kind != SymbolKind::kProperty;
+  if (!definer.is_nested || is_constant) return definer.space == space;
   // The members of a plain C enum are also names of the scope around it.
   if (definer.kind != SymbolKind::kEnumMember || !IsCFamily(definer.language)) return false;
   const size_t dot = definer.space.rfind('.');
@@ -88,7 +92,9 @@ Meaning Resolver::LookInModule(const Value& module, std::string_view name, Space
                         ? Denote(*unit, unit->bindings().Find(scope, name), spaces)
                         : LookInScope(*unit, scope, name, spaces));
   }
-  if (name == binding::kModuleValue) Include(meaning.values, module);
+  // What a Lua file returns is all that it gives.
+  const bool is_replaced = module.unit->language() == Language::kLua && !meaning.found.empty();
+  if (name == binding::kModuleValue && !is_replaced) Include(meaning.values, module);
   // `from . import a` in a package's own file leads back to itself before it finds the module.
   const bool is_settled = !meaning.values.empty() || !meaning.outsiders.empty() ||
                           !std::ranges::all_of(meaning.found, &Denotation::is_import);
@@ -130,6 +136,12 @@ Meaning Resolver::LookInNamespace(const Value& space, std::string_view name, Spa
   std::vector<const Definer*> definers;
   for (const Definer& definer : program_.DefinersOf(name, folder)) {
     if (!IsIn(definer, space.name) || !IsSeenFrom(from, definer)) continue;
+    if (definer.language == Language::kLua) {
+      // An outline does not tell a global from a local or from a field of what the file returns.
+      Denotation global{{definer.path, definer.offset}};
+      if (!definer.exported || !Load(global) || global.declaration->scope != binding::kFileScope)
+        continue;
+    }
     if (dialect.spaces_of == nullptr ||
         (dialect.spaces_of(definer.language, definer.kind) & spaces) != 0) {
       definers.push_back(&definer);
@@ -140,7 +152,11 @@ Meaning Resolver::LookInNamespace(const Value& space, std::string_view name, Spa
   const auto is_namespace = [](const Definer* definer) {
     return definer->kind == SymbolKind::kNamespace;
   };
-  if (!definers.empty() && std::ranges::all_of(definers, is_namespace)) {
+  if (dialect.reopens_types && !definers.empty() &&
+      (is_namespace(definers[0]) || definers[0]->kind == SymbolKind::kClass)) {
+    // The first part stands for the whole.
+    meaning.values = ValuesOf(Meaning{.found = {{{definers[0]->path, definers[0]->offset}}}});
+  } else if (!definers.empty() && std::ranges::all_of(definers, is_namespace)) {
     meaning.values = {inner};
   } else if (definers.size() > 1 && !dialect.has_variants) {
     if (IsCFamily(from.language())) PreferIncluded(from, definers);
@@ -154,6 +170,11 @@ Meaning Resolver::LookInNamespace(const Value& space, std::string_view name, Spa
   meaning = LookInPrelude(from, name, spaces);
   if (!meaning.IsEmpty() && !space.name.empty() && space.Is(Kind::kNamespace)) {
     return {.values = ValuesOf(meaning), .outsiders = {space}};
+  }
+  // A global function or constant may be defined anywhere, even inside a function.
+  if (dialect.has_absolute_names && space.Is(Kind::kNamespace) &&
+      (spaces == binding::space::kType || !space.name.empty())) {
+    return {.values = {{.kind = Kind::kExternal, .level = 1, .unit = &from, .name = inner.name}}};
   }
   return {.values = {{.kind = Kind::kGuess, .unit = &from, .name = inner.name}}, .open = true};
 }

@@ -125,6 +125,14 @@ class Resolver {
   std::vector<const Unit*> UnitsExtending(const Value& type, std::string_view member);
   Values BasesOf(const Value& type);
 
+  // open_types.cc
+  std::vector<const Unit*> UnitsReopening(const Value& type, std::string_view member);
+  Meaning LookInOpenType(const Value& type, const Value& receiver, std::string_view name,
+                         Spaces spaces);
+  // Adds the methods or variables that `type` has on one side. True if no ancestor can add more.
+  bool Gather(const Value& type, bool is_static, std::string_view name, Spaces spaces,
+              Meaning& meaning);
+
   // evaluate.cc
   Values Compute(const Unit& unit, ExprId id);
   Values ValuesOf(const Meaning& meaning);
