@@ -8,6 +8,7 @@
 
 namespace tandem::binding {
 
+extern const Dialect kCDialect, kCppDialect;
 extern const Dialect kPythonDialect, kScriptDialect, kGoDialect;
 extern const Dialect kJavaDialect, kKotlinDialect, kCSharpDialect;
 extern const Dialect kRustDialect, kSwiftDialect;
@@ -41,19 +42,48 @@ void Hollow(std::span<const ByteRange> bodies, Abridgement& out) {
   }
 }
 
-// As the outline is read, but with every body that is not skipped.
-Excerpt ExcerptOf(const syntax::LanguageUnit& unit, Tokens& tokens,
-                  std::span<const ByteRange> skipped_bodies) {
+// Settles conditionals and pairs brackets. Returns whether the text needed no mending.
+bool Prepare(const syntax::LanguageUnit& unit, Tokens& tokens) {
   if (unit.preprocess != nullptr) {
     syntax::OutlineBuilder unused(tokens);
     unit.preprocess(tokens, unused);
   }
-  const bool is_intact = syntax::PairBrackets(tokens) && tokens.exact;
+  return syntax::PairBrackets(tokens) && tokens.exact;
+}
+
+// As the outline is read, but with every body that is not skipped.
+Excerpt ExcerptOf(const syntax::LanguageUnit& unit, Tokens& tokens,
+                  std::span<const ByteRange> skipped_bodies) {
+  const bool is_intact = Prepare(unit, tokens);
   Abridgement abridgement(tokens);
   if (unit.abridge != nullptr) unit.abridge(abridgement, ParseDepth::kFull);
   Hollow(skipped_bodies, abridgement);
   const bool as_written = is_intact && abridgement.empty() && unit.preprocess == nullptr;
   return as_written ? Excerpt(tokens.text) : Excerpt(std::move(abridgement));
+}
+
+Status BindTree(const syntax::LanguageUnit& unit, Tokens& tokens,
+                std::span<const ByteRange> skipped_bodies, const Cancellation& stop,
+                Bindings& out) {
+  const Language language = unit.language;
+  const Excerpt excerpt =
+      unit.is_lexed_by_grammar ? Excerpt(out.text) : ExcerptOf(unit, tokens, skipped_bodies);
+  const syntax::ParsedExcerpt parsed = {syntax::GrammarOf(language), excerpt};
+  ASSIGN_OR_RETURN(const syntax::Tree tree, parsed.grammar.Parse(excerpt.text(), stop));
+  const syntax::Node root(ts_tree_root_node(tree.get()), &parsed);
+  std::vector<syntax::Tree> trees;
+  std::deque<syntax::ParsedExcerpt> sources;
+  std::vector<syntax::Node> parts;
+  if (ts_node_has_error(ts_tree_root_node(tree.get())) && !unit.is_lexed_by_grammar &&
+      !unit.introducers.empty()) {
+    for (const ByteRange part : syntax::SplitAtTopLevel(unit.lexical_rules, excerpt.text())) {
+      ASSIGN_OR_RETURN(trees.emplace_back(), parsed.grammar.Parse(part.In(excerpt.text()), stop));
+      sources.push_back({parsed.grammar, excerpt, part.begin});
+      parts.emplace_back(ts_tree_root_node(trees.back().get()), &sources.back());
+    }
+  }
+  DialectOf(language)->bind({language, root, parts, tokens, stop, out});
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -86,6 +116,10 @@ const Dialect* DialectOf(Language language) {
       return &kScriptDialect;
     case Language::kGo:
       return &kGoDialect;
+    case Language::kC:
+      return &kCDialect;
+    case Language::kCpp:
+      return &kCppDialect;
     default:
       return nullptr;
   }
@@ -119,23 +153,12 @@ StatusOr<BindingsPtr> Bind(Language language, std::string_view text,
   const syntax::LanguageUnit& unit = syntax::UnitOf(language);
   Tokens tokens;
   if (!unit.is_lexed_by_grammar) tokens = Tokenize(unit.lexical_rules, bindings->text);
-  const Excerpt excerpt =
-      unit.is_lexed_by_grammar ? Excerpt(bindings->text) : ExcerptOf(unit, tokens, skipped_bodies);
-  const syntax::ParsedExcerpt parsed = {syntax::GrammarOf(language), excerpt};
-  ASSIGN_OR_RETURN(const syntax::Tree tree, parsed.grammar.Parse(excerpt.text(), stop));
-  const syntax::Node root(ts_tree_root_node(tree.get()), &parsed);
-  std::vector<syntax::Tree> trees;
-  std::deque<syntax::ParsedExcerpt> sources;
-  std::vector<syntax::Node> parts;
-  if (ts_node_has_error(ts_tree_root_node(tree.get())) && !unit.is_lexed_by_grammar &&
-      !unit.introducers.empty()) {
-    for (const ByteRange part : syntax::SplitAtTopLevel(unit.lexical_rules, excerpt.text())) {
-      ASSIGN_OR_RETURN(trees.emplace_back(), parsed.grammar.Parse(part.In(excerpt.text()), stop));
-      sources.push_back({parsed.grammar, excerpt, part.begin});
-      parts.emplace_back(ts_tree_root_node(trees.back().get()), &sources.back());
-    }
+  if (DialectOf(language)->reads_tokens) {
+    Prepare(unit, tokens);
+    DialectOf(language)->bind({language, {}, {}, tokens, stop, *bindings, skipped_bodies});
+  } else {
+    RETURN_IF_ERROR(BindTree(unit, tokens, skipped_bodies, stop, *bindings));
   }
-  DialectOf(language)->bind({language, root, parts, tokens, stop, *bindings});
   if (stop.ShouldStop()) return syntax::StoppedError(stop);
   bindings->exprs.shrink_to_fit();
   return bindings;

@@ -25,6 +25,8 @@ struct BinderInput {
   const syntax::Tokens& tokens;  // Empty for a language that only its grammar can lex.
   const Cancellation& stop;
   Bindings& out;
+  // For a binder that reads tokens. Any other finds these empty in its tree.
+  std::span<const ByteRange> skipped_bodies;
 };
 
 // Which other files may add members to a type.
@@ -50,6 +52,8 @@ struct Dialect {
   // Set if the dialect serves several languages, not all of which can read the prelude.
   Language prelude_language = Language::kNone;
 
+  // The binder is given no tree.
+  bool reads_tokens = false;
   // No function's body tells anything about the code outside it, so only the bodies that hold the
   // name in question are parsed.
   bool bodies_are_private = false;

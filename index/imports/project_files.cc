@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "index/files/subpath.h"
+#include "protocol/base/hash.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
@@ -52,25 +53,32 @@ std::optional<std::string> ProjectFiles::Nearest(std::string_view folder, std::s
 
 const ProjectFiles::Names& ProjectFiles::AllNames() {
   return names_.Get([&] {
-    Names names;
-    std::string last_folder;
-    for (SnapshotFile& file : search_.snapshot().Files("")) {
+    Names names{.files = search_.snapshot().Files("")};
+    std::string_view last_folder;
+    for (const SnapshotFile& file : names.files) {
       if (ParentOf(file.path) != last_folder) {
         last_folder = ParentOf(file.path);
         for (const std::string_view name : Split(last_folder, '/')) names.folders.emplace(name);
       }
-      std::vector<std::string>& namesakes = names.files[std::string(NameOfFile(file.path))];
-      namesakes.push_back(std::move(file.path));
+      names.by_name.emplace_back(StableHash(NameOfFile(file.path)), names.by_name.size());
     }
+    std::ranges::sort(names.by_name);
     return names;
   });
 }
 
 std::span<const std::string> ProjectFiles::Named(std::string_view name) {
-  const Names& names = AllNames();
-  const auto found = names.files.find(std::string(name));
-  if (found == names.files.end()) return {};
-  return found->second;
+  return namesakes_.Get(std::string(name), [&] {
+    const Names& names = AllNames();
+    std::vector<std::string> paths;
+    const std::pair<uint64_t, size_t> first(StableHash(name), 0);
+    for (auto entry = std::ranges::lower_bound(names.by_name, first);
+         entry != names.by_name.end() && entry->first == first.first; ++entry) {
+      const std::string& path = names.files[entry->second].path;
+      if (NameOfFile(path) == name) paths.push_back(path);
+    }
+    return paths;
+  });
 }
 
 bool ProjectFiles::HasFolderNamed(std::string_view name) {
@@ -117,7 +125,7 @@ std::optional<std::string> ProjectFiles::Follow(std::string_view folder,
                                                 std::string_view path) const {
   const std::string& root = search_.snapshot().root().path();
   std::string reached = path.starts_with('/') ? "" : JoinPath(root == "/" ? "" : root, folder);
-  if (root == "/" && !reached.empty()) reached.insert(0, "/");
+  if (root == "/" && !reached.empty()) reached = fmt::format("/{}", reached);
   for (const std::string_view part : Split(path, '/')) {
     if (part == "..") {
       reached.resize(ParentOf(reached).size());

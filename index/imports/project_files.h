@@ -55,7 +55,10 @@ class ProjectFiles {
     std::vector<SnapshotFile> files;
   };
   struct Names {
-    absl::flat_hash_map<std::string, std::vector<std::string>> files;
+    std::vector<SnapshotFile> files;
+    // The hash of each one's name and its index, sorted. A map takes longer to fill and to free
+    // than most queries do to run.
+    std::vector<std::pair<uint64_t, size_t>> by_name;
     absl::flat_hash_set<std::string> folders;
   };
 
@@ -65,6 +68,7 @@ class ProjectFiles {
   Search& search_;
   Memo<Place> places_;
   Memo<Names> names_;
+  Memo<std::vector<std::string>> namesakes_;
   Memo<DocumentPtr> documents_;
   Memo<Config> configs_;
   Memo<Outlined> outlines_;

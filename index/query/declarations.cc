@@ -11,7 +11,7 @@ namespace {
 constexpr size_t kMostCompared = 500;
 
 // Weakest first.
-enum class Kinship { kNone, kSameArity, kSure, kSureInSameFile };
+enum class Kinship { kNone, kSameArity, kSure, kSureByInclude, kSureInSameFile };
 
 bool IsScript(Language language) {
   return language == Language::kTypeScript || language == Language::kTsx ||
@@ -61,10 +61,37 @@ struct Facts {
   const Symbol* symbol;
   std::string dotted_name;
   std::vector<std::string> parameter_types;
+  // Of the headers that declare the name, the one that this body's file includes.
+  std::string_view header;
 };
 
 std::string_view WithoutExtensions(std::string_view path) {
   return path.substr(0, path.size() - NameOfFile(path).size() + NameOfFile(path).find('.'));
+}
+
+size_t SharedPrefix(std::string_view a, std::string_view b) {
+  return std::ranges::mismatch(a, b).in1 - a.begin();
+}
+
+std::string_view HeaderOf(const Symbol& body, const std::vector<std::string_view>& headers) {
+  std::string_view best;
+  const auto nearness = [&](std::string_view header) {
+    return std::pair(
+        ParentOf(header) == ParentOf(body.path()) ? SIZE_MAX : SharedPrefix(header, body.path()),
+        -std::ssize(header));
+  };
+  for (const Import& import : body.outline->imports) {
+    std::string_view written = import.source.In(body.document->text());
+    while (written.starts_with("../") || written.starts_with("./"))
+      written.remove_prefix(written.find('/') + 1);
+    for (const std::string_view header : headers) {
+      const bool fits =
+          header.ends_with(written) &&
+          (header.size() == written.size() || header[header.size() - written.size() - 1] == '/');
+      if (fits && (best.empty() || nearness(header) > nearness(best))) best = header;
+    }
+  }
+  return best;
 }
 
 Kinship KinshipOf(const Facts& declared, const Facts& other) {
@@ -72,7 +99,12 @@ Kinship KinshipOf(const Facts& declared, const Facts& other) {
   const Definition& body = other.symbol->definition();
   const Language language = other.symbol->document->language();
   const bool same_file = declaration.path() == other.symbol->path();
-  const Kinship sure = same_file ? Kinship::kSureInSameFile : Kinship::kSure;
+  // A member has but one declaration, however many platforms give it a body.
+  const bool is_included =
+      other.header == declaration.path() || (IsCFamily(language) && !body.owner.empty());
+  const Kinship sure = same_file     ? Kinship::kSureInSameFile
+                       : is_included ? Kinship::kSureByInclude
+                                     : Kinship::kSure;
   if (!CanReferTo(declaration.document->language(), language)) return Kinship::kNone;
   if (!IsCFamily(language)) {
     const bool same_module =
@@ -113,7 +145,18 @@ bool CanReferTo(Language from, Language to) {
 }
 
 std::vector<Candidate> GroupDeclarations(const std::vector<Symbol>& symbols) {
-  const std::vector<Facts> all(symbols.begin(), symbols.end());
+  std::vector<Facts> all(symbols.begin(), symbols.end());
+  std::vector<std::string_view> headers;
+  for (const Symbol& symbol : symbols) {
+    if (symbol.definition().declaration_only && IsCFamily(symbol.document->language()) &&
+        headers.size() < kMostCompared) {
+      headers.push_back(symbol.path());
+    }
+  }
+  for (Facts& facts : all) {
+    if (!headers.empty() && !facts.symbol->definition().declaration_only)
+      facts.header = HeaderOf(*facts.symbol, headers);
+  }
   std::vector<Candidate> candidates;
   absl::flat_hash_map<std::string_view, std::vector<std::pair<const Facts*, size_t>>> by_owner;
   const auto stand_alone = [&](const Facts& facts) {
@@ -122,18 +165,23 @@ std::vector<Candidate> GroupDeclarations(const std::vector<Symbol>& symbols) {
     candidates.push_back({*facts.symbol});
   };
   const auto join_kin = [&](const Facts& declared, Kinship least) {
-    Candidate* closest = nullptr;
-    Kinship best = Kinship::kNone;
+    std::vector<Candidate*> closest;
+    std::pair<Kinship, size_t> best(Kinship::kNone, 0);
     for (const auto& [other, index] : by_owner[declared.OwnerAndName()]) {
       const Kinship kinship = KinshipOf(declared, *other);
       const bool spoken_for =
           kinship == Kinship::kSameArity && !candidates[index].declarations.empty();
-      if (kinship <= best || kinship < least || spoken_for) continue;
-      closest = &candidates[index];
-      best = kinship;
+      // One header may serve a body for each architecture.
+      const bool is_shared = kinship == Kinship::kSureByInclude;
+      const std::pair rank(
+          kinship, is_shared ? 0 : SharedPrefix(declared.symbol->path(), other->symbol->path()));
+      if (rank < best || (rank == best && !is_shared) || kinship < least || spoken_for) continue;
+      if (rank > best) closest.clear();
+      closest.push_back(&candidates[index]);
+      best = rank;
     }
-    if (closest != nullptr) closest->declarations.push_back(*declared.symbol);
-    return closest != nullptr;
+    for (Candidate* candidate : closest) candidate->declarations.push_back(*declared.symbol);
+    return !closest.empty();
   };
 
   for (const Facts& facts : all) {

@@ -173,6 +173,25 @@ void ResolveUse(Search& search, const Outlined& file, uint32_t offset, Resolutio
   });
 }
 
+// A prototype that serves several bodies stands for them all.
+void JoinBodies(std::vector<Candidate>& candidates, const std::string& path, ByteRange region) {
+  if (candidates.size() < 2) return;
+  const auto is_meant = [&](const Symbol& symbol) {
+    return symbol.path() == path && region.Contains(symbol.definition().name.begin);
+  };
+  std::optional<Candidate> joined;
+  for (const Candidate& candidate : candidates) {
+    const auto prototype = std::ranges::find_if(candidate.declarations, is_meant);
+    if (prototype == candidate.declarations.end() ||
+        (joined && joined->symbol.index != prototype->index)) {
+      return;
+    }
+    if (!joined) joined = {*prototype};
+    joined->declarations.push_back(candidate.symbol);
+  }
+  candidates = {*std::move(joined)};
+}
+
 StatusOr<Resolution> ResolveInFile(Search& search, const Target& target) {
   ASSIGN_OR_RETURN(const Outlined file, search.Open(target.scope));
   if (!IsCode(file.document->language())) return ResolveKey(file, target);
@@ -196,6 +215,7 @@ StatusOr<Resolution> ResolveInFile(Search& search, const Target& target) {
   if (Narrow(resolution.candidates, [&](const Symbol& symbol) {
         return is_here(symbol) && region.Contains(symbol.definition().name.begin);
       })) {
+    JoinBodies(resolution.candidates, target.scope, region);
     return resolution;
   }
   ASSIGN_OR_RETURN(const std::vector<uint32_t> uses,

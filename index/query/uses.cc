@@ -91,6 +91,20 @@ std::string ReachOf(const Candidate& candidate) {
   return "";
 }
 
+// Whether it is of C or C++, and has neither linkage nor a place in a header. A tag may be declared
+// anywhere, and a method may override another.
+bool IsOfOneTranslationUnit(const Candidate& candidate) {
+  const Symbol& symbol = candidate.symbol;
+  const Definition& definition = symbol.definition();
+  const SymbolKind kind = definition.kind;
+  const bool links =
+      definition.exported && (kind == SymbolKind::kFunction || kind == SymbolKind::kVariable ||
+                              kind == SymbolKind::kConstant);
+  return IsCFamily(symbol.document->language()) && !resolve::IsHeader(symbol.path()) && !links &&
+         !resolve::IsTag(definition) && definition.owner.empty() && kind != SymbolKind::kMethod &&
+         kind != SymbolKind::kNamespace;
+}
+
 class UseFinder {
  public:
   UseFinder(Search& search, ModuleFinder& modules, const UseQuery& query)
@@ -112,7 +126,13 @@ class UseFinder {
     for (size_t i = 0; i < pending_.size() && !search_.OutOfTime(); ++i) {
       const Spelling spelling = pending_[i];
       resolve::Program program(search_, modules_, spelling.name);
-      const auto visit = [&](const Outlined& file) { Visit(program, file, spelling); };
+      std::optional<resolve::TranslationUnits> units;
+      if (query_.candidates.size() == 1 && IsOfOneTranslationUnit(query_.candidates.front())) {
+        units.emplace(program, query_.candidates.front().symbol.path());
+      }
+      const auto visit = [&](const Outlined& file) {
+        if (!units || units->Hold(file.document->path())) Visit(program, file, spelling);
+      };
       if (IsWholeModule(spelling.name) && spelling.is_alias) {
         std::vector<std::string> paths;
         for (Importer& importer : FindImporters(search_, modules_, spelling.scope)) {

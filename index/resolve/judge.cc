@@ -368,7 +368,9 @@ Verdict Judge::Of(const Unit& unit, ExprId id) {
     }
     Verdict own = StandingOf(symbol) == Standing::kMember ? ThroughRelative(unit, use, meaning, i)
                                                           : Verdict();
-    if (own.kind == Verdict::Kind::kOther && MayReach(unit, use, meaning, symbol)) {
+    if (own.kind == Verdict::Kind::kOther &&
+        (IsCFamily(unit.language()) ? MayReachInC(unit, use, meaning, candidates_[i])
+                                    : MayReach(unit, use, meaning, symbol))) {
       own = {Verdict::Kind::kPossible, i};
     }
     if (own.kind > verdict.kind) verdict = std::move(own);

@@ -44,6 +44,10 @@ class Judge {
   Verdict ThroughRelative(const Unit& unit, const binding::Expr& use, const Meaning& meaning,
                           size_t candidate);
   const std::optional<Member>& MemberOf(size_t candidate);
+  // c_doubts.cc
+  bool MayReachInC(const Unit& unit, const binding::Expr& use, const Meaning& meaning,
+                   const Candidate& candidate);
+  bool MayLinkTo(const Meaning& meaning, const Candidate& candidate);
 
   Resolver& resolver_;
   const std::span<const Candidate> candidates_;

@@ -7,9 +7,6 @@ namespace {
 
 using Kind = Value::Kind;
 
-// How far `#include` is followed to tell which of several definitions a file sees.
-constexpr size_t kMostIncludedFiles = 300;
-
 // Saves parsing most of the files behind a long list of `export *`.
 bool MayExport(const Unit& unit, std::string_view name) {
   const std::string& text = unit.file().document->text();
@@ -21,23 +18,10 @@ bool MayExport(const Unit& unit, std::string_view name) {
          });
 }
 
-bool IsHeader(std::string_view path) {
-  const std::string_view name = NameOfFile(path);
-  const std::string_view extension = name.substr(std::min(name.size(), name.rfind('.')));
-  return !extension.starts_with(".c") || extension == ".cuh";
-}
-
 bool IsSeenFrom(const Unit& from, const Definer& definer) {
   if (!CanReferTo(from.language(), definer.language)) return false;
   // Only a plain script, which is no module, declares globals.
-  if (CanReferTo(definer.language, Language::kJavaScript)) return !definer.in_module;
-  if (!IsCFamily(definer.language) || definer.path == from.path()) return true;
-  // Types and macros have no linkage: they are seen only by being included.
-  const bool has_linkage =
-      definer.exported && !definer.is_nested &&
-      (definer.kind == SymbolKind::kFunction || definer.kind == SymbolKind::kVariable ||
-       definer.kind == SymbolKind::kConstant);
-  return has_linkage || definer.kind == SymbolKind::kNamespace || IsHeader(definer.path);
+  return !CanReferTo(definer.language, Language::kJavaScript) || !definer.in_module;
 }
 
 bool IsIn(const Definer& definer, std::string_view space) {
@@ -46,12 +30,7 @@ bool IsIn(const Definer& definer, std::string_view space) {
   const bool is_constant = definer.language == Language::kRuby &&
                            definer.kind != SymbolKind::kMethod &&
                            definer.kind != SymbolKind::kProperty;
-  if (!definer.is_nested || is_constant) return definer.space == space;
-  // The members of a plain C enum are also names of the scope around it.
-  if (definer.kind != SymbolKind::kEnumMember || !IsCFamily(definer.language)) return false;
-  const size_t dot = definer.space.rfind('.');
-  return definer.space == space ||
-         definer.space.substr(0, dot == std::string::npos ? 0 : dot) == space;
+  return (!definer.is_nested || is_constant) && definer.space == space;
 }
 
 }  // namespace
@@ -109,29 +88,12 @@ Meaning Resolver::LookInModule(const Value& module, std::string_view name, Space
   return meaning;
 }
 
-// Keeps those that the nearest `#include` leads to, if any does.
-void Resolver::PreferIncluded(const Unit& from, std::vector<const Definer*>& definers) {
-  const auto [entry, is_new] = include_depths_.try_emplace(&from);
-  absl::flat_hash_map<std::string, int>& depths = entry->second;
-  if (is_new) {
-    std::vector<std::string> queue = {from.path()};
-    depths[from.path()] = 0;
-    for (size_t i = 0; i < queue.size() && queue.size() < kMostIncludedFiles; ++i) {
-      const int depth = depths[queue[i]] + 1;
-      for (const std::string& path : program_.IncludesOf(queue[i])) {
-        if (depths.try_emplace(path, depth).second) queue.push_back(path);
-      }
-    }
-  }
-  const auto is_unseen = [&](const Definer* definer) { return !depths.contains(definer->path); };
-  if (!std::ranges::all_of(definers, is_unseen)) std::erase_if(definers, is_unseen);
-}
-
 Meaning Resolver::LookInNamespace(const Value& space, std::string_view name, Spaces spaces) {
   const Unit& from = *space.unit;
   const binding::Dialect& dialect = from.dialect();
   if (from.is_prelude()) return {};
   if (dialect.closed_world) return ClosedLookup::InPackage(*this, space, name, spaces);
+  if (IsCFamily(from.language())) return LookInCNamespace(space, name, spaces);
   const std::string_view folder = dialect.packages_are_folders ? ParentOf(space.name) : "";
   std::vector<const Definer*> definers;
   for (const Definer& definer : program_.DefinersOf(name, folder)) {
@@ -159,7 +121,6 @@ Meaning Resolver::LookInNamespace(const Value& space, std::string_view name, Spa
   } else if (!definers.empty() && std::ranges::all_of(definers, is_namespace)) {
     meaning.values = {inner};
   } else if (definers.size() > 1 && !dialect.has_variants) {
-    if (IsCFamily(from.language())) PreferIncluded(from, definers);
     // Conditions choose among those of one file, so any of them may be meant.
     meaning.rivals = definers.front()->path != definers.back()->path;
   }

@@ -1,4 +1,5 @@
 // Looks names up through scopes and imports.
+#include "index/query/declarations.h"
 #include "index/resolve/closed_lookup.h"
 #include "index/resolve/labels.h"
 
@@ -74,7 +75,12 @@ Meaning Resolver::Refer(const Unit& unit, ExprId id, Spaces spaces) {
   } else if (expr.op == Op::kName) {
     meaning = LookUp(unit, expr, spaces);
   } else if (expr.op == Op::kMember) {
-    meaning = MembersOf(Evaluate(unit, expr.operand), expr.name, spaces);
+    const Values receivers = Evaluate(unit, expr.operand);
+    meaning = MembersOf(receivers, expr.name, spaces);
+    // A thing has one type in C, so types from several files are rival definitions.
+    meaning.rivals |= IsCFamily(unit.language()) && receivers.size() > 1 &&
+                      !meaning.found.empty() &&
+                      meaning.found.front().place.path != meaning.found.back().place.path;
   } else if (expr.op == Op::kBuiltin) {
     meaning = LookInPrelude(unit, expr.name, spaces);
   } else {

@@ -1,5 +1,7 @@
 #include "index/resolve/overloads.h"
 
+#include "index/binding/languages/c_names.h"
+
 namespace tandem::resolve {
 namespace {
 
@@ -133,6 +135,46 @@ Distance Measure(Resolver& resolver, const Values& given, const Values& wanted, 
   return agreed.value_or(kPerhaps);
 }
 
+// In C++, numbers convert to one another, and classes by their constructors and operators.
+Distance MeasureInCpp(Resolver& resolver, const Values& given, const Values& wanted, int depth) {
+  const auto is_solid = [](const Value& value) {
+    return value.Is(Kind::kPlain) || value.Is(Kind::kInstance);
+  };
+  const Values bounded = Bounded(given);
+  if (bounded.size() != 1 || wanted.size() != 1 || !is_solid(bounded[0]) || !is_solid(wanted[0]) ||
+      depth > kDeepestArgument) {
+    return kPerhaps;
+  }
+  const Value& from = bounded[0];
+  const Value& to = wanted[0];
+  const auto is_class = [](const Value& value) {
+    return value.Is(Kind::kInstance) && NameOf(value) != binding::c::kPointer;
+  };
+  const auto has = [&](const Value& type, std::string_view member) {
+    return depth == 0 && is_class(type) &&
+           !resolver.MembersOf(Values{type}, member, binding::space::kAny).found.empty();
+  };
+  const bool converts = has(to, binding::kConstructor) || has(from, binding::c::kConversion);
+  const Values lineage = resolver.Lineage(from);
+  for (size_t i = 0; i < lineage.size(); ++i) {
+    if (!lineage[i].IsSameType(to)) continue;
+    auto distance = static_cast<Distance>(i);
+    for (const Argument& ours : to.arguments == nullptr ? Arguments() : *to.arguments) {
+      const Values* theirs = lineage[i].arguments == nullptr
+                                 ? nullptr
+                                 : FindArgument(*lineage[i].arguments, ours.name);
+      distance = std::max(distance, theirs == nullptr
+                                        ? kPerhaps
+                                        : MeasureInCpp(resolver, *theirs, ours.values, depth + 1));
+    }
+    return converts ? std::min(distance, kPerhaps) : distance;
+  }
+  const bool takes_pointer = depth > 0 ? to.name == "void" : to.name == "bool" && !is_class(from);
+  const bool is_standard = to.Is(Kind::kPlain) && (HasKind(lineage, Kind::kPlain) || takes_pointer);
+  return converts || is_standard || !std::ranges::all_of(lineage, is_solid) ? kPerhaps
+                                                                            : kImpossible;
+}
+
 bool HasParametersFor(Resolver& resolver, const Function& lambda, const Values& wanted) {
   bool is_callable = false;
   for (const Value& type : wanted) {
@@ -153,6 +195,7 @@ bool AreSame(const Values& a, const Values& b, bool if_unknown, int depth = 0) {
     // A raw base has its parameters erased.
     return if_unknown && (IsRootType(x) || IsRootType(y));
   }
+  if (x.Is(Kind::kPlain)) return x.IsSameType(y);
   if (!x.Is(Kind::kInstance) && !x.Is(Kind::kExternal)) {
     if (!x.Is(Kind::kFunction) || !y.Is(Kind::kFunction)) return x.kind == y.kind;
     return FunctionOf(x).parameters.size() == FunctionOf(y).parameters.size();
@@ -197,7 +240,9 @@ Fit FitOf(Resolver& resolver, const Value& function, const Call& call) {
       fit.spreads = DistanceOf(resolver, items, wanted) == kImpossible;
       if (!fit.spreads) given = items;
     }
-    Distance distance = DistanceOf(resolver, given, wanted);
+    Distance distance = call.unit.language() == Language::kCpp
+                            ? MeasureInCpp(resolver, given, wanted, 0)
+                            : DistanceOf(resolver, given, wanted);
     if (call.IsCallback(i) && given.size() == 1 && given[0].Is(Kind::kFunction) &&
         !HasParametersFor(resolver, FunctionOf(given[0]), wanted)) {
       distance = kImpossible;

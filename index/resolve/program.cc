@@ -3,6 +3,7 @@
 #include <map>
 
 #include "index/binding/bind.h"
+#include "index/query/declarations.h"
 #include "index/query/definitions.h"
 #include "index/syntax/language_unit.h"
 #include "protocol/base/hash.h"
@@ -43,25 +44,54 @@ const Definition* HolderOfExtension(const Symbol& symbol) {
   return extends ? &parent : nullptr;
 }
 
+// The definition that lies where this one's name is seen. A plain enum is no scope for its
+// constants, and nor is a struct of C for the tags and constants inside it.
+Symbol HostInC(Symbol symbol) {
+  const std::vector<Definition>& all = symbol.outline->definitions;
+  const bool is_c = symbol.document->language() == Language::kC;
+  const bool is_constant = symbol.definition().kind == SymbolKind::kEnumMember;
+  if (!is_constant && !(is_c && IsTag(symbol.definition()))) return symbol;
+  for (int32_t outer = symbol.definition().parent; outer != Definition::kNoParent;
+       outer = all[outer].parent) {
+    const std::string_view head = all[outer].signature.In(symbol.document->text());
+    const bool is_scoped = head.starts_with("enum class") || head.starts_with("enum struct");
+    const bool holds_anonymous_enum = all[outer].kind == SymbolKind::kVariable ||
+                                      all[outer].kind == SymbolKind::kConstant ||
+                                      all[outer].kind == SymbolKind::kProperty;
+    const bool is_open =
+        is_c ? all[outer].kind != SymbolKind::kFunction
+             : (all[outer].kind == SymbolKind::kEnum && !is_scoped) || holds_anonymous_enum;
+    if (!is_open) break;
+    symbol.index = outer;
+  }
+  return symbol;
+}
+
 Definer DefinerOf(const Symbol& symbol) {
   const Definition& definition = symbol.definition();
   std::string space = PackageOf(symbol);
+  const bool is_c = IsCFamily(symbol.document->language());
+  const Symbol host = is_c ? HostInC(symbol) : symbol;
+  const bool may_be_friend = is_c && definition.kind == SymbolKind::kFunction;
+  const bool is_tag = is_c && IsTag(definition);
   const Definition* holder = HolderOfExtension(symbol);
   const std::string container =
-      holder == &definition
-          ? ""
-          : ContainerOf(*symbol.outline, holder ? *holder : definition, symbol.document->text());
+      holder == &definition ? ""
+                            : ContainerOf(*symbol.outline, holder ? *holder : host.definition(),
+                                          symbol.document->text());
   if (!space.empty() && !container.empty()) space += '.';
   return {.path = symbol.path(),
           .offset = definition.name.begin,
           .language = symbol.document->language(),
           .kind = definition.kind,
           .space = space + container,
-          .exported = definition.exported,
+          // A class that its outer class only declares is as visible as that declaration.
+          .exported = definition.exported || (is_tag && !definition.owner.empty()),
           .declaration_only = definition.declaration_only,
-          .is_nested = holder == nullptr && IsNested(symbol),
+          .is_nested = holder == nullptr && !may_be_friend && IsNested(host),
           .in_module = !symbol.outline->imports.empty() ||
-                       std::ranges::any_of(symbol.outline->definitions, &Definition::exported)};
+                       std::ranges::any_of(symbol.outline->definitions, &Definition::exported),
+          .is_tag = is_tag};
 }
 
 // The `impl` blocks and extensions that are named after `type`.
@@ -78,6 +108,13 @@ std::vector<Symbol> ExtensionsIn(const Outlined& file, std::string_view type) {
 }
 
 }  // namespace
+
+bool IsTag(const Definition& definition) {
+  const SymbolKind kind = definition.kind;
+  return (kind == SymbolKind::kStruct || kind == SymbolKind::kUnion || kind == SymbolKind::kEnum ||
+          kind == SymbolKind::kClass) &&
+         definition.name.begin < definition.signature.end;
+}
 
 const Unit& Unit::Prelude(Language language) {
   // Never destroyed, as other threads may still be resolving at exit.
@@ -181,15 +218,19 @@ const std::vector<std::string>& Program::GlobalImporters() {
   return *global_importers_;
 }
 
-const std::vector<std::string>& Program::IncludesOf(const std::string& path) {
+const Includes& Program::IncludesOf(const std::string& path) {
   {
     const std::lock_guard lock(mutex_);
     if (const auto known = includes_.find(path); known != includes_.end()) return known->second;
   }
-  std::vector<std::string> included;
+  Includes included;
   if (const UnitPtr unit = Open(path)) {
     for (const Import& import : unit->file().outline->imports) {
-      std::ranges::copy(modules_.ModuleOf(unit->file(), import).files, back_inserter(included));
+      const Module& module = modules_.ModuleOf(unit->file(), import);
+      std::ranges::copy(module.files, back_inserter(included.files));
+      if (!module.found() && !module.external) {
+        included.unsettled.emplace_back(import.source.In(unit->file().document->text()));
+      }
     }
   }
   const std::lock_guard lock(mutex_);

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "index/binding/dialect.h"
@@ -55,6 +56,16 @@ struct Definer {
   bool is_nested = false;
   // Its file imports or exports something.
   bool in_module = false;
+  bool is_tag = false;
+};
+
+// Whether C names it after `struct`, `union` or `enum`, which it does not a typedef of those.
+bool IsTag(const Definition& definition);
+
+struct Includes {
+  std::vector<std::string> files;
+  // As written: those that may be in the workspace, but lead to no one file.
+  std::vector<std::string> unsettled;
 };
 
 // The name of the kNamespace that a file's top level is part of.
@@ -76,8 +87,7 @@ class Program {
 
   // The definitions of `name` under `folder`, in order of path.
   const std::vector<Definer>& DefinersOf(std::string_view name, std::string_view folder);
-  // The files that a file's imports lead to.
-  const std::vector<std::string>& IncludesOf(const std::string& path);
+  const Includes& IncludesOf(const std::string& path);
   // The files that have a `global using`, in order of path.
   const std::vector<std::string>& GlobalImporters();
 
@@ -90,7 +100,7 @@ class Program {
   LruCache<Unit> units_{96 << 20};
   std::mutex mutex_;
   std::map<std::pair<std::string, std::string>, std::vector<Definer>> definers_;
-  std::map<std::string, std::vector<std::string>> includes_;
+  std::unordered_map<std::string, Includes> includes_;
   std::optional<std::vector<std::string>> global_importers_;
 };
 

@@ -41,6 +41,7 @@ const Unit* Resolver::Open(std::string_view path) {
 const Unit* Resolver::Adopt(const Outlined& file) {
   const auto [entry, is_new] = units_.try_emplace(file.document->path());
   if (is_new) entry->second = program_.Adopt(file);
+  if (subject_ == nullptr) subject_ = entry->second.get();
   return entry->second.get();
 }
 
@@ -71,6 +72,10 @@ Meaning Resolver::MeaningOf(const Unit& unit, ExprId use) {
     return meaning;
   }
   meaning = Refer(unit, use, expr.spaces);
+  if (unit.language() == Language::kCpp && expr.op == binding::Op::kName &&
+      expr.call != binding::kUnknown) {
+    LookByArguments(unit, expr, meaning);
+  }
   if (expr.call != binding::kUnknown) {
     ChooseOverload(unit, expr.call, meaning);
   } else if (is_closed) {

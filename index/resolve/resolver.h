@@ -14,6 +14,7 @@
 #include <optional>
 #include <tuple>
 
+#include "index/resolve/includes.h"
 #include "index/resolve/program.h"
 #include "index/resolve/value.h"
 
@@ -90,6 +91,7 @@ class Resolver {
   // The members that `type` has by itself, without inheriting them.
   std::vector<Denotation> OwnMembers(const Value& type, std::string_view name, Spaces spaces);
   Meaning MembersOf(const Values& receivers, std::string_view name, Spaces spaces);
+  IncludeWalk& WalkFrom(const Unit& unit);
 
  private:
   friend class ClosedLookup;
@@ -113,8 +115,16 @@ class Resolver {
   Values FindModule(const Unit& from, std::string_view specifier);
   Meaning LookInModule(const Value& module, std::string_view name, Spaces spaces);
   Meaning LookInNamespace(const Value& space, std::string_view name, Spaces spaces);
-  void PreferIncluded(const Unit& from, std::vector<const Definer*>& definers);
   std::string_view Join(std::string_view outer, std::string_view separator, std::string_view inner);
+
+  // c_lookup.cc
+  Meaning LookInCNamespace(const Value& space, std::string_view name, Spaces spaces);
+  // Returns whether those that are left are rivals.
+  bool KeepVisible(const Unit& from, std::vector<const Definer*>& definers);
+  // Changes nothing, and returns false, if none is included.
+  bool KeepIncluded(const Unit& from, std::vector<const Definer*>& definers, bool& rivals);
+  // Adds the functions in the namespaces of the arguments that `name` is called with.
+  void LookByArguments(const Unit& unit, const binding::Expr& name, Meaning& meaning);
 
   // members.cc
   Meaning MembersOf(const Value& receiver, std::string_view name, Spaces spaces);
@@ -157,6 +167,8 @@ class Resolver {
   void ChooseOverload(const Unit& unit, ExprId call, Meaning& meaning);
 
   Program& program_;
+  // The first file to be adopted, which is the one that the questions are about.
+  const Unit* subject_ = nullptr;
   absl::flat_hash_map<std::string, UnitPtr> units_;
   std::deque<std::string> spellings_;
   int depth_ = 0;
@@ -166,7 +178,7 @@ class Resolver {
   absl::flat_hash_map<std::pair<const Unit*, ExprId>, Values> values_;
   absl::flat_hash_map<std::tuple<const Unit*, ExprId, Spaces>, Meaning> meanings_;
   absl::flat_hash_map<std::tuple<const Unit*, ScopeId, std::string_view, Spaces>, Meaning> lent_;
-  absl::flat_hash_map<const Unit*, absl::flat_hash_map<std::string, int>> include_depths_;
+  std::map<const Unit*, IncludeWalk> walks_;
 };
 
 class Resolver::Descent {

@@ -5,8 +5,6 @@
 namespace tandem::syntax::c {
 namespace {
 
-constexpr size_t kMaxOldStyleParameters = 200;
-
 // Each method takes the index of a token, deals with what starts there, and returns the index of
 // the first token that it left.
 class Abridger {
@@ -37,24 +35,14 @@ class Abridger {
   };
 
   bool InBody() const { return !blocks_.empty() && blocks_.back().kind == Block::kBody; }
-  bool AtEnd(size_t i) const { return i >= tokens_.size() || tokens_[i].closes(); }
   size_t Next(size_t i) const {
     return tokens_.IsWord(i - 1) ? std::max(tokens_.Skip(i), words_.SkipAngles(i))
                                  : tokens_.Skip(i);
   }
 
-  // Whether a new declaration starts here, although the last one has not ended.
-  bool BreaksOff(size_t i) const {
-    if (AtEnd(i)) return true;
-    if (!tokens_[i].starts_line || !tokens_.IsAny(i, "w~")) return false;
-    const WordClass word = words_.ClassOf(i);
-    return tokens_[i - 1].mended || words_.FollowsBlankLine(i) || word == WordClass::kSpecifier ||
-           (word == WordClass::kOpening && !tokens_.IsAny(i - 1, "S.A"));
-  }
-
   // After a function's parameters, a line that is not indented further is no continuation.
   bool LeavesFunction(size_t i) const {
-    return BreaksOff(i) ||
+    return words_.BreaksOff(i) ||
            (tokens_[i].starts_line && tokens_.IsAny(i, "w~") && tokens_.IndentOf(i) <= indent_ &&
             !IsMacroLike(tokens_.Word(i)) && !tokens_.IsAny(i - 1, ":,A") &&
             !IsOneOf(tokens_.Word(i),
@@ -62,7 +50,7 @@ class Abridger {
   }
 
   size_t FindEnd(size_t i, std::string_view terminators) const {
-    while (!tokens_.IsAny(i, terminators) && !BreaksOff(i)) i = Next(i);
+    while (!tokens_.IsAny(i, terminators) && !words_.BreaksOff(i)) i = Next(i);
     return i;
   }
 
@@ -126,33 +114,14 @@ class Abridger {
     return i;
   }
 
-  // The end of a macro's use that stands for whole declarations, or `i` if there is none.
-  size_t SkipMacroStatement(size_t i) const {
-    if (!words_.IsIdentifier(i) || tokens_.Word(i) == ClassName()) return i;
-    const std::string_view word = tokens_.Word(i);
-    const bool is_called = tokens_.Is(i + 1, '(');
-    const size_t end = is_called ? tokens_.Skip(i + 1) : i + 1;
-    if (!is_called && !IsMacroLike(word)) return i;
-    const bool is_alone = tokens_[end].starts_line && !tokens_.IsAny(end, "{(*:");
-    const bool is_marker = word.find("BEGIN") != word.npos || word.find("_END") != word.npos ||
-                           word.starts_with("Q_") || word.find("DIAGNOSTIC") != word.npos;
-    const bool is_decoration =
-        words_.ClassOf(i) == WordClass::kLikelyAttribute || word.starts_with("__");
-    const bool is_type = words_.IsIdentifier(end) && tokens_.Is(end + 1, '(') &&
-                         words_.ClassOf(end) == WordClass::kPlain && tokens_.Word(end) != word;
-    const bool stands_apart =
-        is_marker || words_.FollowsBlankLine(end) ||
-        (!is_decoration && !is_type && (is_called || tokens_[end].after_omission));
-    return AtEnd(end) || words_.ClassOf(end) == WordClass::kOpening || (is_alone && stands_apart)
-               ? end
-               : i;
-  }
-
   std::string_view ClassName() const { return blocks_.empty() ? "" : blocks_.back().class_name; }
 
   size_t Declaration(size_t first) {
     if (!tokens_.IsAny(first, "wS~[")) return Drop(first, tokens_.Skip(first));
-    if (const size_t end = SkipMacroStatement(first); end > first) return Drop(first, end);
+    if (const size_t end = words_.SkipMacroStatement(first);
+        end > first && tokens_.Word(first) != ClassName()) {
+      return Drop(first, end);
+    }
     indent_ = tokens_[first].starts_line ? tokens_.IndentOf(first) : 0;
     const std::string_view word = tokens_.Word(first);
     if (const size_t colon = tokens_.IsWord(first + 1) ? first + 2 : first + 1;
@@ -183,7 +152,7 @@ class Abridger {
     while (tokens_.Word(i) == "template" && words_.SkipAngles(i + 1) > i + 1) {
       const size_t end = words_.SkipAngles(i + 1);
       out_.Drop(i + 2, end - 1);
-      i = Drop(end, SkipRequiresClause(end));
+      i = Drop(end, words_.SkipRequiresClause(end));
     }
     const bool is_alias = tokens_.Word(i) == "using" && tokens_.IsAny(i + 2, "=[w") &&
                           !IsOneOf(tokens_.Word(i + 1), {"namespace", "typename", "enum"});
@@ -198,26 +167,6 @@ class Abridger {
     out_.Hollow(Drop(close, close + 1));
     const size_t i = FunctionTail(tokens_.Skip(close + 1));
     return tokens_.Is(i, '{') ? Enter(Block::kBody, i) : Terminate(i);
-  }
-
-  size_t SkipRequiresClause(size_t i) const {
-    if (tokens_.Word(i) != "requires") return i;
-    do {
-      i += tokens_.IsWord(i) ? 1 : 2;
-      if (tokens_.Is(i, '!')) ++i;
-      if (tokens_.Word(i) == "requires") {
-        i = tokens_.Skip(tokens_.Is(i + 1, '(') ? tokens_.Skip(i + 1) : i + 1);
-        continue;
-      }
-      if (tokens_.Is(i, Token::kScope)) ++i;
-      while (!AtEnd(i)) {
-        i = words_.SkipAngles(tokens_.Skip(i));
-        if (tokens_.Is(i, '(')) i = tokens_.Skip(i);
-        if (!tokens_.Is(i, Token::kScope)) break;
-        ++i;
-      }
-    } while (tokens_.IsAny(i, "&|") && tokens_.IsAny(i + 1, "&|"));
-    return i;
   }
 
   size_t Namespace(size_t first, size_t name) {
@@ -286,7 +235,7 @@ class Abridger {
 
   // From a comma, or from after the body of a class.
   size_t Declarators(size_t i, bool needs_name) {
-    const bool lacks_semicolon = BreaksOff(i) || words_.ClassOf(i) == WordClass::kBuiltin ||
+    const bool lacks_semicolon = words_.BreaksOff(i) || words_.ClassOf(i) == WordClass::kBuiltin ||
                                  words_.ClassOf(i) == WordClass::kClassKey;
     if (lacks_semicolon) return Terminate(i);
     do {
@@ -333,29 +282,15 @@ class Abridger {
     return end;
   }
 
-  // The opening brace after the declarations of parameters in old C, or `i` if there are none.
-  size_t SkipOldStyleParameters(size_t i) const {
-    const size_t list = tokens_[i - 1].partner;
-    if (words_.is_cpp() || !tokens_.IsWord(i) || !tokens_.Is(i - 1, ')') ||
-        words_.HoldsParameters(list)) {
-      return i;
-    }
-    size_t end = i;
-    while (end - i < kMaxOldStyleParameters && !AtEnd(end) && !tokens_.Is(end, '{')) {
-      end = tokens_.Skip(end);
-    }
-    return tokens_.Is(end, '{') && tokens_.Is(end - 1, ';') ? end : i;
-  }
-
   // Stops at the body, at a comma or at the end.
   size_t FunctionTail(size_t first) {
-    size_t i = SkipOldStyleParameters(first);
+    size_t i = words_.SkipOldStyleParameters(first);
     while (!tokens_.IsAny(i, "{;,=:") && !LeavesFunction(i)) {
       if (tokens_.Is(i, Token::kArrow)) {
         out_.Drop(first, i);
         first = i = TrailingType(i + 1);
       } else {
-        i = std::max(Next(i), SkipRequiresClause(i));
+        i = std::max(Next(i), words_.SkipRequiresClause(i));
       }
     }
     out_.Drop(first, i);

@@ -29,7 +29,11 @@ class Head {
   Form form() const { return form_; }
   // After the name and parameters; for a class, its opening brace.
   size_t end() const { return end_; }
+  // With its qualifiers, or the brackets of `(*name)`. Empty for a class that has none.
+  size_t name_first() const { return parts_.back().first; }
+  size_t name_end() const { return parts_.back().end; }
   // Of a class.
+  size_t class_key() const { return parts_[parts_.size() - 2].first; }
   std::string_view name() const { return class_name_; }
   bool is_enum() const { return is_enum_; }
   bool is_typedef() const;
@@ -66,7 +70,7 @@ class Head {
   void AbridgeName(const Part& part, Abridgement& out) const;
   void AbridgeNested(const Part& part, Abridgement& out) const;
 
-  const Words& words_;
+  const Words words_;
   const Tokens& tokens_;
   std::string_view class_name_;
   std::vector<Part> parts_;  // Once the name is chosen, it is the last.

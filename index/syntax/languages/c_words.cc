@@ -15,6 +15,7 @@ namespace {
 using Vocabulary = absl::flat_hash_map<std::string_view, WordClass>;
 
 constexpr int kMaxTemplateArguments = 1000;
+constexpr size_t kMaxOldStyleParameters = 200;
 
 Vocabulary MakeVocabulary(bool is_cpp) {
   Vocabulary vocabulary;
@@ -125,6 +126,64 @@ size_t Words::SkipAngles(size_t i) const {
     }
   }
   return i;
+}
+
+bool Words::BreaksOff(size_t i) const {
+  if (AtEnd(i)) return true;
+  if (!tokens_[i].starts_line || !tokens_.IsAny(i, "w~")) return false;
+  const WordClass word = ClassOf(i);
+  return tokens_[i - 1].mended || FollowsBlankLine(i) || word == WordClass::kSpecifier ||
+         (word == WordClass::kOpening && !tokens_.IsAny(i - 1, "S.A"));
+}
+
+size_t Words::SkipMacroStatement(size_t i) const {
+  if (!IsIdentifier(i)) return i;
+  const std::string_view word = tokens_.Word(i);
+  const bool is_called = tokens_.Is(i + 1, '(');
+  const size_t end = is_called ? tokens_.Skip(i + 1) : i + 1;
+  if (!is_called && !IsMacroLike(word)) return i;
+  const bool is_alone = tokens_[end].starts_line && !tokens_.IsAny(end, "{(*:");
+  const bool is_marker = word.find("BEGIN") != word.npos || word.find("_END") != word.npos ||
+                         word.starts_with("Q_") || word.find("DIAGNOSTIC") != word.npos;
+  const bool is_decoration = ClassOf(i) == WordClass::kLikelyAttribute || word.starts_with("__");
+  const bool is_type = IsIdentifier(end) && tokens_.Is(end + 1, '(') &&
+                       ClassOf(end) == WordClass::kPlain && tokens_.Word(end) != word;
+  const bool stands_apart =
+      is_marker || FollowsBlankLine(end) ||
+      (!is_decoration && !is_type && (is_called || tokens_[end].after_omission));
+  return AtEnd(end) || ClassOf(end) == WordClass::kOpening || (is_alone && stands_apart) ? end : i;
+}
+
+size_t Words::SkipRequiresClause(size_t i) const {
+  if (tokens_.Word(i) != "requires") return i;
+  do {
+    i += tokens_.IsWord(i) ? 1 : 2;
+    if (tokens_.Is(i, '!')) ++i;
+    if (tokens_.Word(i) == "requires") {
+      i = tokens_.Skip(tokens_.Is(i + 1, '(') ? tokens_.Skip(i + 1) : i + 1);
+      continue;
+    }
+    if (tokens_.Is(i, Token::kScope)) ++i;
+    while (!AtEnd(i)) {
+      i = SkipAngles(tokens_.Skip(i));
+      if (tokens_.Is(i, '(')) i = tokens_.Skip(i);
+      if (!tokens_.Is(i, Token::kScope)) break;
+      ++i;
+    }
+  } while (tokens_.IsAny(i, "&|") && tokens_.IsAny(i + 1, "&|"));
+  return i;
+}
+
+size_t Words::SkipOldStyleParameters(size_t i) const {
+  const size_t list = tokens_[i - 1].partner;
+  if (is_cpp_ || !tokens_.IsWord(i) || !tokens_.Is(i - 1, ')') || HoldsParameters(list)) {
+    return i;
+  }
+  size_t end = i;
+  while (end - i < kMaxOldStyleParameters && !AtEnd(end) && !tokens_.Is(end, '{')) {
+    end = tokens_.Skip(end);
+  }
+  return tokens_.Is(end, '{') && tokens_.Is(end - 1, ';') ? end : i;
 }
 
 }  // namespace c

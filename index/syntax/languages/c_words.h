@@ -43,8 +43,17 @@ class Words {
   bool HoldsParameters(size_t i) const;
   // The index after the template arguments that open at `i`, or `i` if none do.
   size_t SkipAngles(size_t i) const;
+  // Whether a new declaration starts here, although the last one has not ended.
+  bool BreaksOff(size_t i) const;
+  // The end of a macro's use that stands for whole declarations, or `i` if there is none.
+  size_t SkipMacroStatement(size_t i) const;
+  size_t SkipRequiresClause(size_t i) const;
+  // The opening brace after the declarations of parameters in old C, or `i` if there are none.
+  size_t SkipOldStyleParameters(size_t i) const;
 
  private:
+  bool AtEnd(size_t i) const { return i >= tokens_.size() || tokens_[i].closes(); }
+
   const Tokens& tokens_;
   bool is_cpp_;
 };
