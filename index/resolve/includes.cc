@@ -13,7 +13,7 @@ bool IsHeader(std::string_view path) {
 bool IncludeWalk::Reaches(std::string_view path) {
   while (!reached_.contains(path)) {
     if (next_ == queue_.size() || program_.search().OutOfTime()) return false;
-    const Includes& includes = program_.IncludesOf(*queue_[next_++]);
+    const IncludedFiles& includes = program_.IncludesOf(*queue_[next_++]);
     for (const std::string& file : includes.files) {
       if (reached_.insert(file).second) queue_.push_back(&file);
     }

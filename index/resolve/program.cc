@@ -218,12 +218,12 @@ const std::vector<std::string>& Program::GlobalImporters() {
   return *global_importers_;
 }
 
-const Includes& Program::IncludesOf(const std::string& path) {
+const IncludedFiles& Program::IncludesOf(const std::string& path) {
   {
     const std::lock_guard lock(mutex_);
     if (const auto known = includes_.find(path); known != includes_.end()) return known->second;
   }
-  Includes included;
+  IncludedFiles included;
   if (const UnitPtr unit = Open(path)) {
     for (const Import& import : unit->file().outline->imports) {
       const Module& module = modules_.ModuleOf(unit->file(), import);

@@ -62,7 +62,7 @@ struct Definer {
 // Whether C names it after `struct`, `union` or `enum`, which it does not a typedef of those.
 bool IsTag(const Definition& definition);
 
-struct Includes {
+struct IncludedFiles {
   std::vector<std::string> files;
   // As written: those that may be in the workspace, but lead to no one file.
   std::vector<std::string> unsettled;
@@ -87,7 +87,7 @@ class Program {
 
   // The definitions of `name` under `folder`, in order of path.
   const std::vector<Definer>& DefinersOf(std::string_view name, std::string_view folder);
-  const Includes& IncludesOf(const std::string& path);
+  const IncludedFiles& IncludesOf(const std::string& path);
   // The files that have a `global using`, in order of path.
   const std::vector<std::string>& GlobalImporters();
 
@@ -100,7 +100,7 @@ class Program {
   LruCache<Unit> units_{96 << 20};
   std::mutex mutex_;
   std::map<std::pair<std::string, std::string>, std::vector<Definer>> definers_;
-  std::unordered_map<std::string, Includes> includes_;
+  std::unordered_map<std::string, IncludedFiles> includes_;
   std::optional<std::vector<std::string>> global_importers_;
 };
 
