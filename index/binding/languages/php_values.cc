@@ -146,7 +146,15 @@ ExprId PhpBinder::LowerValue(Node node) {
     case Id("name"):
     case Id("qualified_name"):
     case Id("relative_name"):
-      return Qualified(node.text(), node.begin(), kConstant);
+      // A call that is still being typed is parsed as a constant and an error.
+      return Qualified(node.text(), node.begin(),
+                       out_.text[node.end()] == '(' ? Spaces{space::kCallable} : kConstant);
+    case Id("ERROR"):
+      // Nothing tells what a stray name is, so it is left unresolved.
+      for (const Node child : node.Children()) {
+        if (!IsName(child)) Bind(child);
+      }
+      return kUnknown;
     case Id("null"):
     case Id("boolean"):
       return Nothing();

@@ -110,6 +110,15 @@ TEST(PhpReferences, FindCallsOfAConstructor) {
   )");
 }
 
+TEST(PhpReferences, KeepACallThatIsStillBeingTyped) {
+  ExpectReferences(R"(
+    //- a.php
+    <?php function ^total() {}
+    //- b.php
+    <?php $sum = [?total?](
+  )");
+}
+
 TEST(PhpReferences, FindGlobalsOnlyWhereTheyAreDeclared) {
   ExpectReferences(R"(
     //- a.php
