@@ -9,9 +9,9 @@ const LEAST_SHARE = 0.7;
 const DEFINITION = /\b(def|class|fn|func|function|struct|enum|type|define)\b|^\w.*\(/;
 // Other definitions whose last word, which is the one that drift changes, is their name.
 const ENDING_IN_NAME = [
-  /^[\w ]*\b(namespace|interface|trait|impl|mod) [\w.:$]+ ?[{;]\W*$/,
+  /^[\w @]*\b(namespace|interface|trait|impl|mod) [\w.:$]+ ?[{;]\W*$/,
   /^[\w ]*\bconst(expr)? [^=(]*\w =\W*$/,
-  /^\s*get \w+\(\) \{\s*$/,
+  /^\s*(public|protected|private|static|void|get) [^=(]*\((\) \{)?\s*$/,
 ];
 
 const oldLines = (body) => body.filter(({ mark }) => mark !== '+').map(({ text }) => text);
