@@ -67,6 +67,8 @@ Callers FindCallers(Search& search, ModuleFinder& modules, const std::vector<See
   for (const Seed& seed : seeds) add({.symbol = seed.candidate.symbol, .seed = &seed});
 
   Callers callers;
+  // A getter and its setter have the same uses.
+  std::set<std::tuple<std::string, uint32_t, bool>> listed;
   size_t beyond = 0;
   for (size_t i = 0; i < steps.size(); ++i) {
     const Step step = steps[i];
@@ -95,7 +97,8 @@ Callers FindCallers(Search& search, ModuleFinder& modules, const std::vector<See
       const bool is_collected =
           HasTestName(use.file.document->path()) || (caller && IsInlineTest(*caller));
       if (caller && is_linked && !is_collected) add({*caller, step.depth + 1, proven});
-      if (is_listed || IsInTest(use)) {
+      const bool is_new = listed.emplace(use.file.document->path(), use.range.begin, proven).second;
+      if (is_new && (is_listed || IsInTest(use))) {
         callers.reaches.push_back({std::move(use), step.symbol, step.depth, proven, removed});
       }
     }

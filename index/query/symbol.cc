@@ -29,7 +29,9 @@ bool IsAuxiliaryPath(std::string_view path) {
   constexpr auto kFolders = std::to_array<std::string_view>(
       {"test", "tests", "__tests__", "testdata", "testing", "spec", "fixtures", "example",
        "examples", "samples", "bench", "benches", "benchmarks", "vendor", "third_party"});
-  for (std::string_view folder = ParentOf(path); !folder.empty(); folder = ParentOf(folder)) {
+  // What lies below src/main is a package's name, such as com.example.
+  for (std::string_view folder = ParentOf(path).substr(0, path.find("src/main/")); !folder.empty();
+       folder = ParentOf(folder)) {
     if (std::find(kFolders.begin(), kFolders.end(), NameOfFile(folder)) != kFolders.end())
       return true;
   }

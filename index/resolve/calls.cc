@@ -193,6 +193,19 @@ Arguments Resolver::Infer(const Value& function, const Call& call, size_t until)
     });
     if (is_generic) Unify(wanted, Evaluate(call.unit, call.arguments[i]), inferred, 0);
   }
+  Arguments implied;
+  if (until < call.arguments.size() && call.expected != binding::kUnknown) {
+    Unify(Inside(function, FunctionOf(function).result), Evaluate(call.unit, call.expected),
+          implied, 0);
+  }
+  // What could not be inferred may be any subtype of its bound.
+  for (const std::string_view name : FunctionOf(function).type_parameters) {
+    if (FindArgument(inferred, name) != nullptr) continue;
+    const Values* known = FindArgument(implied, name);
+    const bool is_given =
+        function.arguments != nullptr && FindArgument(*function.arguments, name) != nullptr;
+    if (!is_given) inferred.push_back({name, known != nullptr ? *known : Unknown()});
+  }
   return inferred;
 }
 

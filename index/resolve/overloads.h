@@ -12,7 +12,8 @@ struct Call {
   Call(const Unit& in, ExprId call)
       : unit(in),
         callee(in.bindings().exprs[call].operand),
-        arguments(in.bindings().ListOf(in.bindings().exprs[call])) {}
+        arguments(in.bindings().ListOf(in.bindings().exprs[call])),
+        expected(in.bindings().exprs[call].index) {}
 
   // Empty unless the argument is passed by name.
   std::string_view NameAt(size_t i) const;
@@ -21,6 +22,8 @@ struct Call {
   const Unit& unit;
   ExprId callee;
   std::span<const ExprId> arguments;
+  // The type that its place calls for.
+  ExprId expected;
 };
 
 const binding::Function& FunctionOf(const Value& function);

@@ -30,10 +30,11 @@ class Substitution {
     for (const Value& value : values) {
       const Values* given =
           value.Is(Kind::kParameter) ? FindArgument(arguments_, value.name) : nullptr;
-      if (given == nullptr || (!IsKnown(*given) && IsKnown(Bounded({value})))) {
+      if (given == nullptr) {
         Include(result, Inside(value, depth));
         continue;
       }
+      if (!IsKnown(*given)) Include(result, Bounded({value}));
       for (Value replacement : *given) {
         replacement.level += value.level;
         Include(result, replacement);

@@ -11,6 +11,8 @@ using Result = Impact::Result;
 
 // References are what most callers came for.
 constexpr size_t kReferencesPerTurn = 3;
+// Most files that import a symbol's file want something else from it.
+constexpr size_t kImportersOfSymbol = 8;
 
 std::string PlaceOf(const std::string& path, uint32_t line) {
   return fmt::format("{}:{}", ShownPath(path), line + 1);
@@ -30,19 +32,35 @@ std::string HeadingOf(const Impact::Reference& reference) {
                      reference.certain ? "" : " (confidence low)");
 }
 
+auto KeyOf(const Impact::Reference& use) {
+  return std::tie(use.path, use.enclosing, use.symbol, use.via, use.depth, use.certain);
+}
+
 std::string ReferencesText(const Result& result) {
-  if (result.references.total == 0) return result.subjects.total == 0 ? "" : "No uses.\n";
+  if (result.references.total == 0)
+    return result.subjects.total == 0
+               ? ""
+               : "No uses in code. grep would find any in strings and templates.\n";
   std::string text;
   std::string heading;
-  for (const Impact::Reference& use : result.references.items) {
+  const std::vector<Impact::Reference>& uses = result.references.items;
+  for (size_t i = 0; i < uses.size();) {
+    const Impact::Reference& use = uses[i];
     if (std::string next = HeadingOf(use); next != heading) text += heading = std::move(next);
-    const bool names_symbol = use.depth > 1 || (use.context.empty() && !result.about.empty());
-    const std::string row = fmt::format(
-        "{}{}{}{}{}\n", PlaceOf(use.path, use.position.line),
-        use.enclosing.empty() ? "" : " in " + use.enclosing,
-        names_symbol ? " uses " + use.symbol : "", use.via.empty() ? "" : ", via " + use.via,
-        use.context.empty() || use.depth > 1 ? "" : ": " + use.context);
-    if (!text.ends_with('\n' + row)) text += row;
+    const bool shows_line = use.depth == 1 && !use.context.empty();
+    // Uses that would read alike share a row.
+    text += PlaceOf(use.path, use.position.line);
+    for (++i; i < uses.size() && KeyOf(uses[i]) == KeyOf(use); ++i) {
+      const uint32_t line = uses[i].position.line;
+      if (line == uses[i - 1].position.line) continue;
+      if (shows_line) break;
+      text += fmt::format(",{}", line + 1);
+    }
+    const bool names_symbol = use.depth > 1 || (!shows_line && !result.about.empty());
+    text += fmt::format("{}{}{}{}\n", use.enclosing.empty() ? "" : " in " + use.enclosing,
+                        names_symbol ? " uses " + use.symbol : "",
+                        use.via.empty() ? "" : ", via " + use.via,
+                        shows_line ? ": " + use.context : "");
   }
   return text;
 }
@@ -97,6 +115,11 @@ std::string Impact::Result::ToText() const {
   }
   std::vector<std::string> paths;
   for (const Importer& importer : importers.items) paths.push_back(ShownPath(importer.path));
+  if (about.empty() && paths.size() > kImportersOfSymbol) {
+    paths.resize(kImportersOfSymbol);
+    paths.push_back(
+        fmt::format("and {} more; pass just the path for all", importers.total - paths.size()));
+  }
   if (!paths.empty()) text += fmt::format("Imported by: {}\n", Join(paths, ", "));
   if (subjects.total > 0 || tests.total > 0)
     text += tests.total == 0 ? "No tests were found to reach it.\n" : "Tests:\n";

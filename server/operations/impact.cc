@@ -123,7 +123,11 @@ std::vector<Impact::Test> TestsOf(Search& search, ModuleFinder& modules, const S
   std::vector<Impact::Test> tests;
   std::set<std::string> seen;
   const auto add = [&](const std::string& path, std::string reason, bool certain) {
-    if (seen.insert(path).second) tests.push_back({path, std::move(reason), certain});
+    // Where runners go by a file's name, one without it is a helper.
+    const Language language = LanguageOfPath(path);
+    const bool is_helper =
+        (language == Language::kPython || language == Language::kGo) && !HasTestName(path);
+    if (!is_helper && seen.insert(path).second) tests.push_back({path, std::move(reason), certain});
   };
   for (const std::string& path : start.tests)
     add(path, start.inside ? "is a test itself" : "has changed", true);
@@ -207,6 +211,7 @@ StatusOr<Impact::Result> Handle(Context& context, const Impact::Params& params) 
     if (start.seeds[i].removed) continue;
     const Candidate& subject = start.seeds[i].candidate;
     for (const Relative& relative : FindRelatives(search, modules, subject)) {
+      if (start.inside && IsWithin(relative.symbol.path(), *start.inside)) continue;
       Append(result.relatives, params.limit, [&] {
         return Impact::Relative{relative.symbol.path(),          relative.symbol.Line(),
                                 relative.symbol.QualifiedName(), NameOf(relative.relation),

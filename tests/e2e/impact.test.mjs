@@ -36,7 +36,7 @@ test('callers go to a depth, and tests are found beyond it', async (t) => {
 test('a symbol has no uses only if none of its name is unresolved', async (t) => {
   const ws = workspace(t, SHOP);
   const agent = await ws.agent();
-  assert.match(await agent.text('impact', { symbol: 'unused' }), /No uses\./);
+  assert.match(await agent.text('impact', { symbol: 'unused' }), /No uses in code/);
   ws.write({ 'plugin.py': 'def run(module):\n    module.unused()\n' });
   assert.match(await agent.text('impact', { symbol: 'unused' }), /low\):\nplugin.py:2 in run/);
 });

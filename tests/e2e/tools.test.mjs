@@ -80,7 +80,7 @@ test('pages of symbols add up to the whole', async (t) => {
   assert.deepEqual(paged, (await agent.data('symbols', { query: 'common' })).matches);
   assert.deepEqual(
     paged.map(({ kind, confidence }) => `${kind} ${confidence}`),
-    [...Array(5).fill('definition high'), ...Array(5).fill('reference low')],
+    [...Array(5).fill('definition high'), ...Array(5).fill('reference high')],
   );
 });
 

@@ -31,6 +31,17 @@ std::string_view LastPartOf(std::string_view dotted) {
 
 bool PythonBinder::InClassBody() const { return scope_ == class_.scope; }
 
+// What a loop's body assigns, its next round starts with.
+void PythonBinder::CarryAroundLoop(std::string_view name, ExprId value) {
+  Declaration& carried = Declare(Kind::kAssignment, name, kNowhere, kOrdinary);
+  carried.value = value;
+  carried.from = loop_.begin;
+  Bindings::Declarations& all = out_.by_name[std::pair(scope_, name)];
+  auto first_inside = all.end() - 1;
+  while (first_inside != all.begin() && first_inside[-1]->from >= loop_.begin) --first_inside;
+  std::rotate(first_inside, all.end() - 1, all.end());
+}
+
 Declaration* PythonBinder::BindTarget(Node target, ExprId value, uint32_t from) {
   if (target.Is("identifier")) {
     if (!InClassBody()) Name(target, kOrdinary);
@@ -43,6 +54,7 @@ Declaration* PythonBinder::BindTarget(Node target, ExprId value, uint32_t from) 
     if (InClassBody() && out_.exprs[value].op == Op::kCall) {
       value = FirstKnown({CallMember(value, "__get__"), value});
     }
+    if (loop_.scope == scope_) CarryAroundLoop(target.text(), value);
     return &DeclareLocal(target, value, from, kOrdinary);
   }
   if (!target.Is("attribute")) {
@@ -205,6 +217,13 @@ void PythonBinder::BindFunction(Node node, const std::vector<Node>& decorators) 
     }
     const auto branch = EnterBranch(node);
     BindParameters(node["parameters"], function, receiver, kUnknown);
+    // pytest passes each parameter the fixture of its name.
+    if (name.text().starts_with("test") || is_decorated({"fixture"})) {
+      for (const Function::Parameter& parameter : function->parameters) {
+        Use(Add({.op = Op::kMember, .name = parameter.name}),
+            parameter.name.data() - out_.text.data());
+      }
+    }
     BindChildren(node["body"]);
     value = function.expr();
   }
@@ -381,12 +400,14 @@ ExprId PythonBinder::Lower(Node node, ExprId expected) {
       Bind(node["condition"]);
       Bind(node["alternative"]);
       const auto assumed = Assume(Proved(node["condition"], true));
+      const Setting in_loop(loop_, {scope_, node.begin()});
       return Bind(node["body"]);
     }
     case Id("for_statement"): {
       const ExprId element = ElementOf(Bind(node["right"]));
       const auto branch = EnterBranch(node);
       BindTarget(node["left"], element, node["body"].begin());
+      const Setting in_loop(loop_, {scope_, node["body"].begin()});
       Bind(node["body"]);
       return Bind(node["alternative"]);
     }

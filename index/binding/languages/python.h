@@ -22,10 +22,16 @@ class PythonBinder final : public Binder {
     bool has_init = false;
   };
 
+  struct Loop {
+    ScopeId scope = kNoScope;
+    uint32_t begin = 0;
+  };
+
   // python.cc
   ExprId Lower(Node node, ExprId expected) override;
   void LowerPattern(Node node, ExprId value) override;
   Declaration* BindTarget(Node target, ExprId value, uint32_t from);
+  void CarryAroundLoop(std::string_view name, ExprId value);
   ExprId BindAssignment(Node node);
   bool BindTypeVariable(Node name, Node call);
   std::vector<std::string_view> BindTypeParameters(Node list);
@@ -50,6 +56,7 @@ class PythonBinder final : public Binder {
   Narrowings Proved(Node condition, bool outcome, int depth = 0);
 
   Class class_;
+  Loop loop_;
   // The first parameter of the method that the code is in.
   std::string_view receiver_;
   // The names that a function's scope has declared `global` or `nonlocal`.

@@ -35,7 +35,7 @@ class ScriptBinder final : public Binder {
   ExprId LowerValue(Node node, ExprId expected);
   ExprId BindObject(Node node, ExprId expected);
   ExprId BindAssignment(Node node);
-  ExprId BindCallOf(Node node);
+  ExprId BindCallOf(Node node, ExprId expected);
   ExprId BindElement(Node node);
   ExprId Awaited(ExprId value);
   // What `condition` proves if it comes out as `outcome`.

@@ -105,7 +105,7 @@ ExprId ScriptBinder::BindAssignment(Node node) {
   return value;
 }
 
-ExprId ScriptBinder::BindCallOf(Node node) {
+ExprId ScriptBinder::BindCallOf(Node node, ExprId expected) {
   if (const ExprId module = Required(node); module != kUnknown) return module;
   const bool is_new = node.Is("new_expression");
   const Node function = is_new ? node["constructor"] : node["function"];
@@ -113,6 +113,7 @@ ExprId ScriptBinder::BindCallOf(Node node) {
   const ExprId callee = Apply(named, Types(node["type_arguments"].Children()));
   const Node list = node["arguments"];
   const ExprId call = BindCall(callee, list.Is("arguments") ? list.Children() : std::vector{list});
+  if (call != kUnknown) out_.exprs[call].index = expected;
   if (!is_new) {
     // A bound function is still that function.
     const bool is_bound =
@@ -221,7 +222,7 @@ ExprId ScriptBinder::LowerValue(Node node, ExprId expected) {
     }
     case Id("call_expression"):
     case Id("new_expression"):
-      return BindCallOf(node);
+      return BindCallOf(node, expected);
     case Id("instantiation_expression"):
       return Apply(Bind(node.FirstChild()), Types(node["type_arguments"].Children()));
     case Id("object"):

@@ -114,6 +114,33 @@ TEST(PythonReferences, FollowAssignmentsAndTests) {
   )");
 }
 
+TEST(PythonReferences, FollowAnAssignmentAroundALoop) {
+  ExpectReferences(R"(
+    //- a.py
+    class Cat:
+        def ^speak(self): ...
+    class Dog:
+        def speak(self): ...
+    pet = Dog()
+    for _ in "ab":
+        pet.[[speak]]()
+        pet = Dog()
+        pet.speak()
+        pet = Cat()
+  )");
+}
+
+TEST(PythonReferences, OfAFixtureIncludeTheTestsThatMayTakeIt) {
+  ExpectReferences(R"(
+    //- conftest.py
+    @pytest.fixture
+    def ^client(): ...
+    //- test_a.py
+    def test_it([?client?]): client.get()
+    def helper(client): ...
+  )");
+}
+
 TEST(PythonReferences, ListACallThroughABaseAsPossible) {
   ExpectReferences(R"(
     //- a.py

@@ -83,6 +83,17 @@ TEST(ScriptReferences, FollowDeclaredAndInferredTypes) {
   )");
 }
 
+TEST(ScriptReferences, AreNotDroppedForATypeArgumentThatWasNotInferred) {
+  ExpectReferences(R"(
+    //- a.ts
+    class Cat { ^name = "" }
+    interface Maker<T> { make(): T }
+    declare function maker<T extends { name: string }>(setUp: (made: T) => void): Maker<T>;
+    const cats: Maker<Cat> = maker((cat) => cat.[[name]]);
+    maker((pet) => pet.[?name?]);
+  )");
+}
+
 TEST(ScriptReferences, FollowTagsAndGuards) {
   ExpectReferences(R"(
     //- a.ts
