@@ -81,7 +81,7 @@ std::optional<WorkTree> OutermostWorkTree(const std::string& start) {
 }  // namespace
 
 StatusOr<Root> FindRoot(const std::string& start, const std::string& home) {
-  ASSIGN_OR_RETURN(const Root folder, Root::Open(start));
+  ASSIGN_OR_RETURN(Root folder, Root::Open(start));
   const std::string real_home = RealPath(home).value_or(home);
   const auto is_too_wide = [&](const std::string& path) {
     return path == "/" || path == real_home;

@@ -149,7 +149,7 @@ std::vector<ByteRange> BodiesToSkip(Language language, std::string_view text,
 
 StatusOr<BindingsPtr> Bind(Language language, std::string_view text,
                            std::span<const ByteRange> skipped_bodies, const Cancellation& stop) {
-  const auto bindings = std::make_shared<Bindings>(text);
+  auto bindings = std::make_shared<Bindings>(text);
   const syntax::LanguageUnit& unit = syntax::UnitOf(language);
   Tokens tokens;
   if (!unit.is_lexed_by_grammar) tokens = Tokenize(unit.lexical_rules, bindings->text);

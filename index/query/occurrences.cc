@@ -1,5 +1,6 @@
 #include "index/query/occurrences.h"
 
+#include "index/syntax/tokens.h"
 #include "protocol/base/strings.h"
 #include "protocol/base/utf8.h"
 
@@ -22,6 +23,27 @@ StatusOr<std::vector<uint32_t>> OccurrencesIn(const Search& search, const Docume
   }
   ASSIGN_OR_RETURN(const SyntaxTreePtr tree, search.snapshot().TreeOf(document, search.stop()));
   return tree->FindName(document.text(), name);
+}
+
+std::vector<std::string> TemplatesHolding(const Search& search, std::string_view name,
+                                          const std::string& scope) {
+  const auto is_other = [](std::string_view path) {
+    return !syntax::IsOneOf(
+        path.substr(path.rfind('.') + 1),
+        {"vue",   "svelte", "astro", "mdx", "ipynb", "pyx",  "erb", "haml", "jsp",   "cshtml",
+         "razor", "xaml",   "jinja", "j2",  "twig",  "tmpl", "m",   "mm",   "scala", "groovy"});
+  };
+  const Snapshot& snapshot = search.snapshot();
+  std::vector<std::string> paths;
+  snapshot.WithStore([&](const StoreReader& store) {
+    for (const ContentId content : store.Mentioners(name)) {
+      if (store.Content(content).value_or(ContentRecord()).language != Language::kNone) continue;
+      std::ranges::move(snapshot.PathsOf(store, content, scope), std::back_inserter(paths));
+    }
+  });
+  std::erase_if(paths, is_other);
+  std::ranges::sort(paths);
+  return paths;
 }
 
 std::string ContextOf(const Document& document, ByteRange range) {

@@ -18,6 +18,11 @@ std::optional<std::string_view> ReceiverBefore(std::string_view text, uint32_t o
 StatusOr<std::vector<uint32_t>> OccurrencesIn(const Search& search, const Document& document,
                                               std::string_view name);
 
+// The indexed files under `scope` that hold `name` and can hold code, but that no grammar here
+// reads: Vue components, notebooks, server pages and the like. Sorted.
+std::vector<std::string> TemplatesHolding(const Search& search, std::string_view name,
+                                          const std::string& scope);
+
 // The line, or as much of it as is near `range`.
 std::string ContextOf(const Document& document, ByteRange range);
 

@@ -181,6 +181,24 @@ std::string_view NameOf(TestLink link) {
   return kNames[static_cast<size_t>(link)];
 }
 
+std::vector<std::string> TestsThroughImporters(Search& search, ModuleFinder& modules,
+                                               const std::string& path) {
+  constexpr size_t kMostFilesFollowed = 40;
+  absl::flat_hash_set<std::string> seen = {path};
+  std::vector<std::string> tests;
+  size_t followed = 0;
+  for (std::vector<std::string> level = {path}; !level.empty() && tests.empty();) {
+    for (const std::string& file : std::exchange(level, {})) {
+      if (++followed > kMostFilesFollowed || search.OutOfTime()) return tests;
+      for (Importer& importer : FindImporters(search, modules, file)) {
+        if (!seen.insert(importer.path).second) continue;
+        (IsTestPath(importer.path) ? tests : level).push_back(std::move(importer.path));
+      }
+    }
+  }
+  return tests;
+}
+
 TestFinder::TestFinder(Search& search, ModuleFinder& modules) : search_(search), modules_(modules) {
   for (SnapshotFile& file : search.snapshot().Files("")) {
     if (!IsCode(file.language) || file.skip != Skip::kNone) continue;

@@ -37,6 +37,11 @@ struct RelatedTest {
   std::vector<std::string> mentions;
 };
 
+// The tests that import `path` by way of other files, as through a package's index: those of the
+// nearest level that has any.
+std::vector<std::string> TestsThroughImporters(Search& search, ModuleFinder& modules,
+                                               const std::string& path);
+
 // For one query, on one thread.
 class TestFinder {
  public:

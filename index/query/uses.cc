@@ -84,7 +84,10 @@ std::string ReachOf(const Candidate& candidate) {
   const Symbol& symbol = candidate.symbol;
   const Language language = symbol.document->language();
   const Definition& definition = symbol.definition();
-  if (resolve::StandingOf(symbol) == resolve::Standing::kLocal) return symbol.path();
+  // `return { reset }` lets other files call it by that name.
+  const bool may_escape =
+      resolve::CanBeHandedOn(symbol) && CanReferTo(language, Language::kJavaScript);
+  if (resolve::StandingOf(symbol) == resolve::Standing::kLocal && !may_escape) return symbol.path();
   if (language == Language::kGo && definition.visibility != Visibility::kPublic) {
     return std::string(ParentOf(symbol.path()));
   }
@@ -156,6 +159,20 @@ class UseFinder {
     if (symbol.document->language() == Language::kRuby) return Add({"new", scope, true});
     Add({std::string(Symbol{symbol, static_cast<size_t>(parent)}.name()), scope, true,
          Language::kNone, symbol.document->language() == Language::kSwift});
+  }
+
+  // A subclass may inherit the constructor.
+  void AddHeirs(const Outlined& file, const std::vector<Hit>& hits, const Spelling& spelling) {
+    for (const Hit& hit : hits) {
+      const std::optional<Symbol> heir = EnclosingSymbol(file, hit.range.begin);
+      if (!heir || heir->definition().kind != SymbolKind::kClass || hit.defines ||
+          !heir->definition().signature.Contains(hit.range.begin)) {
+        continue;
+      }
+      Spelling inherited = spelling;
+      inherited.name = heir->name();
+      Add(std::move(inherited));
+    }
   }
 
   void AddShortNameOfAttribute(const Symbol& symbol, const std::string& scope) {
@@ -234,18 +251,23 @@ class UseFinder {
       if (alias.kind != Declaration::Kind::kImport) continue;
       const std::string_view source = bindings.exprs[alias.value].name;
       const bool passes_on = IsWholeModule(alias.name) && alias.scope == exports;
-      if ((source != name && !(IsWholeModule(source) && IsWholeModule(name))) ||
-          (alias.name == name && !passes_on) ||
-          judge.Of(unit, alias.value).kind != Verdict::Kind::kProven) {
-        continue;
-      }
+      const bool renames =
+          alias.name != name && (source == name || (IsWholeModule(source) && IsWholeModule(name)));
+      if (!renames && !passes_on) continue;
+      const Verdict verdict = judge.Of(unit, alias.value);
+      // An import that leads nowhere may be of the symbol, and then so may its uses.
+      const bool is_lost = verdict.kind == Verdict::Kind::kPossible && source == name &&
+                           !IsWholeModule(name) && !verdict.is_handed_on && verdict.via.empty();
+      if (is_lost && !passes_on) Add({.name = std::string(alias.name), .scope = unit.path()});
+      if (verdict.kind != Verdict::Kind::kProven && !verdict.is_handed_on) continue;
+      const bool is_member = bindings.scopes[alias.scope].kind == binding::Scope::Kind::kType;
       const bool is_importable =
           exports != binding::kNoScope
               ? alias.scope == exports
               : bindings.scopes[alias.scope].kind == binding::Scope::Kind::kNamespace &&
                     !unit.dialect().submodule_separator.empty();
-      Add({std::string(alias.name), is_importable && !passes_on ? query_.scope : unit.path(),
-           true});
+      Add({std::string(alias.name),
+           (is_importable || is_member) && !passes_on ? query_.scope : unit.path(), true});
     }
   }
 
@@ -308,7 +330,7 @@ class UseFinder {
       const bool may_construct =
           spelling.constructs && unit->bindings().exprs[use].call != binding::kUnknown;
       return verdict.kind == Verdict::Kind::kOther ||
-             (spelling.is_alias && hit.proven < 0 && !may_construct);
+             (spelling.is_alias && hit.proven < 0 && !may_construct && !verdict.is_handed_on);
     });
     FindAliases(*unit, spelling.name, judge);
     FindAccessors(*unit, judge);
@@ -320,6 +342,8 @@ class UseFinder {
   void Visit(resolve::Program& program, const Outlined& file, const Spelling& spelling) {
     if (file.document->language() == spelling.native) return;
     std::vector<Hit> hits = HitsIn(file, spelling.name);
+    if (spelling.is_alias && std::ranges::any_of(query_.candidates, IsConstructor))
+      AddHeirs(file, hits, spelling);
     // An export needs no further mention of the name: `export default function f`.
     const bool may_alias =
         IsWholeModule(spelling.name) || std::ranges::any_of(query_.candidates, [&](auto& each) {

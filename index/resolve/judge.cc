@@ -15,6 +15,29 @@ using Kind = Value::Kind;
 
 // With more namesakes than this, a use that resolves to none is not compared with each.
 constexpr size_t kMostCandidatesCompared = 64;
+constexpr int kLongestHandingOn = 5;
+constexpr size_t kMostHandedAtOnce = 4;
+
+// `Users.filter(email=...)` may name a field, where we cannot tell what the callee does.
+Verdict OfKeyword(Resolver& resolver, const Unit& unit, const Expr& use,
+                  std::span<const Candidate> candidates) {
+  const auto field = std::ranges::find_if(candidates, [](const Candidate& each) {
+    const Definition& definition = each.symbol.definition();
+    return definition.kind == SymbolKind::kProperty && definition.parent != Definition::kNoParent &&
+           each.symbol.outline->definitions[definition.parent].kind == SymbolKind::kClass;
+  });
+  if (field == candidates.end()) return {};
+  const Expr& instance = unit.bindings().exprs[use.operand];
+  if (instance.op != Op::kInstanceOf && instance.op != Op::kUnknown) return {};
+  const Values callees = resolver.Evaluate(unit, instance.operand);
+  const bool is_opaque = std::ranges::any_of(callees, [&](const Value& callee) {
+    if (!callee.Is(Kind::kFunction)) return !callee.Is(Kind::kInstance);
+    const auto& parameters = callee.unit->bindings().functions[callee.index].parameters;
+    return std::ranges::count(parameters, use.name, &binding::Function::Parameter::name) == 0;
+  });
+  if (!is_opaque) return {};
+  return {Verdict::Kind::kPossible, static_cast<size_t>(field - candidates.begin())};
+}
 
 bool IsOurs(const Value& type) { return type.Is(Kind::kInstance) && !type.unit->is_prelude(); }
 
@@ -183,6 +206,11 @@ Standing StandingOf(const Symbol& symbol) {
   return outer == SymbolKind::kNamespace ? Standing::kInNamespace : Standing::kMember;
 }
 
+bool CanBeHandedOn(const Symbol& symbol) {
+  const SymbolKind kind = symbol.definition().kind;
+  return kind == SymbolKind::kFunction || kind == SymbolKind::kMethod || kind == SymbolKind::kClass;
+}
+
 std::optional<Meaning> MeaningAt(Resolver& resolver, const Unit& unit, uint32_t offset) {
   const std::optional<ExprId> use = ExprAt(unit, offset);
   if (!use) return std::nullopt;
@@ -258,6 +286,10 @@ bool Judge::MayReach(const Unit& unit, const Expr& use, const Meaning& meaning,
   }
   if (use.role != Role::kPlain && use.role != Role::kMention) return false;
   if (use.op != Op::kMember) return true;
+  const Expr& holder = unit.bindings().exprs[use.operand];
+  const bool is_global_object =
+      holder.name == "window" || holder.name == "globalThis" || holder.name == "global";
+  if (holder.op == Op::kName && is_global_object && dialect.modules_are_values) return true;
   // It is a member of something that may be a module.
   const bool is_exported = definition.exported || !dialect.submodule_separator.empty() ||
                            IsLentToTable(resolver_, symbol);
@@ -315,6 +347,33 @@ Verdict Judge::ThroughRelative(const Unit& unit, const Expr& use, const Meaning&
   return verdict;
 }
 
+std::optional<size_t> Judge::HandedOn(const Unit& unit, ExprId id, int depth) {
+  if (id == kUnknown || depth > kLongestHandingOn) return std::nullopt;
+  const Expr& expr = unit.bindings().exprs[id];
+  if (expr.op == Op::kNarrowed) return HandedOn(unit, expr.operand, depth + 1);
+  if (expr.op == Op::kCall || expr.op == Op::kEither || expr.op == Op::kFirstKnown) {
+    const std::span<const ExprId> parts = unit.bindings().ListOf(expr);
+    for (const ExprId part : parts.first(std::min(parts.size(), kMostHandedAtOnce))) {
+      if (const std::optional<size_t> held = HandedOn(unit, part, depth + 1)) return held;
+    }
+  }
+  if (expr.op != Op::kName && expr.op != Op::kMember) return std::nullopt;
+  const Meaning meaning = resolver_.MeaningOf(unit, id);
+  for (const Denotation& found :
+       std::span(meaning.found).first(std::min(meaning.found.size(), kMostHandedAtOnce))) {
+    if (const std::optional<size_t> candidate = CandidateAt(found.place)) {
+      return CanBeHandedOn(candidates_[*candidate].symbol) ? candidate : std::nullopt;
+    }
+    if (found.declaration == nullptr) continue;
+    const ExprId value = found.declaration->value;
+    const Op op = found.unit->bindings().exprs[value].op;
+    // An import of a plain name has been followed already.
+    if (found.is_import() && (op == Op::kName || op == Op::kMember)) continue;
+    if (const std::optional<size_t> held = HandedOn(*found.unit, value, depth + 1)) return held;
+  }
+  return std::nullopt;
+}
+
 Verdict Judge::Of(const Unit& unit, ExprId id) {
   const Meaning meaning = resolver_.MeaningOf(unit, id);
   const auto is_ours = [&](const Denotation& found) {
@@ -339,7 +398,13 @@ Verdict Judge::Of(const Unit& unit, ExprId id) {
   const Expr& written = bindings.exprs[id];
   const bool is_double = written.op == Op::kEither || written.op == Op::kFirstKnown;
   const Expr& use = is_double ? bindings.exprs[bindings.ListOf(written).front()] : written;
-  if (use.role == Role::kKeyword) return {};
+  if (use.role == Role::kKeyword) return OfKeyword(resolver_, unit, use, candidates_);
+  if (unit.dialect().modules_are_values && use.role == Role::kPlain &&
+      std::ranges::any_of(candidates_, CanBeHandedOn, &Candidate::symbol)) {
+    if (const std::optional<size_t> held = HandedOn(unit, id, 0)) {
+      return {.kind = Verdict::Kind::kPossible, .candidate = *held, .is_handed_on = true};
+    }
+  }
   if (candidates_.size() > kMostCandidatesCompared) {
     return {meaning.open ? Verdict::Kind::kPossible : Verdict::Kind::kOther};
   }

@@ -19,11 +19,16 @@ struct Verdict {
   size_t candidate = 0;
   // The member that it names instead, if the candidate is reached through that.
   std::string via;
+  // It names a variable or an export that was given the candidate, or something made of it.
+  bool is_handed_on = false;
 };
 
 // From where a symbol can be named, and how.
 enum class Standing { kLocal, kTopLevel, kInNamespace, kMember };
 Standing StandingOf(const Symbol& symbol);
+
+// Whether a variable that is given it stands for it, as for a function, and not just for its value.
+bool CanBeHandedOn(const Symbol& symbol);
 
 // What the name at `offset` denotes; nothing if the binder did not get there.
 std::optional<Meaning> MeaningAt(Resolver& resolver, const Unit& unit, uint32_t offset);
@@ -43,6 +48,8 @@ class Judge {
                 const Symbol& symbol);
   Verdict ThroughRelative(const Unit& unit, const binding::Expr& use, const Meaning& meaning,
                           size_t candidate);
+  // The function or class among the candidates that `expr` holds or wraps.
+  std::optional<size_t> HandedOn(const Unit& unit, ExprId expr, int depth);
   const std::optional<Member>& MemberOf(size_t candidate);
   // c_doubts.cc
   bool MayReachInC(const Unit& unit, const binding::Expr& use, const Meaning& meaning,

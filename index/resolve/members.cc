@@ -163,12 +163,17 @@ Values Resolver::Lineage(const Value& type) {
     const Value next = std::move(pending.back());
     pending.pop_back();
     if (!lineage.empty() && next.IsSameType(type)) continue;
+    const auto is_next = [&](const Value& earlier) { return earlier.IsSameType(next); };
+    const bool is_embedded = next.Is(Kind::kInstance) && next.unit->dialect().embeds_bases;
+    if (is_embedded && std::ranges::any_of(lineage, is_next)) continue;
     // A base that several share comes after them all.
-    std::erase_if(lineage, [&](const Value& earlier) { return earlier.IsSameType(next); });
+    std::erase_if(lineage, is_next);
     lineage.push_back(next);
     if (!next.Is(Kind::kInstance)) continue;
     const Values bases = BasesOf(next);
-    pending.insert(pending.end(), bases.rbegin(), bases.rend());
+    // What is embedded least deeply wins.
+    pending.insert(next.unit->dialect().embeds_bases ? pending.begin() : pending.end(),
+                   bases.rbegin(), bases.rend());
   }
   if (!pending.empty()) lineage.emplace_back();
   return lineage;

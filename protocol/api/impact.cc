@@ -97,6 +97,9 @@ Status Impact::Params::Check() const {
   if (target.given() ? changed : !changed && path.empty()) {
     return Error(ErrorCode::kInvalidInput, "pass one of symbol, symbolId, path and changed");
   }
+  if (target.line && !target.given()) {
+    return Error(ErrorCode::kInvalidInput, "line needs a symbol, or a column, to go with it");
+  }
   if (!base.empty() && !changed)
     return Error(ErrorCode::kInvalidInput, "base goes with changed: true");
   if (depth > kDeepest) return Error(ErrorCode::kLimitExceeded, "depth is at most {}", kDeepest);

@@ -27,6 +27,8 @@ struct Start {
   std::vector<std::string> files;
   // Tests that are themselves among what is asked about.
   std::vector<std::string> tests;
+  // Files that a runner loads for all the tests in their folders.
+  std::vector<std::string> set_ups;
   // Uses under this are no news.
   std::optional<std::string> inside;
 };
@@ -48,6 +50,7 @@ StatusOr<Start> StartOfTarget(Context& context, const Impact::Params& params) {
                  "{} is data or prose, which code does not refer to by name; use grep",
                  api::ShownPath(candidate.symbol.path()));
   }
+  WarnOfTemplates(context, candidate.symbol.name(), "");
   Start start{.seeds = {{candidate}}, .files = {candidate.symbol.path()}};
   for (const Symbol& declaration : candidate.declarations)
     start.files.push_back(declaration.path());
@@ -90,6 +93,7 @@ StatusOr<Start> StartOfChanges(Context& context, const std::string& scope,
     const bool exists = change.kind != ChangedFile::Kind::kDeleted;
     if (exists) start.files.push_back(path);
     if (exists && HasTestName(path)) start.tests.push_back(path);
+    if (NameOfFile(path) == "conftest.py") start.set_ups.push_back(path);
     StatusOr<std::vector<Seed>> seeds = SeedsOfChange(context.search(), change);
     if (!seeds.ok()) context.search().NoteFailure(seeds.status());
     if (seeds.ok()) std::ranges::move(*seeds, std::back_inserter(start.seeds));
@@ -140,6 +144,11 @@ std::vector<Impact::Test> TestsOf(Search& search, ModuleFinder& modules, const S
           proven);
     }
   }
+  for (const std::string& set_up : start.set_ups) {
+    for (const std::string& path : SourcesIn(search.snapshot(), std::string(ParentOf(set_up)))) {
+      if (path.ends_with(".py")) add(path, "is set up by " + api::ShownPath(set_up), false);
+    }
+  }
   TestFinder finder(search, modules);
   // Importing a file says little about one of its symbols, unless nothing better is known.
   const bool wants_importers = tests.empty() || start.inside.has_value();
@@ -155,6 +164,11 @@ std::vector<Impact::Test> TestsOf(Search& search, ModuleFinder& modules, const S
                                             api::ShownPath(path)),
             false);
       }
+    }
+  }
+  for (const std::string& path : tests.empty() ? start.files : std::vector<std::string>()) {
+    for (const std::string& test : TestsThroughImporters(search, modules, path)) {
+      add(test, fmt::format("imports {} by way of other files", api::ShownPath(path)), false);
     }
   }
   return tests;

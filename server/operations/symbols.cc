@@ -132,6 +132,8 @@ StatusOr<api::Symbols::Result> Handle(Context& context, const api::Symbols::Para
                   .filter = filter,
                   .modules_too = !params.target.given()},
                  result.offset - std::min(result.offset, result.total), limit - result.size());
+    if (filter.references && context.caller().kind != Caller::Kind::kEditor)
+      WarnOfTemplates(context, QualifiedName(subject.name).name, subject.scope);
     result.total += uses.total;
     result.proven_uses = uses.proven;
     result.possible_uses = uses.total - uses.proven;

@@ -1,6 +1,7 @@
 #include "server/operations/targets.h"
 
 #include "index/query/fuzzy.h"
+#include "index/query/occurrences.h"
 #include "index/query/symbol_id.h"
 #include "protocol/base/strings.h"
 
@@ -78,6 +79,14 @@ StatusOr<Resolution> ResolveTarget(Context& context, const api::TargetParams& ta
                  EscapeControls(SymbolIdOf(resolution.candidates.front().symbol)));
   }
   return resolution;
+}
+
+void WarnOfTemplates(Context& context, std::string_view name, const std::string& scope) {
+  const std::vector<std::string> paths = TemplatesHolding(context.search(), name, scope);
+  if (paths.empty()) return;
+  context.Warn(fmt::format(
+      "{} also stands in {} that tandem does not parse, such as {}; grep shows where",
+      Abbreviate(name, 100), Count(paths.size(), "file"), api::ShownPath(paths.front())));
 }
 
 Status RequireAny(Context& context, const Resolution& resolution) {

@@ -14,6 +14,9 @@ api::SymbolInfo Describe(const Symbol& symbol);
 StatusOr<Resolution> ResolveTarget(Context& context, const api::TargetParams& target,
                                    const std::string& written_path);
 
+// Call for a reply that lists the uses of `name`, to warn of the templates that hold it.
+void WarnOfTemplates(Context& context, std::string_view name, const std::string& scope);
+
 // Fails with near names if there is no candidate.
 Status RequireAny(Context& context, const Resolution& resolution);
 // Also fails, listing them, if there are several.

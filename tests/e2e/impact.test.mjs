@@ -33,6 +33,20 @@ test('callers go to a depth, and tests are found beyond it', async (t) => {
   assert.deepEqual(uses(far), ['1 total', '2 show', '3 test_show']);
 });
 
+test('what no reference leads to is tested through its importers or its type', async (t) => {
+  const agent = await workspace(t, {
+    'src/retry.ts': 'function wait() {}\nsetInterval(wait);\n',
+    'src/index.ts': 'import "./retry";\n',
+    'test/main.ts': 'import "../src/index";\n',
+    'app.py': 'class App:\n    def __call__(self): self.route()\n    def route(self): pass\n',
+    'test_serving.py': 'from app import App\nApp()()\n',
+    'test_idle.py': 'import app\n',
+  }).agent();
+  const tests = async (symbol) => paths((await agent.data('impact', { symbol })).likelyTests);
+  assert.deepEqual(await tests('wait'), ['test/main.ts']);
+  assert.deepEqual(await tests('route'), ['test_serving.py']);
+});
+
 test('a symbol has no uses only if none of its name is unresolved', async (t) => {
   const ws = workspace(t, SHOP);
   const agent = await ws.agent();
@@ -69,6 +83,9 @@ test('a change is read from git and from unsaved text', async (t) => {
     await agent.text('impact', { changed: true }),
     /Still naming what was removed:\nshop\/views.py:4 in show/,
   );
+  assert.deepEqual(paths((await changed()).likelyTests), ['tests/test_pages.py']);
+  ws.write({ 'tests/conftest.py': 'import shop\n' });
+  assert.equal((await changed()).likelyTests.length, 2);
 });
 
 test('overrides and implementations are listed', async (t) => {

@@ -56,6 +56,15 @@ test('a type that changes in another file changes the answer at once', async (t)
   assert.deepEqual(await references(agent, { symbol: 'Build.run' }), []);
 });
 
+test('a name in a file that is not parsed is owned up to', async (t) => {
+  const files = { ...JOBS, 'page.vue': '<script>start()</script>', 'notes.txt': 'start' };
+  const agent = await workspace(t, files).agent();
+  await agent.data('index');
+  for (const tool of ['symbols', 'impact']) {
+    assert.match(await agent.text(tool, { symbol: 'start' }), /in 1 file .* such as page.vue/);
+  }
+});
+
 test('code of any depth is resolved or left possible', async (t) => {
   const depth = 20_000;
   const agent = await workspace(t, {

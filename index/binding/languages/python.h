@@ -40,7 +40,7 @@ class PythonBinder final : public Binder {
   void BindClass(Node node);
   void BindImport(Node node);
   void BindIf(Node node);
-  void BindCasePattern(Node node);
+  void BindCasePattern(Node pattern);
   bool InClassBody() const;
 
   // python_values.cc

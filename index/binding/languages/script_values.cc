@@ -54,7 +54,8 @@ ExprId ScriptBinder::BindObject(Node node, ExprId expected) {
       if (written.Is("function_expression")) Ignore(written["name"]);
       if (is_shorthand && wanted != kUnknown) Use(Either({wanted, value}), part.begin());
       // `module.exports = { f }` passes `f` on, but TypeScript makes a property of it.
-      const bool passes_on = language_ == Language::kJavaScript && written.text() == key.text();
+      const bool passes_on =
+          language_ == Language::kJavaScript && (is_shorthand || written.Is("identifier"));
       Declare(passes_on ? Kind::kImport : Kind::kVariable, Unquoted(key),
               key.begin() + (key.Is("string") ? 1 : 0), kValueSpaces)
           .value = value;
@@ -78,6 +79,7 @@ ExprId ScriptBinder::BindAssignment(Node node) {
   const bool is_method = object["property"].text() == "prototype";
   // `Cat.prototype.speak = ...` and `app.use = function` add to what is declared elsewhere.
   const bool extends = is_member && IsPath(object) && !object.Is("this") &&
+                       !IsOneOf(object.text(), {"module", "exports", "module.exports"}) &&
                        (is_method || (is_untyped && (is_function || scope_ == kFileScope)));
   ExprId owner = kUnknown;
   if (extends) {

@@ -53,6 +53,18 @@ TEST(GoReferences, FollowTheTypesOfReceivers) {
   )");
 }
 
+TEST(GoReferences, GoToWhatIsEmbeddedLeastDeeply) {
+  ExpectReferences(R"(
+    //- a.go
+    package a
+    type Far struct{ ID int }
+    type Wrap struct{ *Far }
+    type Near struct{ ^ID int }
+    type Both struct{ Wrap; Near }
+    var _, _ = Both{}.[[ID]], Wrap{}.ID
+  )");
+}
+
 TEST(GoReferences, IncludeCallsThroughAnInterfaceThatTheTypeSatisfies) {
   ExpectReferences(R"(
     //- a.go

@@ -163,7 +163,9 @@ TEST(PythonReferences, OfAConstructorAreTheCallsOfItsClass) {
         def ^__init__(self): ...
     class Kitten(Cat):
         def __init__(self): super().[[__init__]]()
+    class Stray(Cat): ...
     cat: Cat = [[Cat]]()
+    [[Stray]](); Kitten()
   )");
 }
 
@@ -176,6 +178,7 @@ TEST(PythonReferences, OfAFieldIncludeItsKeywordArguments) {
     def shift(x): ...
     Point([[x]]=1).[[x]]
     shift(x=1)
+    points.filter([?x?]=1)
   )");
 }
 

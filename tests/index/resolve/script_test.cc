@@ -51,6 +51,52 @@ TEST(ScriptReferences, FollowCommonJs) {
   )");
 }
 
+TEST(ScriptReferences, FollowRenamedAndWholeCommonJsExports) {
+  ExpectReferences(R"(
+    //- run.js
+    module.exports = function ^run() {};
+    //- more.js
+    const [[any]] = require("./run");
+    module.exports = { [[other]]: [[any]] };
+    //- a.js
+    require("./more").[[other]]();
+  )");
+}
+
+TEST(ScriptReferences, OfAFunctionThatIsHandedOnArePossible) {
+  ExpectReferences(R"(
+    //- hook.ts
+    export function useThing() {
+      const ^reset = () => {};
+      return { [[reset]] };
+    }
+    //- a.ts
+    import { useThing } from "./hook";
+    const { [?reset?] } = useThing();
+    [?reset?]();
+    function f(reset: () => void) { reset(); }
+  )");
+  ExpectReferences(R"(
+    //- row.tsx
+    import { memo } from "react";
+    function ^Row() {}
+    export default memo([[Row]]);
+    //- a.tsx
+    import [?Line?] from "./row";
+    const page = <[?Line?] />;
+  )");
+}
+
+TEST(ScriptReferences, ArePossibleThroughALostImportOrTheGlobalObject) {
+  ExpectReferences(R"(
+    //- a.js
+    function ^track() {}
+    //- b.js
+    import { [?track?] as [?log?] } from "./missing";
+    [?log?](); window.[?track?]();
+  )");
+}
+
 TEST(ScriptReferences, TellATypeFromAValueOfItsName) {
   ExpectReferences(R"(
     //- a.ts
