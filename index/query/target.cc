@@ -1,6 +1,7 @@
 #include "index/query/target.h"
 
 #include <algorithm>
+#include <set>
 
 #include "index/query/definitions.h"
 #include "index/query/keys.h"
@@ -233,6 +234,36 @@ StatusOr<Resolution> ResolveInFile(Search& search, const Target& target) {
   return resolution;
 }
 
+// What `Type.member` means where the type only inherits the member.
+std::vector<Candidate> FindInherited(Search& search, const Target& target) {
+  const QualifiedName written(target.name);
+  if (written.qualifiers.empty()) return {};
+  const std::vector<Candidate> namesakes =
+      GroupDeclarations(FindDefinitions(search, written.name, ""));
+  if (namesakes.empty()) return {};
+  ModuleFinder modules(search);
+  resolve::Program program(search, modules, written.name);
+  resolve::Resolver resolver(program);
+  const resolve::Judge judge(resolver, namesakes);
+  std::set<size_t> inherited;
+  for (const Symbol& type : FindDefinitions(search, Join(written.qualifiers, "."), target.scope)) {
+    resolve::Denotation declared{{type.path(), type.definition().name.begin}};
+    if (!resolver.Load(declared) || declared.declaration->kind != binding::Declaration::Kind::kType)
+      continue;
+    const resolve::Values instances =
+        resolver.InstancesIn(*declared.unit, declared.declaration->body);
+    for (const resolve::Denotation& member :
+         resolver.MembersOf(instances, written.name, binding::space::kAny).found) {
+      if (const std::optional<size_t> index = judge.CandidateAt(member.place))
+        inherited.insert(*index);
+    }
+  }
+  std::vector<Candidate> candidates;
+  candidates.reserve(inherited.size());
+  for (const size_t index : inherited) candidates.push_back(namesakes[index]);
+  return candidates;
+}
+
 }  // namespace
 
 StatusOr<Resolution> Resolve(Search& search, const Target& target) {
@@ -240,9 +271,10 @@ StatusOr<Resolution> Resolve(Search& search, const Target& target) {
   if (target.line || KindOfPath(search.snapshot(), target.scope) == PathKind::kFile) {
     return ResolveInFile(search, target);
   }
+  const std::vector<Symbol> defined = FindDefinitions(search, target.name, target.scope);
   return Resolution{
       .name = target.name,
-      .candidates = GroupDeclarations(FindDefinitions(search, target.name, target.scope))};
+      .candidates = defined.empty() ? FindInherited(search, target) : GroupDeclarations(defined)};
 }
 
 }  // namespace tandem

@@ -7,16 +7,13 @@
 
 #include "index/query/definitions.h"
 #include "index/query/occurrences.h"
-#include "index/resolve/judge.h"
+#include "index/query/spellings.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
 namespace {
 
-using binding::Declaration;
 using resolve::Verdict;
-
-constexpr size_t kMostAliases = 500;
 
 struct Hit {
   ByteRange range;
@@ -37,37 +34,6 @@ struct Found {
   std::map<std::string, FileHits> files;
   std::vector<std::string> vias;
 };
-
-// A name under which the symbol goes, in `scope`.
-struct Spelling {
-  std::string name;
-  std::string scope;
-  // A namesake of an alias is no possible use.
-  bool is_alias = false;
-  // Set if only another language than this one spells it so.
-  Language native = Language::kNone;
-  // It names the type of a constructor, which a call may take among others.
-  bool constructs = false;
-
-  auto operator<=>(const Spelling&) const = default;
-};
-
-bool IsWholeModule(std::string_view name) {
-  return name == "default" || name == binding::kModuleValue;
-}
-
-bool IsConstructorName(std::string_view name) {
-  return name == "__init__" || name == "constructor" || name == "__construct" ||
-         name == "initialize" || name == "init";
-}
-
-bool IsConstructor(const Candidate& candidate) {
-  const Symbol& symbol = candidate.symbol;
-  const int32_t parent = symbol.definition().parent;
-  return IsConstructorName(symbol.name()) ||
-         (parent != Definition::kNoParent &&
-          Symbol{symbol, static_cast<size_t>(parent)}.name() == symbol.name());
-}
 
 // The end of the import's module, if that is `written`.
 std::optional<ByteRange> ModuleNamed(const Import& import, std::string_view text,
@@ -111,7 +77,11 @@ bool IsOfOneTranslationUnit(const Candidate& candidate) {
 class UseFinder {
  public:
   UseFinder(Search& search, ModuleFinder& modules, const UseQuery& query)
-      : search_(search), modules_(modules), query_(query), qualified_(query.written) {}
+      : search_(search),
+        modules_(modules),
+        query_(query),
+        qualified_(query.written),
+        spellings_(search, query) {}
 
   Found Run() && {
     std::string scope = query_.scope;
@@ -120,14 +90,9 @@ class UseFinder {
     const bool is_one_name = std::ranges::any_of(query_.candidates, [&](const Candidate& each) {
       return each.symbol.name() == query_.written;
     });
-    pending_.push_back({is_one_name ? query_.written : qualified_.name, scope});
-    for (const Candidate& candidate : query_.candidates) {
-      AddTypeOfConstructor(candidate.symbol, scope);
-      AddShortNameOfAttribute(candidate.symbol, scope);
-      AddNameOfWriter(candidate.symbol, scope);
-    }
-    for (size_t i = 0; i < pending_.size() && !search_.OutOfTime(); ++i) {
-      const Spelling spelling = pending_[i];
+    spellings_.Start(is_one_name ? query_.written : qualified_.name, scope);
+    while (const std::optional<Spelling> next = spellings_.Next()) {
+      const Spelling& spelling = *next;
       resolve::Program program(search_, modules_, spelling.name);
       std::optional<resolve::TranslationUnits> units;
       if (query_.candidates.size() == 1 && IsOfOneTranslationUnit(query_.candidates.front())) {
@@ -145,56 +110,11 @@ class UseFinder {
       } else {
         search_.ForEachCandidate(spelling.name, Search::Interest::kMention, spelling.scope, visit);
       }
-      // Threads found them in any order.
-      std::sort(pending_.begin() + static_cast<ptrdiff_t>(i) + 1, pending_.end());
     }
     return std::move(found_);
   }
 
  private:
-  // `Cat()` calls `__init__`.
-  void AddTypeOfConstructor(const Symbol& symbol, const std::string& scope) {
-    const int32_t parent = symbol.definition().parent;
-    if (parent == Definition::kNoParent || !IsConstructorName(symbol.name())) return;
-    if (symbol.document->language() == Language::kRuby) return Add({"new", scope, true});
-    Add({std::string(Symbol{symbol, static_cast<size_t>(parent)}.name()), scope, true,
-         Language::kNone, symbol.document->language() == Language::kSwift});
-  }
-
-  // A subclass may inherit the constructor.
-  void AddHeirs(const Outlined& file, const std::vector<Hit>& hits, const Spelling& spelling) {
-    for (const Hit& hit : hits) {
-      const std::optional<Symbol> heir = EnclosingSymbol(file, hit.range.begin);
-      if (!heir || heir->definition().kind != SymbolKind::kClass || hit.defines ||
-          !heir->definition().signature.Contains(hit.range.begin)) {
-        continue;
-      }
-      Spelling inherited = spelling;
-      inherited.name = heir->name();
-      Add(std::move(inherited));
-    }
-  }
-
-  void AddShortNameOfAttribute(const Symbol& symbol, const std::string& scope) {
-    constexpr std::string_view kSuffix = "Attribute";
-    const std::string_view name = symbol.name();
-    if (symbol.document->language() == Language::kCSharp && name.ends_with(kSuffix) &&
-        name != kSuffix) {
-      Add({std::string(name.substr(0, name.size() - kSuffix.size())), scope, true});
-    }
-  }
-
-  // Java calls Kotlin's `size` as `getSize`, and Kotlin reads Java's `getSize` as `size`.
-  void FindAccessors(const resolve::Unit& unit, const resolve::Judge& judge) {
-    if (!CanReferTo(unit.language(), Language::kJava)) return;
-    for (const Declaration& other : unit.bindings().declarations) {
-      if (unit.bindings().DeclarationAt(other.offset) != &other &&
-          judge.CandidateAt({unit.path(), other.offset})) {
-        Add({std::string(other.name), query_.scope, true, unit.language()});
-      }
-    }
-  }
-
   // Where a constructor is called without its name, as by `super(...)`.
   static void FindUnnamedCalls(resolve::Resolver& resolver, const resolve::Unit& unit,
                                resolve::Judge& judge, std::vector<Hit>& hits) {
@@ -215,60 +135,11 @@ class UseFinder {
     }
   }
 
-  // `a.b = c` calls Ruby's `b=`.
-  void AddNameOfWriter(const Symbol& symbol, const std::string& scope) {
-    const std::string_view name = symbol.name();
-    if (symbol.document->language() == Language::kRuby && name.ends_with('=') &&
-        IsWordByte(name.front())) {
-      Add({std::string(name.substr(0, name.size() - 1)), scope});
-    }
-  }
-
-  void Add(Spelling spelling) {
-    const std::lock_guard lock(mutex_);
-    const bool is_covered = std::ranges::any_of(pending_, [&](const Spelling& earlier) {
-      return earlier.name == spelling.name &&
-             (earlier.scope == spelling.scope ||
-              (!IsWholeModule(spelling.name) && IsWithin(spelling.scope, earlier.scope)));
-    });
-    if (is_covered) return;
-    if (pending_.size() < kMostAliases) return pending_.push_back(std::move(spelling));
-    search_.NoteFailure(
-        Error(ErrorCode::kLimitExceeded, "only {} aliases are followed", kMostAliases));
-  }
-
   int32_t Intern(const std::string& via) {
     const std::lock_guard lock(mutex_);
     const auto index = std::ranges::find(found_.vias, via) - found_.vias.begin();
     if (index == std::ssize(found_.vias)) found_.vias.push_back(via);
     return static_cast<int32_t>(index);
-  }
-
-  void FindAliases(const resolve::Unit& unit, std::string_view name, resolve::Judge& judge) {
-    const binding::Bindings& bindings = unit.bindings();
-    const binding::ScopeId exports = bindings.scopes[binding::kFileScope].exports;
-    for (const Declaration& alias : bindings.declarations) {
-      if (alias.kind != Declaration::Kind::kImport) continue;
-      const std::string_view source = bindings.exprs[alias.value].name;
-      const bool passes_on = IsWholeModule(alias.name) && alias.scope == exports;
-      const bool renames =
-          alias.name != name && (source == name || (IsWholeModule(source) && IsWholeModule(name)));
-      if (!renames && !passes_on) continue;
-      const Verdict verdict = judge.Of(unit, alias.value);
-      // An import that leads nowhere may be of the symbol, and then so may its uses.
-      const bool is_lost = verdict.kind == Verdict::Kind::kPossible && source == name &&
-                           !IsWholeModule(name) && !verdict.is_handed_on && verdict.via.empty();
-      if (is_lost && !passes_on) Add({.name = std::string(alias.name), .scope = unit.path()});
-      if (verdict.kind != Verdict::Kind::kProven && !verdict.is_handed_on) continue;
-      const bool is_member = bindings.scopes[alias.scope].kind == binding::Scope::Kind::kType;
-      const bool is_importable =
-          exports != binding::kNoScope
-              ? alias.scope == exports
-              : bindings.scopes[alias.scope].kind == binding::Scope::Kind::kNamespace &&
-                    !unit.dialect().submodule_separator.empty();
-      Add({std::string(alias.name),
-           (is_importable || is_member) && !passes_on ? query_.scope : unit.path(), true});
-    }
   }
 
   std::vector<Hit> HitsIn(const Outlined& file, std::string_view name) {
@@ -332,8 +203,8 @@ class UseFinder {
       return verdict.kind == Verdict::Kind::kOther ||
              (spelling.is_alias && hit.proven < 0 && !may_construct && !verdict.is_handed_on);
     });
-    FindAliases(*unit, spelling.name, judge);
-    FindAccessors(*unit, judge);
+    spellings_.AddAliases(*unit, spelling.name, judge);
+    spellings_.AddAccessors(*unit, judge);
     if (unit->dialect().closed_world && std::ranges::any_of(query_.candidates, IsConstructor)) {
       FindUnnamedCalls(resolver, *unit, judge, hits);
     }
@@ -342,8 +213,9 @@ class UseFinder {
   void Visit(resolve::Program& program, const Outlined& file, const Spelling& spelling) {
     if (file.document->language() == spelling.native) return;
     std::vector<Hit> hits = HitsIn(file, spelling.name);
-    if (spelling.is_alias && std::ranges::any_of(query_.candidates, IsConstructor))
-      AddHeirs(file, hits, spelling);
+    if (spelling.is_alias && std::ranges::any_of(query_.candidates, IsConstructor)) {
+      for (const Hit& hit : hits) spellings_.AddHeir(file, hit.range.begin, spelling);
+    }
     // An export needs no further mention of the name: `export default function f`.
     const bool may_alias =
         IsWholeModule(spelling.name) || std::ranges::any_of(query_.candidates, [&](auto& each) {
@@ -386,9 +258,9 @@ class UseFinder {
   ModuleFinder& modules_;
   const UseQuery& query_;
   const QualifiedName qualified_;
+  Spellings spellings_;
 
   std::mutex mutex_;
-  std::vector<Spelling> pending_;
   Found found_;
 };
 

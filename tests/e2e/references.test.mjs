@@ -56,6 +56,15 @@ test('a type that changes in another file changes the answer at once', async (t)
   assert.deepEqual(await references(agent, { symbol: 'Build.run' }), []);
 });
 
+test('a member can be named by a type that inherits it', async (t) => {
+  const heir = 'import { Build } from "./jobs";\nclass Nightly extends Build {}\n';
+  const agent = await workspace(t, { ...JOBS, 'nightly.ts': heir }).agent();
+  assert.deepEqual(await references(agent, { symbol: 'Nightly.run' }), [
+    '4 high main',
+    '3 low main',
+  ]);
+});
+
 test('a name in a file that is not parsed is owned up to', async (t) => {
   const files = { ...JOBS, 'page.vue': '<script>start()</script>', 'notes.txt': 'start' };
   const agent = await workspace(t, files).agent();
