@@ -85,10 +85,54 @@ void TakeInEnding(Splice& splice, const Document& document) {
   splice.range.end = ending.end;
 }
 
+// The ending of every line of `text`; empty if they differ, or if it has none.
+std::string_view SoleEnding(std::string_view text) {
+  if (text.find('\n') == text.npos) return "";
+  if (text.find('\r') == text.npos) return "\n";
+  for (size_t at = 0; (at = text.find('\n', at)) != text.npos; ++at) {
+    if (at == 0 || text[at - 1] != '\r') return "";
+  }
+  return "\r\n";
+}
+
+// Whoever quotes every line ending of a file as it is, and gives others, means to convert it.
+bool MeansToConvert(const Section& section, std::string_view text) {
+  const std::string_view wanted = SoleEnding(section.replace);
+  if (wanted.empty() || section.replace_all || section.search.find('\n') == std::string::npos ||
+      SoleEnding(section.search) == wanted)
+    return false;
+  return std::ranges::count(section.search, '\n') == std::ranges::count(text, '\n') &&
+         std::ranges::count(section.search, '\r') == std::ranges::count(text, '\r');
+}
+
+Status ConvertEndings(Match& match, std::string_view ending, const Document& document) {
+  if (match.placement.strategy == Strategy::kSimilarity) {
+    return Error(ErrorCode::kConflict,
+                 "the edit changes the ending of every line, but the file differs from the search "
+                 "text; read it again");
+  }
+  const std::string_view text = document.text();
+  Splice& splice = match.splices.front();
+  const std::string edited = fmt::format("{}{}{}", text.substr(0, splice.range.begin), splice.text,
+                                         text.substr(splice.range.end));
+  splice.range = {0, static_cast<uint32_t>(text.size())};
+  splice.text.clear();
+  for (const char c : edited) {
+    if (c == '\n' && splice.text.ends_with('\r')) splice.text.pop_back();
+    splice.text += c == '\n' ? ending : std::string_view(&c, 1);
+  }
+  match.placement.note = "the file's line endings are now those of the replacement";
+  return OkStatus();
+}
+
 }  // namespace
 
 StatusOr<Match> Locate(const Section& section, const Document& document) {
   ASSIGN_OR_RETURN(Match match, Place(section, document));
+  if (MeansToConvert(section, document.text())) {
+    RETURN_IF_ERROR(ConvertEndings(match, SoleEnding(section.replace), document));
+    return match;
+  }
   for (Splice& splice : match.splices) {
     ASSIGN_OR_RETURN(splice.text, document.WithLocalEndings(splice.text, splice.range));
   }

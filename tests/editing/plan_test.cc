@@ -89,6 +89,19 @@ TEST(Plan, LinesThatASectionRepeatsKeepTheirEndings) {
             "new\r\na\r\nb\nC\r\nd\n");
 }
 
+TEST(Plan, OnlyAnEditThatQuotesEveryLineEndingConvertsThem) {
+  const std::string crlf = "a\r\n  b\r\nc\r\nd\r\ne\r\n";
+  const std::string lf = "a\n  b\nc\nd\ne\n";
+  EXPECT_EQ(Edited(crlf, {Replace(crlf, lf + "f\n")}), lf + "f\n");
+  EXPECT_EQ(Edited("a\r\nb\n", {Replace("a\r\nb\n", "a\nb\n")}), "a\nb\n");
+  EXPECT_EQ(Edited("a\n  b\n", {Replace("a\n\tb\n", "a\r\n\tb\r\n")}), "a\r\n  b\r\n");
+  EXPECT_EQ(Edited("a\r\n", ParsePatch("@@ -1 +1 @@\n-a\r\n+a\n", "f").value()), "a\n");
+  EXPECT_THAT(PlanOn("z" + crlf, {Replace(crlf, lf)}), Fails(kConflict, "ending of every line"));
+
+  EXPECT_EQ(Edited(crlf, {Replace(lf, lf + "f\n")}), crlf + "f\r\n");
+  EXPECT_EQ(Edited(crlf, {Replace("e\r\n", "e\nf\n")}), crlf + "f\r\n");
+}
+
 TEST(Plan, KeepsTheEncoding) {
   EXPECT_EQ(Edited("\uFEFFusing A;\n", {AtLine(1, "// x")}), "\uFEFF// x\nusing A;\n");
   EXPECT_EQ(Edited("\uFEFFusing A;\n", {Replace("using A", "B")}), "\uFEFFB;\n");
