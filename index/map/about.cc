@@ -169,7 +169,12 @@ std::string GistOf(std::string_view doc, std::string_view name) {
   for (const std::string_view before : {"", "A ", "An ", "struct "}) {
     for (const std::string_view after : {" - ", "() - ", " is ", " "}) {
       const std::string lead = fmt::format("{}{}{}", before, name, after);
-      if (prose.text.starts_with(lead)) prose.text.erase(0, lead.size());
+      if (!prose.text.starts_with(lead)) continue;
+      // Only a verb such as "returns" reads well without its subject.
+      const std::string_view rest = std::string_view(prose.text).substr(lead.size());
+      const std::string_view next = rest.substr(0, rest.find_first_of(" ,."));
+      const bool is_verb = next.ends_with('s') && !next.ends_with("ss") && next != "as";
+      if (after != " " || is_verb) prose.text.erase(0, lead.size());
     }
   }
   return prose.own_words < 2 ? "" : Opening(prose.text, 0, kGistBytes);

@@ -16,7 +16,7 @@ namespace {
 using syntax::IsOneOf;
 
 // Strongest first.
-enum class Evidence { kManifest, kMainAndName, kName, kMain };
+enum class Evidence { kManifest, kMainAndName, kName, kMain, kDeepMain };
 
 size_t DepthOf(std::string_view path) { return std::count(path.begin(), path.end(), '/'); }
 
@@ -24,6 +24,16 @@ bool HasProgramName(std::string_view path) {
   return IsOneOf(ToLower(StemOf(path)), {"main", "__main__", "cli", "server", "app", "manage",
                                          "mcp-server", "program", "application"}) ||
          NameOfFile(ParentOf(ParentOf(path))) == "cmd" || NameOfFile(ParentOf(path)) == "bin";
+}
+
+bool IsCFamily(Language language) { return language == Language::kC || language == Language::kCpp; }
+
+// What a build runs on its host, or what is kept beside the product.
+bool IsAccessory(std::string_view below) {
+  const std::string_view stem = StemOf(below);
+  return IsOneOf(StepTowards("", below), {"util", "utils", "contrib"}) ||
+         below.find("/tools/") != below.npos || stem.starts_with("gen_") ||
+         stem.starts_with("gen-");
 }
 
 // `below` is the path from the scope. Deep down, such names are only ordinary modules.
@@ -141,7 +151,14 @@ std::vector<EntryPoint> RankEntryPoints(Search& search, ModuleFinder& modules, c
   };
   const auto add_program = [&](const Outlined& file) {
     const std::string& path = file.document->path();
-    if (HasProgramName(path)) {
+    // C has no packages to nest its programs in, so a deep one is a helper of some part.
+    const bool is_deep =
+        IsCFamily(file.document->language()) && DepthOf(RelativeTo(scope, path)) > 2;
+    if (is_deep) {
+      add(path, "main", Evidence::kDeepMain,
+          HasProgramName(path) ? SizeOfProductIn(census, ParentOf(path))
+                               : file.outline->definitions.size());
+    } else if (HasProgramName(path)) {
       add(path, "main", Evidence::kMainAndName, SizeOfProductIn(census, ParentOf(path)));
     } else {
       add(path, "main", Evidence::kMain, file.outline->definitions.size());
@@ -151,8 +168,10 @@ std::vector<EntryPoint> RankEntryPoints(Search& search, ModuleFinder& modules, c
   ProjectFiles files(search);
   bool declares_python = false;
   for (const CountedFile& file : census.files) {
-    if (IsFrontDoor(RelativeTo(scope, file.path), file.language))
-      add(file.path, "", Evidence::kName, 0);
+    if (IsFrontDoor(RelativeTo(scope, file.path), file.language)) {
+      // Of several main.c, as a kernel has, the one that does most.
+      add(file.path, "", Evidence::kName, IsCFamily(file.language) ? BulkOf(file) : 0);
+    }
     if (!IsManifest(file.path) ||
         StandingOf(scope, JoinPath(ParentOf(file.path), "x")) > Standing::kTooling ||
         search.OutOfTime()) {
@@ -197,11 +216,9 @@ std::vector<EntryPoint> RankEntryPoints(Search& search, ModuleFinder& modules, c
   std::vector<EntryPoint> chosen;
   for (const Candidate& candidate : ranked) {
     // Beside what a manifest declares, a module that can be run is mostly its own demonstration.
-    const bool is_aside =
-        candidate.evidence == Evidence::kMain &&
-        ((declares_python && candidate.path.ends_with(".py")) ||
-         (!chosen.empty() && IsOneOf(StepTowards("", RelativeTo(scope, candidate.path)),
-                                     {"util", "utils", "contrib"})));
+    const bool is_aside = candidate.evidence >= Evidence::kMain &&
+                          ((declares_python && candidate.path.ends_with(".py")) ||
+                           (!chosen.empty() && IsAccessory(RelativeTo(scope, candidate.path))));
     const bool is_repeat = candidate.evidence == Evidence::kManifest && candidate.symbols == 0 &&
                            std::ranges::count(chosen, candidate.reason, &EntryPoint::reason) > 0;
     if (chosen.size() == most || candidate.standing != ranked[0].standing) break;

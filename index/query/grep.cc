@@ -75,9 +75,11 @@ StatusOr<std::vector<Counted>> CountHits(Search& search, const LinePattern& patt
   std::vector<Counted> counts = gathered.Take();
   std::sort(counts.begin(), counts.end(),
             [](const Counted& a, const Counted& b) { return a.file->path < b.file->path; });
-  std::stable_partition(counts.begin(), counts.end(), [](const Counted& counted) {
-    return !IsAuxiliaryPath(counted.file->path);
-  });
+  const auto product_end = std::stable_partition(
+      counts.begin(), counts.end(),
+      [](const Counted& counted) { return !IsAuxiliaryPath(counted.file->path); });
+  std::stable_partition(counts.begin(), product_end,
+                        [](const Counted& counted) { return IsCode(counted.file->language); });
   return counts;
 }
 

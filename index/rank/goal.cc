@@ -10,6 +10,7 @@ namespace tandem::rank {
 namespace {
 
 constexpr size_t kMostTermsDescribed = 5;
+constexpr size_t kLeastDigits = 3;
 
 // Grammar, and the verbs with which any task may start.
 bool IsStopWord(std::string_view word) {
@@ -100,6 +101,21 @@ std::vector<std::string> PartsOf(std::string_view identifier) {
   return parts;
 }
 
+std::vector<std::string_view> NumbersIn(std::string_view text) {
+  // Off either end, which an index below 0 wraps around to, there is space.
+  const auto at = [&](size_t i) { return i < text.size() ? text[i] : ' '; };
+  std::vector<std::string_view> numbers;
+  for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    end = start;
+    while (IsDigit(at(end))) ++end;
+    if (end - start < kLeastDigits || IsWordByte(at(start - 1)) || IsWordByte(at(end))) continue;
+    const bool is_dotted = (at(start - 1) == '.' && IsDigit(at(start - 2))) ||
+                           (at(end) == '.' && IsDigit(at(end + 1)));
+    if (!is_dotted && at(start - 1) != '#') numbers.push_back(text.substr(start, end - start));
+  }
+  return numbers;
+}
+
 Goal::Goal(std::string text, bool is_survey) : text_(std::move(text)) {
   std::vector<std::string> words;
   ForEachTerm(text_, [&](std::string_view term) {
@@ -115,6 +131,9 @@ Goal::Goal(std::string text, bool is_survey) : text_(std::move(text)) {
       words.push_back(part);
     }
   });
+  for (const std::string_view number : NumbersIn(text_)) {
+    Add(CutTerm(number), CutTerm(number), Term::Kind::kWord);
+  }
   if (terms_.empty() && !is_survey) {
     for (const std::string& word : words) Add(word, word, Term::Kind::kWord);
   }
@@ -141,6 +160,9 @@ void Goal::Add(std::string_view lower, std::string_view written, Term::Kind kind
       }
     }
   }
+  if (lower.size() >= kLeastDigits && std::ranges::all_of(lower, IsDigit)) {
+    numbers_ |= TermSet{1} << terms_.size();
+  }
   terms_.push_back({std::move(stem), std::string(written), kind});
 }
 
@@ -160,9 +182,20 @@ Match Goal::MatchIdentifier(std::string_view identifier) const {
       candidates &= allowed_[place][i < identifier.size() ? uint8_t(identifier[i]) : 0];
     }
     if (candidates != 0) MatchRuns(identifier, at, candidates, match);
+    if (numbers_ != 0) {
+      match.terms |= NumbersAtEndOf(identifier.substr(at, EndOfPart(identifier, at) - at));
+    }
     ++match.parts;
   }
   return match;
+}
+
+// 404 for `Http404`.
+TermSet Goal::NumbersAtEndOf(std::string_view part) const {
+  const std::string_view digits = part.substr(part.find_last_not_of("0123456789") + 1);
+  TermSet terms = 0;
+  ForEachIn(numbers_, [&](size_t i) { terms |= TermSet{terms_[i].stem == digits} << i; });
+  return terms;
 }
 
 // Tries the runs of parts from `start`, for as long as one may yet grow into a term.
@@ -196,6 +229,8 @@ void Goal::MatchRuns(std::string_view identifier, size_t start, TermSet candidat
 TermSet Goal::MatchText(std::string_view text) const {
   TermSet terms = 0;
   ForEachTerm(text, [&](std::string_view term) { terms |= MatchIdentifier(term).terms; });
+  if (numbers_ == 0) return terms;
+  for (const std::string_view number : NumbersIn(text)) terms |= NumbersAtEndOf(number);
   return terms;
 }
 

@@ -30,6 +30,10 @@ std::string Stem(std::string_view word);
 // "parse", "url" for `parseURL`.
 std::vector<std::string> PartsOf(std::string_view identifier);
 
+// Those that may be codes, such as 404: runs of three digits or more that are no part of a word or
+// a version, and follow no `#`. The index does not hold them.
+std::vector<std::string_view> NumbersIn(std::string_view text);
+
 struct Term {
   enum class Kind {
     kWord,
@@ -60,6 +64,8 @@ class Goal {
   TermSet OfKind(Term::Kind kind) const;
   // Those before the colon in "parser: ..." or "fix(parser): ...", which say where.
   TermSet topic() const { return topic_; }
+  // The words that are numbers.
+  TermSet numbers() const { return numbers_; }
   // Whether it has more words than can be looked for.
   bool overflowed() const { return overflowed_; }
 
@@ -76,11 +82,13 @@ class Goal {
   static constexpr size_t kFilteredBytes = 3;
 
   void Add(std::string_view lower, std::string_view written, Term::Kind kind);
+  TermSet NumbersAtEndOf(std::string_view part) const;
   void MatchRuns(std::string_view identifier, size_t start, TermSet candidates, Match& match) const;
 
   std::string text_;
   std::vector<Term> terms_;
   TermSet topic_ = 0;
+  TermSet numbers_ = 0;
   bool overflowed_ = false;
   // The terms that allow each byte at each of the first places. It rejects most parts at once.
   std::array<std::array<TermSet, 256>, kFilteredBytes> allowed_ = {};

@@ -7,6 +7,7 @@
 
 #include "index/query/test_files.h"
 #include "index/store/terms.h"
+#include "index/syntax/landmarks.h"
 
 namespace tandem::rank {
 namespace {
@@ -36,7 +37,7 @@ bool BelongsToParent(const Symbol& symbol) {
 }
 
 double WorthOfKind(const Passage& passage, const Emphasis& emphasis) {
-  if (!passage.symbol) return 0.5;
+  if (!passage.symbol) return passage.is_test_block ? 1 : 0.5;
   const Definition& definition = passage.symbol->definition();
   if (IsInlineTest(*passage.symbol) != emphasis.inline_tests &&
       passage.symbol->document->language() == Language::kRust) {
@@ -44,6 +45,22 @@ double WorthOfKind(const Passage& passage, const Emphasis& emphasis) {
   }
   if (definition.declaration_only || definition.kind == SymbolKind::kImpl) return 0.6;
   return IsCallable(definition.kind) ? 1 : 0.85;
+}
+
+// Not the groups that hold them.
+std::vector<Passage> TestBlocksOf(const Goal& goal, const Outlined& file) {
+  std::vector<Passage> passages;
+  const Document& document = *file.document;
+  if (!IsTestPath(document.path())) return passages;
+  for (const Landmark& test : FindTestBlocks(document.language(), document.text(), *file.outline)) {
+    const LineSpan lines{document.lines().LineOf(test.extent.begin),
+                         document.lines().LineOf(test.extent.end - 1)};
+    if (!passages.empty() && passages.back().lines.last >= lines.last) passages.pop_back();
+    passages.push_back({.lines = lines,
+                        .in_name = goal.MatchText(test.place.In(document.text())),
+                        .is_test_block = true});
+  }
+  return passages;
 }
 
 // A passage for each definition that stands by itself, and for each cluster of hits outside them.
@@ -59,12 +76,15 @@ std::vector<Passage> Divide(const Goal& goal, const Outlined& file, std::span<co
   for (const Import& import : file.outline->imports) {
     own({lines.LineOf(import.extent.begin), lines.LineOf(import.extent.end)}, kImport);
   }
-  std::vector<Passage> passages;
+  std::vector<Passage> passages = TestBlocksOf(goal, file);
+  const auto blocks = static_cast<int32_t>(passages.size());
+  for (int32_t i = 0; i < blocks; ++i) own(passages[i].lines, i);
   for (size_t i = 0; i < file.outline->definitions.size(); ++i) {
     const Symbol symbol{file, i};
     const bool requested = std::ranges::count(emphasis.requested, i) > 0;
-    if (!requested &&
-        (symbol.definition().kind == SymbolKind::kNamespace || BelongsToParent(symbol))) {
+    const int32_t around = owners[symbol.Line()];
+    if (!requested && (symbol.definition().kind == SymbolKind::kNamespace ||
+                       (around >= 0 && around < blocks) || BelongsToParent(symbol))) {
       continue;
     }
     own(LinesOf(symbol), static_cast<int32_t>(passages.size()));
@@ -139,11 +159,15 @@ double TermWeights::Sum(TermSet terms) const {
 
 std::vector<Hit> FindHits(const Goal& goal, const Document& document) {
   std::vector<Hit> hits;
-  ForEachTerm(document.text(), [&](std::string_view term) {
+  const auto consider = [&](std::string_view term) {
     const TermSet terms = goal.MatchIdentifier(term).terms;
     const auto offset = static_cast<uint32_t>(term.data() - document.text().data());
     if (terms != 0) hits.push_back({offset, document.lines().LineOf(offset), terms});
-  });
+  };
+  ForEachTerm(document.text(), consider);
+  if (goal.numbers() == 0) return hits;
+  std::ranges::for_each(NumbersIn(document.text()), consider);
+  std::ranges::sort(hits, {}, &Hit::offset);
   return hits;
 }
 
@@ -202,7 +226,10 @@ std::vector<Passage> RankPassages(const Goal& goal, const TermWeights& weights,
       passage.score += local[term] * counts[term] / (counts[term] + damping);
     }
     passage.score += 0.4 * BestWindow(passage.hits, local, ~TermSet{0}, 2);
-    if (passage.in_name != 0) passage.score += ScoreOfName(goal, *passage.symbol, weights, local);
+    if (passage.in_name != 0) {
+      passage.score += passage.symbol ? ScoreOfName(goal, *passage.symbol, weights, local)
+                                      : local.Sum(passage.in_name);
+    }
     passage.score *= WorthOfKind(passage, emphasis);
     if (passage.changed) passage.score = 1.5 * passage.score + 1;
     if (passage.requested) passage.score += kRequestedScore;

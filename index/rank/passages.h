@@ -59,6 +59,8 @@ struct Passage {
   std::vector<Hit> hits;
   bool changed = false;
   bool requested = false;
+  // A script's `test("title", ...)`, whose title counts as its name.
+  bool is_test_block = false;
 };
 
 // What else makes a passage matter.

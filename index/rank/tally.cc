@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <numeric>
+#include <utility>
 
 #include "index/store/terms.h"
 
@@ -12,6 +13,7 @@ namespace tandem::rank {
 namespace {
 
 constexpr size_t kBlocksPerTask = 128;
+constexpr size_t kMostReadForNumbers = 1000;
 // For reading files while the index is far behind, which leaves time for the rest of the query.
 constexpr auto kColdPatience = std::chrono::seconds(5);
 
@@ -37,6 +39,7 @@ Tally::Tally(Search& search, const Goal& goal, std::span<const SnapshotFile> fil
   });
   ScanStore(search, goal, files);
   ReadUnstored(search, goal, files);
+  if (goal.numbers() != 0) ReadNumbers(search, goal, files);
 }
 
 void Tally::Add(size_t row, const Match& match, Dictionary dictionary, uint32_t count) {
@@ -92,6 +95,28 @@ void Tally::ReadUnstored(Search& search, const Goal& goal, std::span<const Snaps
       ++words;
     });
     words_[i] = words;
+  });
+}
+
+// In the files that have most of the goal's other words; in all if it has no others.
+void Tally::ReadNumbers(Search& search, const Goal& goal, std::span<const SnapshotFile> files) {
+  std::vector<std::pair<ptrdiff_t, size_t>> order;
+  for (size_t i = 0; i < files.size(); ++i) {
+    if (rows_[i] != i || !IsCode(files[i].language)) continue;
+    order.emplace_back(std::ranges::count(CountsOf(i), 0U, &Counts::in_text), i);
+  }
+  std::ranges::sort(order);
+  if (std::cmp_less(std::popcount(goal.numbers()), width_)) {
+    order.resize(std::min(order.size(), kMostReadForNumbers));
+  }
+  search.snapshot().InParallel(order.size(), [&](size_t i) {
+    if (search.OutOfTime()) return;
+    const size_t row = order[i].second;
+    const StatusOr<DocumentPtr> document = search.snapshot().Load(files[row].path);
+    if (!document.ok()) return;
+    for (const std::string_view number : NumbersIn((*document)->text())) {
+      Add(row, goal.MatchIdentifier(number), Dictionary::kWords, 1);
+    }
   });
 }
 

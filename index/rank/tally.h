@@ -32,6 +32,7 @@ class Tally {
  private:
   void Add(size_t row, const Match& match, Dictionary dictionary, uint32_t count);
   void ScanStore(Search& search, const Goal& goal, std::span<const SnapshotFile> files);
+  void ReadNumbers(Search& search, const Goal& goal, std::span<const SnapshotFile> files);
   void ReadUnstored(Search& search, const Goal& goal, std::span<const SnapshotFile> files);
 
   size_t width_;

@@ -1,5 +1,6 @@
 #include "index/syntax/landmarks.h"
 
+#include <fmt/format.h>
 #include <re2/re2.h>
 
 #include "index/syntax/brackets.h"
@@ -13,6 +14,7 @@ bool MayHoldAny(Language language, std::string_view text) {
   static const re2::LazyRE2 kPython = {
       R"(@[\w.]*(get|post|put|patch|delete|head|options|trace|route|websocket|view)\(|)"
       R"(\.add_(url_rule|\w*route|get|post|put|patch|delete|head|options|view)|web\.\w+\(|)"
+      R"(Route\(|)"
       R"(app\[|Table\(|__tablename__|Model\b|models\.)"};
   static const re2::LazyRE2 kScript = {
       R"(\.route\(|express|Router|\b(\w*App|app|router)\s*\.|\(\s*_?(req|request|ctx)\b)"};
@@ -29,14 +31,19 @@ bool MayHoldAny(Language language, std::string_view text) {
   }
 }
 
+syntax::Tokens PairedTokensOf(Language language, std::string_view text) {
+  syntax::Tokens tokens = Tokenize(syntax::UnitOf(language).lexical_rules, text);
+  PairBrackets(tokens);
+  return tokens;
+}
+
 }  // namespace
 
 std::vector<Landmark> FindLandmarks(Language language, std::string_view text,
                                     const Outline& outline) {
   std::vector<Landmark> found;
   if (!MayHoldAny(language, text)) return found;
-  syntax::Tokens tokens = Tokenize(syntax::UnitOf(language).lexical_rules, text);
-  PairBrackets(tokens);
+  const syntax::Tokens tokens = PairedTokensOf(language, text);
   const syntax::CallReader source(tokens, outline);
   if (language == Language::kPython) {
     FindPythonRoutes(source, found);
@@ -46,6 +53,39 @@ std::vector<Landmark> FindLandmarks(Language language, std::string_view text,
     FindExpressRoutes(source, found);
   }
   std::ranges::stable_sort(found, {}, [](const Landmark& mark) { return mark.extent.begin; });
+  return found;
+}
+
+std::vector<Landmark> FindTestBlocks(Language language, std::string_view text,
+                                     const Outline& outline) {
+  std::vector<Landmark> found;
+  if (language != Language::kJavaScript && language != Language::kTypeScript &&
+      language != Language::kTsx) {
+    return found;
+  }
+  const syntax::Tokens tokens = PairedTokensOf(language, text);
+  const syntax::CallReader source(tokens, outline);
+  for (size_t first = 0; first < tokens.size(); ++first) {
+    const std::string_view runner = tokens.Word(first);
+    if (!syntax::IsOneOf(runner, {"test", "it", "describe", "suite"}) ||
+        tokens.Is(first - 1, '.')) {
+      continue;
+    }
+    // Past `.serial` or `.each(cases)`.
+    size_t opener = first + 1;
+    while (tokens.Is(opener, '.') && tokens.IsWord(opener + 1)) opener += 2;
+    if (tokens.Is(opener, '(') && tokens.Is(tokens.Skip(opener), '(')) opener = tokens.Skip(opener);
+    if (!tokens.Is(opener, '(') || !tokens.IsAny(opener + 1, "sf")) continue;
+    const syntax::Arguments arguments = source.ArgumentsAt(opener);
+    if (arguments.positional.size() < 2) continue;
+    const std::string name = fmt::format("{}: {}", runner, source.Evaluate(arguments.At(0)));
+    found.push_back({.kind = SymbolKind::kFunction,
+                     .name = name,
+                     .source = std::string(runner),
+                     .signature = name,
+                     .place = source.RangeOf(arguments.At(0)),
+                     .extent = source.RangeOf({first, tokens.Skip(opener)})});
+  }
   return found;
 }
 

@@ -12,7 +12,7 @@
 namespace tandem {
 
 struct Landmark {
-  // kRoute, kDependency or kTable.
+  // kRoute, kDependency or kTable; kFunction for a test.
   SymbolKind kind = SymbolKind::kRoute;
   // "GET /users/<id>"; the key of `app["db"]`; a table's name, or else its model's.
   std::string name;
@@ -32,5 +32,10 @@ struct Landmark {
 // In the order of their extents. A text that shows no sign of any is not even lexed.
 std::vector<Landmark> FindLandmarks(Language language, std::string_view text,
                                     const Outline& outline);
+
+// The `test("title", ...)`, `it` and `describe` calls of a script, outermost first. Each is a
+// kFunction named "test: title", whose `source` is the function called.
+std::vector<Landmark> FindTestBlocks(Language language, std::string_view text,
+                                     const Outline& outline);
 
 }  // namespace tandem

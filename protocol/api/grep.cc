@@ -81,7 +81,12 @@ void Grep::Result::ToJson(Json& data) const {
 
 void Grep::Result::Cut(size_t keep) {
   Page::Cut(keep);
-  if (keep > 0 || items.empty() || !has_context) return;
+  if (keep > 0 || items.empty()) return;
+  // A hit is always kept, so one long line, as minified text has, could alone pass the budget.
+  constexpr size_t kLongLineBytes = 120;
+  std::string& text = items.front().text;
+  if (text.size() > kLongLineBytes) text = Abbreviate(text, kLongLineBytes / 3);
+  if (!has_context) return;
   items.front().before.clear();
   items.front().after.clear();
   context_dropped = true;

@@ -145,11 +145,16 @@ void Skeleton::Params::Declare(Fields& fields) {
 }
 
 std::string Skeleton::Result::ToText() const {
+  const bool shows_all = mode == Mode::kFull || mode == Mode::kSummary;
+  const std::string nothing =
+      fmt::format("Nothing here that {} shows.\n", kModeNames[static_cast<size_t>(mode)]);
   if (files.empty()) {
     if (omitted_files > 0) return "";
     if (offset > 0) return fmt::format("No files are left after {}.\n", Count(offset, "file"));
-    if (mode == Mode::kFull || mode == Mode::kSummary) return "No source files here.\n";
-    return fmt::format("Nothing here that {} shows.\n", kModeNames[static_cast<size_t>(mode)]);
+    return shows_all ? "No source files here.\n" : nothing;
+  }
+  if (!shows_all && offset == 0 && omitted_rows == 0 && files.front().rows.empty() && !is_folder) {
+    return TextOf(files.front()) + nothing;
   }
   std::vector<std::string> texts;
   texts.reserve(files.size());
@@ -237,8 +242,11 @@ std::string Skeleton::Result::Omitted() const {
   if (is_folder) {
     ways.emplace_back("a narrower path");
   } else if (next_row) {
-    ways.push_back(fmt::format("offset={} (or startLine={}) for the next", next_row->offset,
-                               next_row->symbol.extent.start.line + 1));
+    const std::vector<Row>& rows = files.front().rows;
+    const bool shows_later = !rows.empty() && rows.back().offset > next_row->offset;
+    ways.push_back(fmt::format("offset={} (or startLine={}) for {}", next_row->offset,
+                               next_row->symbol.extent.start.line + 1,
+                               shows_later ? "the members from there on" : "the next"));
   } else {
     ways.emplace_back("startLine for a later part");
   }

@@ -146,10 +146,12 @@ StatusOr<api::ContextPack::Result> Handle(Context& context, const Params& params
   ListWhatIsLeft(pack);
   if (!request.files.empty()) NoteUnknownNames(pack);
   if (pack.files().empty()) {
-    pack.result.headline = !request.files.empty()
-                               ? "No source file has the goal's words. Try others, or map."
+    const bool has_code = std::ranges::any_of(request.files, IsCode, &SnapshotFile::language);
+    pack.result.headline = has_code ? "No source file has the goal's words. Try others, or map."
                            : params.changed_only ? "No source file has changed."
-                                                 : "No source files here.";
+                           : request.files.empty()
+                               ? "No source files here."
+                               : "No source files here; grep searches other text.";
     context.FoundNothingIn(scope);
   }
   context.Searched(scope);

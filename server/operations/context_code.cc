@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "index/impact/test_command.h"
 #include "index/query/declarations.h"
 #include "index/query/definitions.h"
 #include "index/query/symbol_id.h"
@@ -86,6 +88,7 @@ void AddWhatIsUsed(Pack& pack, std::span<const Passage> bodies, double worth) {
 // Returns the bodies that it shows of each file. `focus` above 1 favours the best files.
 std::vector<std::vector<Passage>> AddFiles(Pack& pack, double focus, size_t most_bodies) {
   std::vector<std::vector<Passage>> bodies;
+  bool has_function = false;
   for (size_t i = 0; i < std::min(pack.files().size(), kMostFiles + pack.requested.size()); ++i) {
     const RankedFile& file = pack.files()[i];
     const double weight = std::pow(WeightOf(file), focus);
@@ -94,10 +97,14 @@ std::vector<std::vector<Passage>> AddFiles(Pack& pack, double focus, size_t most
     if (i >= kLeastFiles && weight < Pack::kLeastWorth && !asked_for) break;
     const double presence = i < kLeastFiles ? Pack::kEssential - 0.1 * i : weight;
     const bool has_outline = !file.outline->definitions.empty();
+    // Types whose comments describe a behaviour must not crowd out the function that has it.
+    const bool is_first_function = i < kLeastFiles && WeightOf(file) >= Pack::kLeastWorth &&
+                                   !passages.empty() && IsFunction(passages.front()) &&
+                                   !std::exchange(has_function, true);
     bodies.push_back(AddPassages(pack, file, passages, most_bodies,
-                                 i == 0         ? Pack::kEssential + 1
-                                 : !has_outline ? presence
-                                                : std::max(weight, presence / 7)));
+                                 i == 0 || is_first_function ? Pack::kEssential + 1
+                                 : !has_outline              ? presence
+                                                             : std::max(weight, presence / 7)));
     // Definitions that match but are not shown, then what the shown ones use, then the others.
     std::vector<size_t> wanted;
     for (const Passage& passage : passages) {
@@ -117,6 +124,25 @@ std::vector<std::vector<Passage>> AddFiles(Pack& pack, double focus, size_t most
   return bodies;
 }
 
+// By its name, or by what marks it, as `@Test` does.
+bool IsNamedAsTest(const Passage& passage) {
+  if (!IsFunction(passage)) return false;
+  const Definition& definition = passage.symbol->definition();
+  const ByteRange head{definition.extent.begin, definition.name.end};
+  return ToLower(head.In(passage.symbol->document->text())).find("test") != std::string::npos;
+}
+
+// Helpers stay only where no test matches, or none can be told from them.
+void KeepTests(std::vector<Passage>& passages) {
+  if (std::ranges::any_of(passages, &Passage::is_test_block)) {
+    std::erase_if(passages, [](const Passage& each) { return !each.is_test_block; });
+  } else if (std::ranges::any_of(passages, IsNamedAsTest)) {
+    std::erase_if(passages, std::not_fn(IsNamedAsTest));
+  } else {
+    std::erase_if(passages, [](const Passage& each) { return each.symbol && !IsFunction(each); });
+  }
+}
+
 // The tests whose text is nearest the goal, those related to the best sources before others.
 void AddTestBodies(Pack& pack, size_t most_files, size_t most_each, double worth) {
   if (pack.ranking.sources.empty() || !pack.wants_tests()) return;
@@ -129,10 +155,7 @@ void AddTestBodies(Pack& pack, size_t most_files, size_t most_each, double worth
   });
   for (size_t i = 0; i < std::min(tests.size(), most_files); ++i) {
     std::vector<Passage> passages = PassagesOf(pack, *tests[i]);
-    std::erase_if(passages, [](const Passage& passage) {
-      return passage.symbol && passage.symbol->definition().kind != SymbolKind::kMethod &&
-             passage.symbol->definition().kind != SymbolKind::kFunction;
-    });
+    KeepTests(passages);
     AddPassages(pack, *tests[i], passages, most_each,
                 worth * WeightOf(*tests[i]) / std::max(WeightOf(*tests[i]), WeightOf(*tests[0])));
   }
@@ -162,13 +185,46 @@ void AddUses(Pack& pack, const Symbol& symbol, double worth) {
   }
   for (const Use& use : uses.page) {
     const std::optional<Symbol> user = EnclosingSymbol(use.file, use.range.begin);
-    pack.result.facts.push_back(
-        {.section = Section::kUses,
-         .path = use.file.document->path(),
-         .line = use.file.document->lines().LineOf(use.range.begin) + 1,
-         .name = user ? user->QualifiedName() : "",
-         .details = {fmt::format("{}{}", use.proven ? "" : "perhaps ", symbol.name())},
-         .worth = worth *= use.proven ? 0.9 : 0.7});
+    api::ContextPack::Fact fact{
+        .section = Section::kUses,
+        .path = use.file.document->path(),
+        .line = use.file.document->lines().LineOf(use.range.begin) + 1,
+        .name = user ? user->QualifiedName() : "",
+        .details = {fmt::format("{}{}", use.proven ? "" : "perhaps ", symbol.name())},
+        .worth = worth *= use.proven ? 0.9 : 0.7};
+    const bool repeats = std::ranges::any_of(pack.result.facts, [&](const auto& other) {
+      return other.line == fact.line && other.path == fact.path && other.details == fact.details;
+    });
+    if (!repeats) pack.result.facts.push_back(std::move(fact));
+  }
+}
+
+// Many tests reach a file through a package's index, so those nearest the goal come first.
+std::vector<RelatedTest> IndirectTestsOf(Pack& pack, const std::string& source) {
+  std::vector<RelatedTest> tests;
+  for (std::string& path : TestsThroughImporters(pack.context.search(), pack.modules, source)) {
+    tests.push_back({std::move(path)});
+  }
+  const std::vector<RankedFile>& ranked = pack.ranking.tests;
+  std::ranges::stable_sort(tests, {}, [&](const RelatedTest& test) {
+    return std::ranges::find(ranked, test.path, &RankedFile::path) - ranked.begin();
+  });
+  return tests;
+}
+
+// For the worthiest of the related tests.
+void AddTestCommand(Pack& pack) {
+  std::vector<api::ContextPack::TestRelation> relations = pack.result.test_relations;
+  std::ranges::stable_sort(relations, std::greater(), &api::ContextPack::TestRelation::worth);
+  std::vector<std::string> tests;
+  for (const api::ContextPack::TestRelation& relation : relations) {
+    if (tests.size() < kMostListed && std::ranges::count(tests, relation.test) == 0) {
+      tests.push_back(relation.test);
+    }
+  }
+  const std::string command = TestCommandFor(pack.context.search(), tests);
+  if (!command.empty() && api::FitsBudget(command, pack.budget() / 5)) {
+    pack.result.headline += "\nRun: " + EscapeControls(command);
   }
 }
 
@@ -182,11 +238,16 @@ std::vector<std::string> AddTestRelations(Pack& pack, size_t sources, size_t mos
   for (size_t i = 0; i < std::min(sources, pack.ranking.sources.size()); ++i) {
     const RankedFile& source = pack.ranking.sources[i];
     if (i >= kLeastFiles && WeightOf(source) < Pack::kLeastWorth) break;
-    const std::vector<RelatedTest> tests = finder.TestsOf(source, {}, kMostTestsRead);
+    std::vector<RelatedTest> tests = finder.TestsOf(source, {}, kMostTestsRead);
+    const bool is_indirect =
+        tests.empty() && (pack.params.mode == api::ContextPack::Mode::kTestImpact ||
+                          pack.params.mode == api::ContextPack::Mode::kEditPrep);
+    if (is_indirect) tests = IndirectTestsOf(pack, source.path());
     if (tests.empty()) untested.push_back(source.path());
     for (size_t j = 0; j < std::min(tests.size(), most_each); ++j) {
       if (relations.size() == kMostTestRelations) break;
-      relations.push_back({tests[j].path, source.path(), std::string(NameOf(tests[j].reason)),
+      relations.push_back({tests[j].path, source.path(),
+                           std::string(is_indirect ? "indirect_import" : NameOf(tests[j].reason)),
                            (0.5 + WeightOf(source)) * std::pow(0.7, j)});
     }
   }
@@ -210,7 +271,8 @@ void PackEditPrep(Pack& pack) {
     const RankedFile& file = pack.files()[i];
     if (WeightOf(file) < Pack::kLeastWorth) break;
     api::ContextPack::Fact target{Section::kTargets, file.path()};
-    target.worth = (i == 0 ? Pack::kEssential : 1) * WeightOf(file);
+    // Above any of its uses, which make no sense without it.
+    target.worth = Pack::kEssential - 0.1 * i;
     for (const Passage& body : bodies[i]) {
       if (!body.symbol) continue;
       target.details.push_back(body.symbol->QualifiedName());
@@ -244,6 +306,7 @@ void PackTestImpact(Pack& pack) {
     pack.result.facts.push_back(
         {.section = Section::kUntested, .path = std::move(path), .worth = 1});
   }
+  AddTestCommand(pack);
   for (const RankedFile& source : pack.ranking.sources) {
     std::vector<Passage> inline_tests;
     if (WeightOf(source) > 0.5 && pack.wants_tests()) inline_tests = PassagesOf(pack, source);

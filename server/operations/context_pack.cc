@@ -22,6 +22,8 @@ constexpr size_t kMostSignatureBytes = 140;
 constexpr uint32_t kLinesAroundHit = 4;
 // However large the budget, a longer definition is better read in parts.
 constexpr int64_t kMostBodyTokens = 4000;
+// The leading body may take more than half of a small budget, if it is no longer than this.
+constexpr double kMostLeadTokens = 1500;
 
 std::string ReasonFor(const rank::Goal& goal, const RankedFile& file) {
   rank::TermSet in_text = 0;
@@ -71,10 +73,17 @@ std::string ExcerptOf(const Pack& pack, const Document& document, const Passage&
   const LineIndex& lines = document.lines();
   std::map<uint32_t, rank::TermSet> by_line;
   for (const rank::Hit& hit : passage.hits) by_line[hit.line] |= hit.terms;
+  // A term that is on many of its lines tells little about which to show.
+  std::array<double, rank::kMostTerms> holders = {};
+  for (const auto& [line, terms] : by_line) rank::ForEachIn(terms, [&](size_t i) { ++holders[i]; });
+  rank::TermWeights weights;
+  for (size_t i = 0; i < holders.size(); ++i) {
+    weights[i] = pack.ranking.weights[i] / std::sqrt(std::max(1.0, holders[i]));
+  }
   std::vector<std::pair<double, uint32_t>> centres;
   centres.reserve(by_line.size() + 1);
   for (const auto& [line, terms] : by_line) {
-    centres.emplace_back(-pack.ranking.weights.Sum(terms), line);
+    centres.emplace_back(-weights.Sum(terms), line);
   }
   std::ranges::sort(centres);
   const uint32_t head = passage.symbol ? passage.symbol->Line() : passage.lines.first;
@@ -139,6 +148,11 @@ std::vector<size_t> ByImportance(const Outlined& file) {
 
 double WeightOf(const RankedFile& file) { return std::pow(file.odds, 0.4); }
 
+bool IsFunction(const Passage& passage) {
+  return passage.symbol && (passage.symbol->definition().kind == SymbolKind::kFunction ||
+                            passage.symbol->definition().kind == SymbolKind::kMethod);
+}
+
 std::vector<Passage> PassagesOf(const Pack& pack, const RankedFile& file) {
   rank::Emphasis emphasis{.inline_tests = IsTestPath(file.path()) ||
                                           pack.params.mode == api::ContextPack::Mode::kTestImpact};
@@ -196,8 +210,11 @@ std::vector<Passage> AddPassages(Pack& pack, const RankedFile& file,
         !passage.requested && std::ranges::any_of(passages, [&](const Passage& other) {
           return other.lines.size() < passage.lines.size() && other.lines.Overlaps(passage.lines);
         });
-    const double share = holds_others ? 0.05 : 0.1 + 0.2 * std::min(own, 1.0);
-    AddPassage(pack, file, passage, std::min<int64_t>(kMostBodyTokens, pack.budget() * share), own);
+    double tokens = pack.budget() * (holds_others ? 0.05 : 0.1 + 0.2 * std::min(own, 1.0));
+    if (own > Pack::kEssential && added.empty() && !holds_others && IsFunction(passage)) {
+      tokens = std::max(tokens, std::min(kMostLeadTokens, 0.6 * pack.budget()));
+    }
+    AddPassage(pack, file, passage, std::min<double>(kMostBodyTokens, tokens), own);
     if (!pack.result.items.back().partial) shown.push_back(passage.lines);
     added.push_back(passage);
   }

@@ -43,6 +43,8 @@ struct Pack {
 // From 1 for the best file, falling more slowly than the odds.
 double WeightOf(const rank::RankedFile& file);
 
+bool IsFunction(const rank::Passage& passage);
+
 std::vector<rank::Passage> PassagesOf(const Pack& pack, const rank::RankedFile& file);
 
 // Whole if it takes no more than `most_tokens`, else the lines around its hits.

@@ -8,6 +8,7 @@
 #include "index/rank/roles.h"
 #include "index/store/terms.h"
 #include "index/syntax/landmarks.h"
+#include "index/syntax/tokens.h"
 #include "protocol/base/strings.h"
 #include "server/operations/context_pack.h"
 #include "server/operations/skeleton_filter.h"
@@ -236,7 +237,12 @@ bool IsEveryday(const Symbol& symbol) {
   const std::vector<std::string> parts = rank::PartsOf(symbol.name());
   const bool starts_or_stops =
       std::ranges::any_of(parts, [](auto& part) { return part == "start" || part == "stop"; });
-  return symbol.name() == "__init__" ||
+  // `cloneInitOptions` only handles something that is named after a step.
+  const bool handles_value =
+      !parts.empty() &&
+      syntax::IsOneOf(parts.front(), {"can", "clone", "copy", "find", "format", "get", "has", "is",
+                                      "merge", "normalize", "should", "to", "validate"});
+  return symbol.name() == "__init__" || handles_value ||
          (symbol.definition().kind == SymbolKind::kMethod && starts_or_stops &&
           ((parts.size() > 1 && parts.front() != "on") ||
            rank::LinesOf(symbol).size() <= kAccessorLines));

@@ -86,7 +86,7 @@ StatusOr<api::Grep::Result> Handle(Context& context, const api::Grep::Params& pa
   }
   if (hits.total > 0) return result;
   ExplainNoHits(context, params, request, hits);
-  if (IsName(params.pattern)) {
+  if (IsName(params.pattern) && hits.files_in_scope > 0) {
     result.near_names = NearNames(context.search(), params.pattern, request.scope);
   }
   return result;

@@ -2,6 +2,7 @@
 
 #include "index/query/listing.h"
 #include "index/query/symbol_id.h"
+#include "index/query/test_files.h"
 #include "index/syntax/landmarks.h"
 #include "protocol/base/hash.h"
 #include "protocol/base/strings.h"
@@ -55,7 +56,13 @@ api::SymbolInfo Describe(const Landmark& mark, const Document& document) {
 }
 
 std::vector<Landmark> LandmarksOf(const Outlined& file) {
-  return FindLandmarks(file.document->language(), file.document->text(), *file.outline);
+  const Document& document = *file.document;
+  std::vector<Landmark> marks = FindLandmarks(document.language(), document.text(), *file.outline);
+  if (!IsTestPath(document.path())) return marks;
+  std::ranges::move(FindTestBlocks(document.language(), document.text(), *file.outline),
+                    std::back_inserter(marks));
+  std::ranges::stable_sort(marks, {}, [](const Landmark& mark) { return mark.extent.begin; });
+  return marks;
 }
 
 // A C macro has no parent, but is shown in what it is written in, since more members may follow.
@@ -125,12 +132,21 @@ api::Skeleton::File SkeletonOf(Search& search, const Outlined& file, const Param
 
   const std::vector<Landmark> marks = with_landmarks ? LandmarksOf(file) : std::vector<Landmark>();
   auto mark = marks.begin();
+  // The ends of the test blocks around the next row. What they hold is shown as their members.
+  std::vector<uint32_t> blocks;
+  const auto blocks_around = [&](uint32_t offset) {
+    while (!blocks.empty() && blocks.back() <= offset) blocks.pop_back();
+    return std::min(blocks.size(), kDeepestShown);
+  };
   const auto add_marks_up_to = [&](uint32_t offset) {
     for (; mark != marks.end() && mark->extent.begin <= offset; ++mark) {
       const std::optional<size_t> rank = RankOf(*mark, params);
-      if (rank && mark->extent.end > start) {
-        skeleton.rows.push_back({0, Describe(*mark, document), *rank});
-      }
+      if (!rank || mark->extent.end <= start) continue;
+      const bool is_test = mark->kind == SymbolKind::kFunction;
+      const size_t depth = blocks_around(mark->extent.begin);
+      skeleton.rows.push_back(
+          {depth, Describe(*mark, document), *rank + (is_test ? 1 : 2) * depth});
+      if (is_test) blocks.push_back(mark->extent.end);
     }
   };
   const std::vector<std::optional<size_t>> ranks = RankDefinitions(file, params, start);
@@ -143,10 +159,12 @@ api::Skeleton::File SkeletonOf(Search& search, const Outlined& file, const Param
     const int32_t parent = ShownAround(file.outline->definitions, symbol.index, last_nesting);
     if (parent == Definition::kNoParent) {
       add_marks_up_to(symbol.definition().extent.begin);
+      depths[symbol.index] = blocks_around(symbol.definition().extent.begin);
     } else {
       depths[symbol.index] = std::min(depths[parent] + 1, kDeepestShown);
     }
-    skeleton.rows.push_back({depths[symbol.index], Describe(symbol, ids.Of(symbol)), *rank});
+    skeleton.rows.push_back(
+        {depths[symbol.index], Describe(symbol, ids.Of(symbol)), *rank + 2 * blocks.size()});
   }
   add_marks_up_to(UINT32_MAX);
   TurnTo(skeleton.rows, params.offset);
@@ -161,14 +179,18 @@ StatusOr<std::optional<MarkedPlace>> FindMarkedPlace(Context& context,
       SymbolId::Parse(target.symbol_id)
           .value_or(SymbolId{"", written_path, SymbolKind::kRoute, std::string(name)});
   const bool is_route_name = target.symbol_id.empty() && name.find(" /") != std::string_view::npos;
-  if (id.text.empty() ? !is_route_name : id.kind < SymbolKind::kRoute) return std::nullopt;
+  const bool is_test = id.kind == SymbolKind::kFunction && IsTestPath(id.path) &&
+                       id.qualified_name.find(": ") != std::string::npos;
+  if (id.text.empty() ? !is_route_name : id.kind < SymbolKind::kRoute && !is_test) {
+    return std::nullopt;
+  }
   ASSIGN_OR_RETURN(const std::string path, context.ResolveExistingPath(id.path));
   if (is_route_name && KindOfPath(context.snapshot(), path) != PathKind::kFile) return std::nullopt;
   ASSIGN_OR_RETURN(const Outlined file, context.search().Open(path));
 
   std::vector<api::SymbolInfo> places = PlacesNamed(file, id.kind, id.qualified_name);
   if (places.empty()) {
-    if (is_route_name) return std::nullopt;
+    if (is_route_name || is_test) return std::nullopt;
     return Error(ErrorCode::kSymbolNotFound, "{} has no {} {} any more; skeleton lists what it has",
                  api::ShownPath(path), NameOf(id.kind), Abbreviate(id.qualified_name, 100));
   }

@@ -17,8 +17,8 @@ struct MarkedPlace {
   api::SymbolInfo symbol;
 };
 
-// The route, dependency, table or import that `target` names by its id, or the route that it names
-// in the file at `written_path`. Nothing if it names something else.
+// The route, dependency, table, test or import that `target` names by its id, or the route that it
+// names in the file at `written_path`. Nothing if it names something else.
 StatusOr<std::optional<MarkedPlace>> FindMarkedPlace(Context& context,
                                                      const api::TargetParams& target,
                                                      const std::string& written_path);

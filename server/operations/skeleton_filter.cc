@@ -24,6 +24,15 @@ bool IsValue(SymbolKind kind) {
          kind == SymbolKind::kProperty;
 }
 
+// A private value or a type variable tells less of its file than a public method does.
+bool IsIncidental(const Definition& definition, std::string_view text) {
+  static const re2::LazyRE2 kTypeVariable = {R"(= *(\w+\.)?(TypeVar|TypeVarTuple|ParamSpec)\()"};
+  if (!IsValue(definition.kind)) return false;
+  const std::string_view written = definition.extent.In(text).substr(0, 100);
+  return definition.name.In(text).starts_with('_') ||
+         RE2::PartialMatch(re2::StringPiece(written.data(), written.size()), *kTypeVariable);
+}
+
 bool IsExported(const Definition& definition, const Definition* parent) {
   const bool is_public = definition.visibility == Visibility::kPublic;
   if (definition.exported || definition.kind == SymbolKind::kImpl) return true;
@@ -86,6 +95,7 @@ bool IsShown(const Import& import, const Params& params) {
 }
 
 std::optional<size_t> RankOf(const Landmark& mark, const Params& params) {
+  if (mark.kind == SymbolKind::kFunction && params.selective()) return std::nullopt;
   const bool is_route = mark.kind == SymbolKind::kRoute;
   const bool is_dependency = mark.kind == SymbolKind::kDependency;
   if (is_route ? !params.include_routes : params.public_only) return std::nullopt;
@@ -110,6 +120,10 @@ std::vector<std::optional<size_t>> RankDefinitions(const Outlined& file, const P
     // A namespace often holds the whole file, so what it holds is no mere member.
     const bool is_member = nested && !members_matter && all[parent].kind != SymbolKind::kNamespace;
     ranks[i] = (nested ? ranks[parent].value_or(0) : 0) + (!is_member ? 0 : is_minor ? 2 : 1);
+    if (!nested && IsCode(file.document->language()) &&
+        IsIncidental(all[i], file.document->text())) {
+      ranks[i] = 2;
+    }
   }
   std::vector<bool> encloses(all.size());
   for (size_t i = all.size(); i-- > 0;) {

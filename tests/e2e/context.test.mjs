@@ -201,3 +201,73 @@ test('a goal that leads nowhere says why', async (t) => {
     /git/,
   );
 });
+
+test('a number in the goal is looked for, alone or in a name', async (t) => {
+  const check = (code) => `def check(status):\n    return status == ${code}\n`;
+  const agent = await workspace(t, {
+    'a.py': check(4130),
+    'b.py': check(413),
+    'c.py': 'class Http404:\n    pass\n',
+    'd.py': check('1.413'),
+  }).agent();
+  await agent.data('index');
+  const pack = (goal) => agent.data('context', { goal });
+  assert.equal((await pack('status is 413')).items[0].path, 'b.py');
+  assert.deepEqual(pathsOf(await pack('413')), ['b.py']);
+  assert.deepEqual(pathsOf(await pack('fix 404')), ['c.py']);
+  assert.deepEqual((await pack('status in 3.100 (#413), 2 times')).terms, ['status', 'times']);
+});
+
+test('the best function is whole if it can be, and else shows its rarest word', async (t) => {
+  const steps = '    session.cookie = sign(session.cookie)\n'.repeat(40);
+  const text = `def respond(session):\n${steps}    # It was cleared.\n    return 1\n`;
+  const agent = await workspace(t, { 'a.py': text }).agent();
+  const goal = 'session cookie cleared';
+  assert.ok((await agent.text('context', { goal, budget: 1200 })).includes(text));
+  assert.match(await agent.text('context', { goal, budget: 400 }), /@@ \d+\n[^]*It was cleared/);
+});
+
+test('test_impact follows importers, shows the tests by title, and says how to run them', async (t) => {
+  const agent = await workspace(t, {
+    'package.json': '{"scripts": {"test": "node --test"}}',
+    'src/pause.js': 'export function backoff() {}\n',
+    'src/index.js': "export * from './pause.js';\n",
+    'test/api.test.js': `import * as api from '../src/index.js';
+const withDelay = (delay) => delay;
+test('it starts', () => {});
+test('the delay grows', () => {
+  const delayed = () => api;
+
+  delayed();
+});
+`,
+  }).agent();
+  const pack = await agent.data('context', { goal: 'backoff delay', mode: 'test_impact' });
+  assert.deepEqual(pack.testRelations[0], {
+    test: 'test/api.test.js',
+    source: 'src/pause.js',
+    reason: 'indirect_import',
+  });
+  assert.match(pack.items[0].content, /\nRun: .*test\/api\.test\.js/);
+  assert.doesNotMatch(pack.items[0].content, /No test found/);
+  assert.deepEqual(
+    pack.items.slice(1).map(({ startLine, endLine }) => [startLine, endLine]),
+    [[4, 8]],
+  );
+});
+
+test('summaries list a line once, and no step that only has the name of one', async (t) => {
+  const agent = await workspace(t, {
+    'main.py': `${def('quota')}def use():\n    return quota() + quota()\n`,
+    'hooks.py': def('clone_init_options') + def('init_options'),
+  }).agent();
+  const edit = await agent.data('context', { goal: 'quota', mode: 'edit_prep' });
+  assert.equal(edit.architecture.uses.length, 1);
+  const start = await agent.data('context', { goal: 'options', mode: 'composition' });
+  assert.deepEqual(start.architecture.lifecycle[0].details, ['init_options 3']);
+});
+
+test('a folder of documents is said to hold no source', async (t) => {
+  const agent = await workspace(t, { 'docs/a.md': '# Quota\n' }).agent();
+  assert.match(await agent.text('context', { goal: 'quota', path: 'docs' }), /No source files/);
+});

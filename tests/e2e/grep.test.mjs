@@ -24,12 +24,12 @@ test('hits are grouped by file, product code first, each with its symbol', async
   assert.equal(
     await agent.text('grep', { pattern: 'sound' }),
     `5 matches in 3 files
-notes.txt
-1: no sound here
 pets.py
 1: import sound
 5 in Cat.speak: sound.play("miaow")
 6 in Cat.speak: sound.stop()
+notes.txt
+1: no sound here
 a_test.py
 1: sound`,
   );
@@ -71,10 +71,10 @@ test('text of every encoding and size is searched, and a long line is clipped', 
   const { matches } = await agent.data('grep', { pattern: 'café' });
   assert.deepEqual(
     matches.map(({ file, line }) => `${file}:${line}`),
-    ['large.log:800001', 'latin.txt:1', 'minified.js:1', 'wide.txt:2'],
+    ['minified.js:1', 'large.log:800001', 'latin.txt:1', 'wide.txt:2'],
   );
-  assert.match(matches[2].text, /^…é{20,50}café😀{20,50}…$/u);
-  assert.equal(matches[2].column, 5000);
+  assert.match(matches[0].text, /^…é{20,50}café😀{20,50}…$/u);
+  assert.equal(matches[0].column, 5000);
   await agent.refused('UNSUPPORTED_FORMAT', 'grep', { pattern: 'c', path: 'binary.dat' });
 });
 
@@ -140,4 +140,12 @@ test('no hits bring near names, and a bad pattern its reason', async (t) => {
     assert.match(await agent.refused('INVALID_INPUT', 'grep', { pattern, word: true }), reason);
   }
   assert.equal(ws.json(['grep', '--literal', 'play(', 'pets.py']).data.total, 1);
+});
+
+test('one long line does not pass the budget, and a bad glob gets no near names', async (t) => {
+  const files = { 'a.svg': `413 ${'1.5,2 '.repeat(200)}\n`, 'pets.py': PETS };
+  const agent = await workspace(t, files).agent();
+  const { tokenEstimate, data } = await agent.envelope('grep', { pattern: '413', budget: 120 });
+  assert.ok(tokenEstimate <= 120 && data.matches[0].text.startsWith('413'));
+  assert.deepEqual((await agent.data('grep', { pattern: 'speak', glob: '*.rs' })).nearNames, []);
 });

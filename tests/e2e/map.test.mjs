@@ -199,3 +199,29 @@ test('a large workspace is ranked from a sample, and the reply says so', async (
   assert.equal(map.graph.resolvedImports, map.graph.sample.imports);
   assert.match(await agent.text('map'), /a sample of 1200 files/);
 });
+
+test('a shallow main.c comes before the programs deep in a tree', async (t) => {
+  const main = 'int main(void) { return 0; }\n';
+  const { map } = await mapOf(t, {
+    'init/main.c': 'void start(void) {}\nvoid mount(void) {}\n',
+    'fs/main.c': 'void load(void) {}\n',
+    'arch/one/boot/main.c': main,
+    'arch/one/tools/relocate.c': main,
+    'lib/gen_table.c': main,
+  });
+  assert.deepEqual(map.entrypoints, ['init/main.c', 'fs/main.c', 'arch/one/boot/main.c']);
+});
+
+test('a summary loses its subject only before a verb that can stand alone', async (t) => {
+  const { map } = await mapOf(t, {
+    'a.py': `class Options:
+    """Options are the same as elsewhere."""
+class Pool:
+    """Pool keeps the open files."""
+`,
+  });
+  assert.deepEqual(map.keySymbols.map(({ summary }) => summary).sort(), [
+    'Options are the same as elsewhere.',
+    'keeps the open files.',
+  ]);
+});

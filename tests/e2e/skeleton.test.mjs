@@ -216,3 +216,55 @@ test('pages of a file reach each symbol, however small the budget', async (t) =>
   }
   assert.equal(pages.join().match(/rpc_\d/g).length, 9);
 });
+
+test('a cut spares methods before type variables, and says where the members go on', async (t) => {
+  const methods = Array.from({ length: 30 }, (_, i) => `    def step_${i}(self): ...\n`);
+  const text = `T = TypeVar("T")\n_cache = {}\nclass A:\n${methods.join('')}class Z: ...\n`;
+  const agent = await workspace(t, { 'a.py': text }).agent();
+  const page = await agent.text('skeleton', { path: 'a.py', budget: 120 });
+  assert.match(page, /lines\)\n3-33 class A\n 4 def step_0[^]*class Z[^]*members from there on/);
+});
+
+test('Starlette has routes, and a path that is only handed on is none', async (t) => {
+  const agent = await workspace(t, {
+    'app.py': `routes = [
+    Mount("/api", routes=[Route("/a", endpoint=a, methods=["PUT"])]),
+    Route("/b", b),
+    WebSocketRoute("/c", c),
+]
+`,
+    'base.py': `def add(self, path, handler):
+    self.router.add_route(path, handler)
+@mock.patch("/tmp/x")
+def check(): ...
+`,
+  }).agent();
+  assert.deepEqual(await names(agent, { path: '.', mode: 'rpc_api' }), [
+    'PUT /api/a',
+    'GET /b',
+    'WEBSOCKET /c',
+  ]);
+  assert.match(
+    await agent.text('skeleton', { path: 'base.py', mode: 'rpc_api' }),
+    /Nothing here that rpc_api shows/,
+  );
+});
+
+test("a script's tests are shown by title, hold their locals, and can be read", async (t) => {
+  const agent = await workspace(t, {
+    'a.test.js': `describe('pool', () => {
+  it.each([1])('grows', () => {
+    const make = () => 1;
+  });
+});
+test.serial('ends', () => /x/.test('x', 1));
+`,
+  }).agent();
+  const { symbols } = await agent.data('skeleton', { path: 'a.test.js' });
+  const tree = (list) => list.map(({ name, children }) => [name, ...tree(children)]);
+  assert.deepEqual(tree(symbols), [['describe: pool', ['it: grows', ['make']]], ['test: ends']]);
+  const { startLine, endLine } = await agent.data('read', {
+    symbolId: symbols[0].children[0].symbolId,
+  });
+  assert.deepEqual([startLine, endLine], [2, 4]);
+});

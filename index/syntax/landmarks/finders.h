@@ -8,7 +8,7 @@
 
 namespace tandem::syntax {
 
-// Flask, FastAPI and aiohttp.
+// Flask, FastAPI, Starlette and aiohttp.
 void FindPythonRoutes(const CallReader& source, std::vector<Landmark>& found);
 void FindExpressRoutes(const CallReader& source, std::vector<Landmark>& found);
 // aiohttp's `app["key"]`.

@@ -1,8 +1,11 @@
 #include "index/syntax/landmarks/finders.h"
 #include "index/syntax/landmarks/route_table.h"
+#include "protocol/base/strings.h"
 
 namespace tandem::syntax {
 namespace {
+
+constexpr size_t kMostMounts = 8;
 
 class RouteFinder {
  public:
@@ -11,6 +14,7 @@ class RouteFinder {
   void Find(std::vector<Landmark>& found) && {
     for (size_t call = 0; call < tokens_.size(); ++call) {
       if (!source_.IsCall(call)) continue;
+      while (!mounts_.empty() && mounts_.back().end <= call) mounts_.pop_back();
       const size_t first = source_.StartOfName(call);
       const std::string_view name = tokens_.Word(call);
       if (tokens_.Is(first - 1, '@') && tokens_[first - 1].starts_line) {
@@ -18,6 +22,11 @@ class RouteFinder {
       } else if (source_.ReceiverOf(call) == "web" && name != "Application" &&
                  name != "RouteTableDef") {
         ReadRoute(call, name, nullptr);
+      } else if (name == "Route" || name == "WebSocketRoute") {
+        ReadRoute(call, name == "Route" ? "api_route" : "websocket", nullptr);
+      } else if (name == "Mount") {
+        const std::string prefix = source_.Evaluate(source_.ArgumentsAt(call + 1).Find(0, "path"));
+        if (mounts_.size() < kMostMounts) mounts_.push_back({tokens_.Skip(call + 1), prefix});
       } else if (!ReadRouter(call) && first < call && name.starts_with("add_")) {
         ReadRoute(call, name.substr(4), nullptr);
       }
@@ -26,6 +35,28 @@ class RouteFinder {
   }
 
  private:
+  // Starlette's `Mount("/prefix", routes=[...])`.
+  struct Mount {
+    size_t end;
+    std::string prefix;
+  };
+
+  // A function that hands on a path that it was given declares no route of its own.
+  bool IsHandedOn(Expression path) const {
+    const std::string_view word = path.size() == 1 ? tokens_.Word(path.first) : "";
+    return std::ranges::any_of(word, IsLower) && !source_.StringOf(path) &&
+           source_.Around(tokens_[path.first].begin) != nullptr;
+  }
+
+  std::string Mounted(const std::string& path) const {
+    std::string whole;
+    for (const Mount& mount : mounts_) {
+      whole += mount.prefix;
+      if (whole.ends_with('/')) whole.pop_back();
+    }
+    return whole + path;
+  }
+
   std::string_view RouterOf(size_t call) const {
     const std::string_view receiver = source_.ReceiverOf(call);
     if (receiver == "web") return call < list_end_ ? list_router_ : "";
@@ -102,8 +133,10 @@ class RouteFinder {
     const bool is_router = table_.IsDeclared(router) || router.ends_with("router") ||
                            (is_general && decorated != nullptr && !router.empty());
     if (!written || (!path.starts_with('/') && !path.empty() && !is_router)) return;
+    if (router == "mock" || (decorated == nullptr && IsHandedOn(written))) return;
 
-    RouteTable::Route route{.router = router, .path = path, .place = source_.RangeOf(written)};
+    RouteTable::Route route{
+        .router = router, .path = Mounted(path), .place = source_.RangeOf(written)};
     if (decorated != nullptr) {
       route.handler = source_.NameOf(decorated);
       route.extent = decorated->extent;
@@ -127,6 +160,8 @@ class RouteFinder {
   const CallReader& source_;
   const Tokens& tokens_;
   RouteTable table_;
+  // Those around the call that is being read.
+  std::vector<Mount> mounts_;
   // Of the last `app.add_routes([...])`.
   std::string_view list_router_;
   size_t list_end_ = 0;
