@@ -87,34 +87,6 @@ Resolution ResolveKey(const Outlined& file, const Target& target) {
   return resolution;
 }
 
-// A symbol for what outlines leave out: a local, a parameter, or an attribute that a method adds.
-std::optional<Symbol> UnlistedSymbol(const resolve::Unit& unit,
-                                     const binding::Declaration* declared) {
-  if (declared == nullptr || declared->offset == binding::kNowhere) return std::nullopt;
-  const Document& document = *unit.file().document;
-  const binding::Scope& scope = unit.bindings().scopes[declared->scope];
-  const bool is_member = scope.kind == binding::Scope::Kind::kType;
-  const std::optional<Symbol> around = EnclosingSymbol(
-      unit.file(),
-      is_member && scope.offset != binding::kNowhere ? scope.offset : declared->offset);
-  const std::string_view line =
-      Trim(document.lines().LineText(document.lines().LineOf(declared->offset)));
-  const auto begin = static_cast<uint32_t>(line.data() - document.text().data());
-  const ByteRange extent{begin, static_cast<uint32_t>(begin + line.size())};
-  if (!std::string_view(document.text()).substr(declared->offset).starts_with(declared->name))
-    return std::nullopt;
-  auto outline = std::make_shared<Outline>(*unit.file().outline);
-  outline->definitions.push_back(
-      {.kind = is_member ? SymbolKind::kProperty : SymbolKind::kVariable,
-       .exported = declared->scope == binding::kFileScope,
-       .parent = around ? static_cast<int32_t>(around->index) : Definition::kNoParent,
-       .name = {declared->offset, static_cast<uint32_t>(declared->offset + declared->name.size())},
-       .extent = extent,
-       .signature = extent});
-  const size_t index = outline->definitions.size() - 1;
-  return Symbol{{unit.file().document, std::move(outline)}, index};
-}
-
 // Replaces the namesakes in `resolution` by what the use at `offset` denotes, if that can be told.
 void ResolveUse(Search& search, const Outlined& file, uint32_t offset, Resolution& resolution) {
   const std::string name = QualifiedName(resolution.name).name;
@@ -265,6 +237,33 @@ std::vector<Candidate> FindInherited(Search& search, const Target& target) {
 }
 
 }  // namespace
+
+std::optional<Symbol> UnlistedSymbol(const resolve::Unit& unit,
+                                     const binding::Declaration* declared) {
+  if (declared == nullptr || declared->offset == binding::kNowhere) return std::nullopt;
+  const Document& document = *unit.file().document;
+  const binding::Scope& scope = unit.bindings().scopes[declared->scope];
+  const bool is_member = scope.kind == binding::Scope::Kind::kType;
+  const std::optional<Symbol> around = EnclosingSymbol(
+      unit.file(),
+      is_member && scope.offset != binding::kNowhere ? scope.offset : declared->offset);
+  const std::string_view line =
+      Trim(document.lines().LineText(document.lines().LineOf(declared->offset)));
+  const auto begin = static_cast<uint32_t>(line.data() - document.text().data());
+  const ByteRange extent{begin, static_cast<uint32_t>(begin + line.size())};
+  if (!std::string_view(document.text()).substr(declared->offset).starts_with(declared->name))
+    return std::nullopt;
+  auto outline = std::make_shared<Outline>(*unit.file().outline);
+  outline->definitions.push_back(
+      {.kind = is_member ? SymbolKind::kProperty : SymbolKind::kVariable,
+       .exported = declared->scope == binding::kFileScope,
+       .parent = around ? static_cast<int32_t>(around->index) : Definition::kNoParent,
+       .name = {declared->offset, static_cast<uint32_t>(declared->offset + declared->name.size())},
+       .extent = extent,
+       .signature = extent});
+  const size_t index = outline->definitions.size() - 1;
+  return Symbol{{unit.file().document, std::move(outline)}, index};
+}
 
 StatusOr<Resolution> Resolve(Search& search, const Target& target) {
   if (!target.symbol_id.empty()) return ResolveId(search, target.symbol_id);

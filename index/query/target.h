@@ -39,4 +39,15 @@ struct Resolution {
 
 StatusOr<Resolution> Resolve(Search& search, const Target& target);
 
+namespace binding {
+struct Declaration;
+}
+namespace resolve {
+class Unit;
+}
+
+// A symbol for what outlines leave out: a local, a parameter, or an attribute that a method adds.
+std::optional<Symbol> UnlistedSymbol(const resolve::Unit& unit,
+                                     const binding::Declaration* declared);
+
 }  // namespace tandem

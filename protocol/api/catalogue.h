@@ -15,6 +15,7 @@
 #include "protocol/api/impact.h"
 #include "protocol/api/map.h"
 #include "protocol/api/read.h"
+#include "protocol/api/rename.h"
 #include "protocol/api/skeleton.h"
 #include "protocol/api/symbols.h"
 #include "protocol/api/workspace.h"
@@ -24,9 +25,9 @@ namespace tandem::api {
 template <class... Ops>
 struct OperationList {};
 
-using AllOperations =
-    OperationList<Workspace, Map, Skeleton, Symbols, Read, ContextPack, Impact, Grep, Files,
-                  Diagnostics, CountTokens, Batch, ApplyDiff, History, Undo, Index, Doctor, Hover>;
+using AllOperations = OperationList<Workspace, Map, Skeleton, Symbols, Read, ContextPack, Impact,
+                                    Grep, Files, Diagnostics, CountTokens, Batch, ApplyDiff, Rename,
+                                    History, Undo, Index, Doctor, Hover>;
 
 std::span<const Operation> Catalogue();
 

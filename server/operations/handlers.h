@@ -21,6 +21,7 @@ StatusOr<api::Diagnostics::Result> Handle(Context& context, const api::Diagnosti
 StatusOr<api::CountTokens::Result> Handle(Context& context, const api::CountTokens::Params& params);
 StatusOr<api::Batch::Result> Handle(Context& context, const api::Batch::Params& params);
 StatusOr<api::EditResult> Handle(Context& context, const api::ApplyDiff::Params& params);
+StatusOr<api::Rename::Result> Handle(Context& context, const api::Rename::Params& params);
 StatusOr<api::History::Result> Handle(Context& context, const api::History::Params& params);
 StatusOr<api::EditResult> Handle(Context& context, const api::Undo::Params& params);
 StatusOr<api::Index::Result> Handle(Context& context, const api::Index::Params& params);

@@ -70,6 +70,7 @@ const CALLS = {
     { operations: Array(100).fill({ op: 'grep', pattern: 'common' }) },
   ],
   apply_diff: [{ ...replacing('new.py', '', LONG), dryRun: true }],
+  rename: [{ symbol: 'common', newName: 'shared', dryRun: true }],
   history: [{}, { transaction: 1 }],
   undo: [{ dryRun: true }],
 };
