@@ -1,6 +1,7 @@
 #include "index/rename/renaming.h"
 
 #include "index/query/definitions.h"
+#include "index/query/target.h"
 #include "index/query/uses.h"
 #include "index/rename/companions.h"
 #include "index/rename/forms.h"
@@ -298,6 +299,24 @@ Symbol RenamedFor(Search& search, const Symbol& symbol) {
     if (IsType(type) && !type.definition().declaration_only) return type;
   }
   return symbol;
+}
+
+std::optional<Symbol> VariableInShorthand(Search& search, const std::string& path, Range place) {
+  const StatusOr<Outlined> file = search.Open(path);
+  if (!file.ok()) return std::nullopt;
+  const Document& document = *file->document;
+  const uint32_t line = document.lines().LineStart(place.start.line);
+  const ByteRange name{line + place.start.utf8, line + place.end.utf8};
+  if (!Forms(document, search.stop()).ShorthandAt(name)) return std::nullopt;
+  ModuleFinder modules(search);
+  resolve::Program program(search, modules, std::string(name.In(document.text())));
+  const resolve::UnitPtr unit = program.Adopt(*file);
+  const Declaration* declared = unit ? unit->bindings().DeclarationAt(name.begin) : nullptr;
+  if (declared == nullptr || declared->kind != Declaration::Kind::kVariable ||
+      unit->bindings().scopes[declared->scope].kind == binding::Scope::Kind::kType) {
+    return std::nullopt;
+  }
+  return UnlistedSymbol(*unit, declared);
 }
 
 StatusOr<Renaming> PlanRenaming(Search& search, const Symbol& symbol, const std::string& new_name) {

@@ -43,6 +43,10 @@ struct Renaming {
 // A constructor or destructor that is named after its type stands for that type.
 Symbol RenamedFor(Search& search, const Symbol& symbol);
 
+// The variable that a pattern such as `const { x } = point` declares at `place`, where a lookup
+// finds the field.
+std::optional<Symbol> VariableInShorthand(Search& search, const std::string& path, Range place);
+
 // `new_name` has passed CheckNewName. Collisions are not looked for: see conflicts.h.
 StatusOr<Renaming> PlanRenaming(Search& search, const Symbol& symbol, const std::string& new_name);
 

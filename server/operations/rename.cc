@@ -25,7 +25,12 @@ Status CheckFinished(Context& context) {
 
 // Several candidates will do if they all change together, as a class and its constructors do.
 StatusOr<Renaming> Plan(Context& context, const api::Rename::Params& params) {
-  ASSIGN_OR_RETURN(const Resolution resolution, ResolveTarget(context, params.target, params.path));
+  ASSIGN_OR_RETURN(Resolution resolution, ResolveTarget(context, params.target, params.path));
+  if (resolution.origin) {
+    ASSIGN_OR_RETURN(const std::string path, context.ResolvePath(params.path));
+    if (auto variable = rename::VariableInShorthand(context.search(), path, *resolution.origin))
+      resolution = {.name = resolution.name, .candidates = {{*std::move(variable)}}};
+  }
   RETURN_IF_ERROR(RequireAny(context, resolution));
   if (resolution.by_name_only || resolution.candidates.size() > kMostCandidates)
     RETURN_IF_ERROR(RequireOne(context, resolution));

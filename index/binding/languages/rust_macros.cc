@@ -22,6 +22,39 @@ bool TakesExpressions(std::string_view macro) {
                          "write", "writeln", "panic", "dbg", "try"});
 }
 
+// Which of its arguments is a format string, if it is a well-known macro that has one.
+std::optional<size_t> FormatPosition(std::string_view macro) {
+  if (macro.ends_with("assert_eq") || macro.ends_with("assert_ne")) return 2;
+  if (IsOneOf(macro, {"write", "writeln", "assert", "debug_assert", "ensure"})) return 1;
+  if (IsOneOf(macro, {"format", "format_args", "print", "println", "eprint", "eprintln", "panic",
+                      "unreachable", "todo", "unimplemented", "bail", "anyhow", "trace", "debug",
+                      "info", "warn", "error"})) {
+    return 0;
+  }
+  return std::nullopt;
+}
+
+// The variables that the format string captures: `{x}` and `{x:?}`, unless `x = ...` follows.
+std::vector<ByteRange> Captures(const syntax::Tokens& tokens, std::string_view text, size_t opener,
+                                size_t position) {
+  const size_t close = tokens[opener].partner;
+  size_t format = opener + 1;
+  for (; format < close && position > 0; format = tokens.Skip(format))
+    position -= tokens.Is(format, ',') ? 1 : 0;
+  std::vector<ByteRange> names;
+  if (format >= close || tokens[format].kind != syntax::Token::kString) return names;
+  for (uint32_t at = tokens[format].begin; at + 1 < tokens[format].end; ++at) {
+    if (text[at] != '{' || text[++at] == '{') continue;
+    ByteRange name{at, at};
+    while (name.end < tokens[format].end && IsWordByte(text[name.end])) ++name.end;
+    bool is_free = !name.empty() && !IsDigit(text[at]) && !text.substr(0, at).ends_with("\\u{");
+    for (size_t i = format; i < close && is_free; i = tokens.Skip(i))
+      is_free = tokens.Word(i) != name.In(text) || !tokens.Is(i + 1, '=');
+    if (is_free) names.push_back(name);
+  }
+  return names;
+}
+
 }  // namespace
 
 template <class BindStatement>
@@ -81,6 +114,10 @@ ExprId RustBinder::BindMacroCall(Node node) {
   const size_t first = opener + 1;
   const size_t close = tokens_[opener].partner;
 
+  if (const std::optional<size_t> position = FormatPosition(name)) {
+    for (const ByteRange word : Captures(tokens_, out_.text, opener, *position))
+      Use(Name(word.In(out_.text), word.begin, space::kValue), word.begin);
+  }
   ExprId value = kUnknown;
   const auto bind = [&](Node whole) { value = Bind(whole); };
   if (name.ends_with("matches")) {
