@@ -100,6 +100,14 @@ std::vector<Symbol> Family::Symbols() const {
   return symbols;
 }
 
+void SortSites(std::vector<Site>& sites) {
+  const auto place = [](const Site& site) {
+    return std::tie(site.file.document->path(), site.range.begin);
+  };
+  std::ranges::sort(sites, {}, place);
+  sites.erase(std::ranges::unique(sites, {}, place).begin(), sites.end());
+}
+
 void Family::Add(const resolve::Place& place) {
   waiting_.emplace_back(place.path, place.offset);
   while (!waiting_.empty() && !search_.OutOfTime()) {
@@ -213,7 +221,6 @@ std::vector<Site> Family::Lookalikes() const {
 Status Family::CheckBases(std::vector<std::string>& warnings) {
   std::string doubt;
   for (const Member& member : members_) {
-    if (member.declaration->kind != Declaration::Kind::kFunction) continue;
     const auto is_base = [&](const Member& other) {
       return Overrides(resolver_, member, other) == Kinship::kDeclared;
     };
@@ -223,12 +230,14 @@ Status Family::CheckBases(std::vector<std::string>& warnings) {
     const bool must_override = dialect.has_traits
                                    ? block.extends != binding::kUnknown && !block.bases.empty()
                                    : symbol && SaysItOverrides(*symbol);
-    bool overrides_outsider = must_override && std::ranges::none_of(members_, is_base);
+    const bool is_root = std::ranges::none_of(members_, is_base);
+    const bool is_method = member.declaration->kind == Declaration::Kind::kFunction;
+    bool overrides_outsider = must_override && is_root;
     for (const Value& base : std::span(member.lineage).subspan(1)) {
       if (dialect.has_traits || dialect.embeds_bases) break;
       if (!base.Is(Value::Kind::kInstance)) {
-        doubt = NameOf(member);
-      } else if (base.unit->is_prelude() && !block.name.empty()) {
+        if (is_root && !(dialect.closed_world && !is_method)) doubt = NameOf(member);
+      } else if (base.unit->is_prelude() && is_method && !block.name.empty()) {
         overrides_outsider |=
             !resolver_.OwnMembers(base, name_, member.declaration->spaces).empty();
       }
@@ -239,7 +248,7 @@ Status Family::CheckBases(std::vector<std::string>& warnings) {
                    "workspace, and so must keep its name; nothing was changed",
                    NameOf(member));
     }
-    if (dialect.embeds_bases && IsUpper(name_.front()) && warnings.empty()) {
+    if (dialect.embeds_bases && is_method && IsUpper(name_.front()) && warnings.empty()) {
       warnings.push_back(
           fmt::format("if {} satisfies an interface from outside the workspace, it no longer will",
                       NameOf(member)));

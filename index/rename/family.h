@@ -16,6 +16,9 @@ struct Site {
   ByteRange range;
 };
 
+// By file and place, and each once.
+void SortSites(std::vector<Site>& sites);
+
 // One thread uses it.
 class Family {
  public:

@@ -59,14 +59,10 @@ class Planner {
     RETURN_IF_ERROR(CheckVisibility());
 
     std::vector<Site>& left = renaming_.unresolved;
-    const auto place = [](const Site& site) {
-      return std::tie(site.file.document->path(), site.range.begin);
-    };
     std::erase_if(left, [&](const Site& site) {
       return renaming_.Touches(site.file.document->path(), site.range);
     });
-    std::ranges::sort(left, {}, place);
-    left.erase(std::ranges::unique(left, {}, place).begin(), left.end());
+    SortSites(left);
     renaming_.is_local = family_.is_local();
     return std::move(renaming_);
   }

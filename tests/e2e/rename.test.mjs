@@ -88,7 +88,9 @@ renames('a field is a keyword only without __init__', { symbol: 'A.size' }, { 'a
 renames(
   "a constructor's parameter changes in calls of the class",
   { symbol: 'size', path: 'a.py', line: 2 },
-  { 'a.py': 'class A:\n    def __init__(self, «size»):\n        self.size = «size»\nA(«size»=1)\n' },
+  {
+    'a.py': 'class A:\n    def __init__(self, «size»):\n        self.size = «size»\nA(«size»=1)\n',
+  },
 );
 
 renames(
@@ -224,6 +226,12 @@ renames(
 );
 
 renames(
+  'a Java field is not the type whose constructor it holds',
+  { symbol: 'URL' },
+  { 'A.java': 'import java.net.URL;\nclass A { Maker «URL» = URL::new; }\n' },
+);
+
+renames(
   'a partial C# class changes in all its parts',
   { symbol: 'Box', path: 'A.cs', line: 2, newName: 'Crate' },
   {
@@ -305,6 +313,7 @@ class Heir(Base):
     'main.go': 'package main\nimport "m/p"\nfunc main() { p.One() }\n',
     'Job.java': 'class Job extends lib.Task { @Override void start() {} }\n',
     'c.tsx': 'function View() { return <i />; }\nconst v = <View />;\n',
+    'src/lib.rs': 'struct S;\nimpl std::str::FromStr for S { type Err = (); }\n',
     'd.json': '{"key": 1}\n',
   });
   const agent = await ws.agent();
@@ -331,6 +340,7 @@ class Heir(Base):
     ['Heir.new', 'old', 'CONFLICT', /a.py:11/],
     ['One', 'Two', 'CONFLICT', /p\/b.go:2/],
     ['One', 'one', 'CONFLICT', /another package/],
+    ['Err', 'Wrong', 'CONFLICT', /implements/],
     ['Job.start', 'begin', 'CONFLICT', /overrides/],
   ]) {
     const args = { ...(typeof target === 'string' ? { symbol: target } : target), newName };

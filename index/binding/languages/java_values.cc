@@ -150,6 +150,7 @@ ExprId JavaBinder::BindLambda(Node node, ExprId expected) {
 ExprId JavaBinder::BindMethodReference(Node node) {
   const ExprId receiver = Receiver(node.FirstChild());
   if (!node.HasToken("new")) return Select(receiver, node.Children().back(), kMethods);
+  if (out_.exprs[receiver].op == Op::kName) out_.exprs[receiver].spaces = space::kType;
   const uint32_t keyword = tokens_[tokens_.IndexAt(node.end()) - 1].begin;
   Use(Member(InstanceOf(receiver), kConstructor, space::kCallable), keyword);
   return kUnknown;
