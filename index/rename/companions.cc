@@ -116,6 +116,30 @@ Companions LabelsOf(Search& search, ModuleFinder& modules, const Symbol& symbol,
   return found;
 }
 
+Companions VariablesBehind(Search& search, const Renaming& renaming) {
+  const Symbol& symbol = renaming.symbol;
+  const Definition& definition = symbol.definition();
+  if (symbol.document->language() != Language::kRuby || definition.kind != SymbolKind::kProperty ||
+      definition.parent == Definition::kNoParent || symbol.name().starts_with('@')) {
+    return {};
+  }
+  const ByteRange type = symbol.outline->definitions[definition.parent].extent;
+  const bool is_taken =
+      type.In(symbol.document->text()).find('@' + renaming.new_name) != std::string_view::npos;
+  const std::string variable = fmt::format("@{}", symbol.name());
+  Gathered<Site> proven;
+  Gathered<Site> possible;
+  search.ForEachCandidate(symbol.name(), Search::Interest::kMention, "", [&](const Outlined& file) {
+    if (file.document->language() != Language::kRuby) return;
+    for (const uint32_t offset :
+         OccurrencesIn(search, *file.document, variable).value_or(std::vector<uint32_t>())) {
+      const bool is_own = file.document->path() == symbol.path() && type.Contains(offset);
+      (is_own && !is_taken ? proven : possible).Add({file, RangeAt(offset + 1, symbol.name())});
+    }
+  });
+  return {proven.Take(), possible.Take()};
+}
+
 Companions StringsOf(Search& search, ModuleFinder& modules, const Family& family,
                      const Renaming& renaming) {
   const std::string& name = family.name();
@@ -138,7 +162,12 @@ Companions StringsOf(Search& search, ModuleFinder& modules, const Family& family
     Forms forms(*file.document, search.stop());
     for (size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
       const ByteRange range = RangeAt(at, name);
-      if (at == 0 || IsWordByte(text[at - 1]) || renaming.Touches(path, range) ||
+      if (at == 0 || IsWordByte(text[at - 1]) || IsWordByte(file.document->text()[range.end]) ||
+          renaming.Touches(path, range)) {
+        continue;
+      }
+      const bool is_global = !family.is_member() && forms.IsQuotedGlobal(range);
+      if (!is_global &&
           !(is_rust ? IsPlaceholder(text, range) : IsQuoted(text, range, !family.is_member()))) {
         continue;
       }
@@ -149,13 +178,13 @@ Companions StringsOf(Search& search, ModuleFinder& modules, const Family& family
         const resolve::Verdict::Kind kind = judge.At(*unit, at).kind;
         if (kind == resolve::Verdict::Kind::kProven) proven.Add({file, range});
         if (kind == resolve::Verdict::Kind::kPossible) possible.Add({file, range});
-      } else if (forms.IsInAll(range)) {
+      } else if (is_global) {
         const auto declarations = unit->bindings().Find(binding::kFileScope, name);
         const bool is_ours = std::ranges::any_of(declarations, [&](const Declaration* each) {
           return renaming.Touches(path, RangeAt(each->offset, name));
         });
         if (is_ours) proven.Add({file, range});
-        if (declarations.empty() && !family.is_member()) possible.Add({file, range});
+        if (declarations.empty()) possible.Add({file, range});
       } else if (!is_rust || !family.is_member()) {
         possible.Add({file, range});
       }

@@ -19,6 +19,9 @@ Companions ConstructorsOf(Search& search, const Renaming& renaming);
 // are added to `family`.
 Companions LabelsOf(Search& search, ModuleFinder& modules, const Symbol& symbol, Family& family);
 
+// The instance variable that Ruby's `attr_accessor` reads and writes.
+Companions VariablesBehind(Search& search, const Renaming& renaming);
+
 // Strings that spell the name, as in `__all__`, `getattr(x, "name")` and `format!("{name}")`.
 Companions StringsOf(Search& search, ModuleFinder& modules, const Family& family,
                      const Renaming& renaming);

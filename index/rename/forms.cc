@@ -76,11 +76,27 @@ bool Forms::IsTag(ByteRange name) {
   return IsOneOf(TypeAt(NodesAround(name), 1), {"jsx_opening_element", "jsx_self_closing_element"});
 }
 
-bool Forms::IsInAll(ByteRange name) {
-  if (document_.language() != Language::kPython) return false;
-  return std::ranges::any_of(NodesAround(name), [&](TSNode node) {
-    return TypeOf(node) == "expression_statement" && TextOf(node).starts_with("__all__");
-  });
+bool Forms::IsLoneKey(ByteRange name) {
+  if (document_.language() != Language::kRuby) return false;
+  const std::vector<TSNode> nodes = NodesAround(name);
+  return TypeAt(nodes, 1) == "pair" && ts_node_end_byte(nodes[1]) == name.end + 1;
+}
+
+bool Forms::IsQuotedGlobal(ByteRange name) {
+  if (document_.language() != Language::kPython || document_.text()[name.begin - 1] == '.')
+    return false;
+  const std::vector<TSNode> nodes = NodesAround(name);
+  if (TypeAt(nodes, 0) != "string_content") return false;
+  bool is_annotation = false;
+  for (const TSNode node : nodes) {
+    const std::string_view text = TextOf(node);
+    if (TypeOf(node) == "expression_statement" && text.starts_with("__all__")) return true;
+    if (TypeOf(node) != "type") continue;
+    // These take strings that are only strings.
+    if (text.find("Literal[") != text.npos || text.find("Annotated[") != text.npos) return false;
+    is_annotation = true;
+  }
+  return is_annotation;
 }
 
 std::optional<uint32_t> Forms::CalleeOfLabel(ByteRange name) {

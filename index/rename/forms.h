@@ -26,8 +26,11 @@ class Forms {
   bool IsExportKey(ByteRange name);
   // Whether `name` is that of a JSX element.
   bool IsTag(ByteRange name);
-  // Whether `name` is in a string of Python's `__all__`.
-  bool IsInAll(ByteRange name);
+  // Whether `name` is Ruby's `x:`, with the value left out.
+  bool IsLoneKey(ByteRange name);
+  // Whether `name` is in a string that Python looks up among the file's names: one of `__all__`, or
+  // an annotation.
+  bool IsQuotedGlobal(ByteRange name);
   // If `name` labels an argument, where the name of what is called ends.
   std::optional<uint32_t> CalleeOfLabel(ByteRange name);
 

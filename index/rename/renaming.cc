@@ -52,7 +52,8 @@ class Planner {
       }
     }
     RETURN_IF_ERROR(family_.CheckBases(renaming_.warnings));
-    Include(labels);
+    RenameLabels(labels);
+    Include(VariablesBehind(search_, renaming_));
     Include(ConstructorsOf(search_, renaming_));
     Include(StringsOf(search_, modules_, family_, renaming_));
     Include({.possible = family_.Lookalikes()});
@@ -93,6 +94,14 @@ class Planner {
   void Include(const Companions& more) {
     for (const Site& site : more.proven) Replace(site.file, {site.range, renaming_.new_name});
     std::ranges::copy(more.possible, std::back_inserter(renaming_.unresolved));
+  }
+
+  void RenameLabels(const Companions& labels) {
+    for (const auto& [file, range] : labels.proven) {
+      if (!Forms(*file.document, search_.stop()).IsLoneKey(range)) continue;
+      Replace(file, {{range.begin, range.end + 1}, renaming_.new_name + ": " + name_});
+    }
+    Include(labels);
   }
 
   Status RenameUses() {
@@ -203,6 +212,12 @@ class Planner {
       return OkStatus();
     if (shorthand) {
       Replace(reader.file, Expanded(reader, range, *shorthand));
+      return OkStatus();
+    }
+    if (reader.forms.IsLoneKey(range)) {
+      Replace(reader.file, {{range.begin, range.end + 1},
+                            name_ + ": " + new_name,
+                            static_cast<uint32_t>(name_.size() + 2)});
       return OkStatus();
     }
     if (IsLower(new_name.front()) && reader.forms.IsTag(range)) {

@@ -275,6 +275,35 @@ renames(
   { 'a.rb': 'class Door\n  def «open?» = true\n  def shut? = !«open?»\nend\n' },
 );
 renames(
+  'a Ruby attribute changes with its instance variable',
+  { symbol: 'width', path: 'a.rb', line: 2 },
+  {
+    'a.rb': 'class Door\n  attr_accessor :«width»\n  def area = «width» * @«width»\nend\n',
+    'b.rb': 'class Gate < Door\n  def wide = @‹width›\nend\n',
+  },
+);
+renames(
+  'a Ruby keyword without a value is spelt out',
+  { symbol: 'depth', path: 'a.rb', line: 1 },
+  {
+    'a.rb':
+      'def dig(«depth»:)\n  { «depth:|depth: fresh» }\nend\ndepth = 1\ndig(«depth:|fresh: depth»)\n',
+  },
+);
+renames(
+  'a Python class changes in quoted annotations',
+  { symbol: 'Node' },
+  { 'a.py': 'class «Node»:\n    def f(self, a: "list[«Node»]",\n b: Literal["‹Node›"]): ...\n' },
+);
+renames(
+  'a Kotlin property changes in named arguments, and its Java getter is listed',
+  { symbol: 'P.size' },
+  {
+    'a.kt': 'data class P(val «size»: Int)\nfun f(p: P) = P(«size» = p.«size»)\n',
+    'B.java': 'class B { int f(P p) { return p.‹getSize›(); } }\n',
+  },
+);
+renames(
   'a PHP parameter may be given with its dollar',
   { symbol: 'a', path: 'a.php', line: 2, newName: '$b' },
   { 'a.php': '<?php\nfunction f($«a|b») { return "$«a|b»" . $«a|b»; }\nf(«a|b»: 1);\n' },
