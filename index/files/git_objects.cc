@@ -124,6 +124,19 @@ StatusOr<std::vector<CommittedFile>> GitObjects::List(const GitObjectId& tree,
   return files;
 }
 
+std::optional<GitObjectId> GitObjects::FindFile(const GitObjectId& tree,
+                                                const std::string& path) const {
+  const std::lock_guard lock(mutex_);
+  const StatusOr<Object> root = Find(repository_, tree, GIT_OBJECT_TREE);
+  git_object* blob = nullptr;
+  if (!root.ok() ||
+      git_object_lookup_bypath(&blob, root->get(), path.c_str(), GIT_OBJECT_BLOB) != 0)
+    return std::nullopt;
+  const GitObjectId id = IdOf(*git_object_id(blob));
+  git_object_free(blob);
+  return id;
+}
+
 StatusOr<std::string> GitObjects::ReadBlob(const GitObjectId& id) const {
   const std::lock_guard lock(mutex_);
   ASSIGN_OR_RETURN(const Object object, Find(repository_, id, GIT_OBJECT_BLOB));

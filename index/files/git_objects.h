@@ -37,6 +37,9 @@ class GitObjects {
   // What `tree` holds under `folder`, with paths relative to that, sorted.
   StatusOr<std::vector<CommittedFile>> List(const GitObjectId& tree, std::string_view folder) const;
 
+  // The blob at `path` in `tree`, if there is one.
+  std::optional<GitObjectId> FindFile(const GitObjectId& tree, const std::string& path) const;
+
   StatusOr<std::string> ReadBlob(const GitObjectId& id) const;
 
  private:

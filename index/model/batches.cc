@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "index/model/syntax_memory.h"
 #include "index/store/segment_builder.h"
 #include "index/store/terms.h"
 #include "protocol/base/encoding.h"
@@ -44,8 +45,7 @@ DocumentPtr FindText(const Root& root, const UnparsedContent& content, const Par
 }  // namespace
 
 std::optional<WordBatch> ReadWords(const Root& root, std::span<const ChangePtr> changes,
-                                   Store& store, const ParseLimits& limits,
-                                   const Cancellation& stop) {
+                                   Store& store, Parser& parser, const Cancellation& stop) {
   WordBatch batch;
   SegmentBuilder words;
   absl::flat_hash_set<ContentKey> seen;
@@ -61,11 +61,13 @@ std::optional<WordBatch> ReadWords(const Root& root, std::span<const ChangePtr> 
       record->skip = Skip::kSymlink;
       continue;
     }
-    const DocumentPtr document = ReadForIndex(root, limits, *record);
-    if (document == nullptr || !seen.insert(document->key()).second ||
-        StoreReader(*store.Read()).FindContent(document->key()) != kNoContent) {
-      continue;
-    }
+    const DocumentPtr document = ReadForIndex(root, parser.limits(), *record);
+    if (document == nullptr) continue;
+    const std::unique_ptr<lmdb::Transaction> transaction = store.Read();
+    const StoreReader stored(*transaction);
+    const std::optional<FileRecord> earlier = stored.File(record->path);
+    parser.syntax_memory().baselines.NoteIndexed(document, earlier && earlier->key != record->key);
+    if (!seen.insert(record->key).second || stored.FindContent(record->key) != kNoContent) continue;
     ContentRecord& content = batch.contents.emplace_back(ContentRecord{
         document->key(), document->language(), static_cast<uint32_t>(document->text().size())});
     ForEachTerm(document->text(), [&](std::string_view term) {

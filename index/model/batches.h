@@ -22,8 +22,7 @@ struct WordBatch {
 
 // Nothing if it was stopped.
 std::optional<WordBatch> ReadWords(const Root& root, std::span<const ChangePtr> changes,
-                                   Store& store, const ParseLimits& limits,
-                                   const Cancellation& stop);
+                                   Store& store, Parser& parser, const Cancellation& stop);
 
 struct UnparsedContent {
   ContentId id;

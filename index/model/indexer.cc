@@ -173,7 +173,7 @@ std::vector<UnparsedContent> Indexer::ClaimContents() {
 }
 
 void Indexer::StoreChanges(Store& store, const std::vector<ChangePtr>& changes) {
-  const std::optional<WordBatch> batch = ReadWords(root_, changes, store, parser_.limits(), stop_);
+  const std::optional<WordBatch> batch = ReadWords(root_, changes, store, parser_, stop_);
   if (!batch) return;
   const std::lock_guard writer_lock(writer_mutex_);
   const std::shared_ptr<const Backlog> backlog = view().backlog;

@@ -1,9 +1,13 @@
 #include "index/model/parser.h"
 
 #include "index/binding/bind.h"
+#include "index/model/syntax_memory.h"
 #include "protocol/base/hash.h"
 
 namespace tandem {
+
+Parser::Parser(ParseLimits limits)
+    : limits_(limits), syntax_memory_(std::make_shared<SyntaxMemory>()) {}
 
 Status Parser::CheckParsable(const Document& document) const {
   if (document.language() == Language::kNone) {

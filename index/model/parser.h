@@ -27,11 +27,13 @@ struct Bindings;
 using BindingsPtr = std::shared_ptr<const Bindings>;
 }  // namespace binding
 
+struct SyntaxMemory;
+
 // Parses documents on demand, within the limits, and remembers recent results by content.
 // Any thread may use it.
 class Parser {
  public:
-  explicit Parser(ParseLimits limits) : limits_(limits) {}
+  explicit Parser(ParseLimits limits);
 
   const ParseLimits& limits() const { return limits_; }
 
@@ -44,14 +46,18 @@ class Parser {
   // Null unless it was parsed recently.
   OutlinePtr RecentOutline(ContentKey key) { return outlines_.Find(key); }
 
- private:
+  SyntaxMemory& syntax_memory() { return *syntax_memory_; }
+
+  // For those who parse by themselves: whether they may, and why they were stopped.
   Status CheckParsable(const Document& document) const;
   Status Explain(const Status& failure, const Document& document, const Cancellation& stop) const;
 
+ private:
   const ParseLimits limits_;
   LruCache<Outline> outlines_{16 << 20};
   LruCache<SyntaxTree> trees_{32 << 20};
   LruCache<binding::Bindings> bindings_{96 << 20};
+  const std::shared_ptr<SyntaxMemory> syntax_memory_;
 };
 
 }  // namespace tandem

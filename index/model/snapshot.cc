@@ -59,6 +59,8 @@ const Root& Snapshot::root() const { return model_.root_; }
 
 const ParseLimits& Snapshot::limits() const { return model_.parser_.limits(); }
 
+Parser& Snapshot::parser() const { return model_.parser_; }
+
 const JudgedBuffer* Snapshot::BufferAt(std::string_view path) const {
   const auto found = shown_.find(path);
   return found == shown_.end() ? nullptr : found->second;

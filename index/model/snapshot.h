@@ -50,6 +50,7 @@ class Snapshot {
 
   const Root& root() const;
   const ParseLimits& limits() const;
+  Parser& parser() const;
 
   // The workspace's files at or under `scope`, sorted by path.
   std::vector<SnapshotFile> Files(std::string_view scope) const;

@@ -69,6 +69,8 @@ struct LanguageUnit {
   // Whether something starts at token `i` that is valid, but that the grammar may well reject.
   // Unset if the grammar finds errors in too much valid code for them to be listed.
   bool (*is_misjudged)(const Tokens& tokens, size_t i) = nullptr;
+  // Rewrites valid code that the grammar rejects, and mends nothing that is wrong.
+  void (*avoid_gaps)(Abridgement& out) = nullptr;
   // A better account of an error in the line that starts at token `first`.
   std::optional<SyntaxError> (*explain_line)(const Tokens& tokens, size_t first) = nullptr;
   // The mistakes that the grammar lets pass, in order. Brackets and quotes are known to pair.

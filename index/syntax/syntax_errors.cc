@@ -5,6 +5,7 @@
 
 #include "index/syntax/brackets.h"
 #include "index/syntax/language_unit.h"
+#include "index/syntax/mistake.h"
 #include "index/syntax/salvage.h"
 #include "index/syntax/syntax_tree.h"
 #include "index/syntax/tree_tokens.h"
@@ -13,48 +14,11 @@
 namespace tandem {
 namespace {
 
-using syntax::Token;
 using syntax::Tokens;
+using syntax::Unexpected;
 
 constexpr size_t kMaxErrors = 20;
 constexpr size_t kMaxReparsed = 256 * 1024;
-constexpr size_t kMaxQuoted = 40;
-
-SyntaxError Unexpected(ByteRange range, std::string_view text) {
-  const std::string_view spelling = range.In(text);
-  return {
-      range,
-      fmt::format("unexpected \"{}\"",
-                  EscapeControls(Abbreviate(spelling.substr(0, spelling.find('\n')), kMaxQuoted)))};
-}
-
-// Unpaired brackets and quotes. Recovery reports these far from their cause, and more than once.
-std::vector<SyntaxError> PairingErrors(const Tokens& written) {
-  Tokens mended = written;
-  PairBrackets(mended);
-  std::vector<SyntaxError> errors;
-  size_t next = 0;
-  const auto report_strays_before = [&](uint32_t offset) {
-    for (; next < written.size() && written[next].begin < offset; ++next) {
-      errors.push_back(Unexpected(written[next].range(), written.text));
-    }
-  };
-  for (const Token& token : mended.code) {
-    if (token.mended && token.closes()) {
-      errors.push_back(
-          {mended[token.partner].range(), fmt::format(R"(missing "{}" to close this "{}")",
-                                                      token.kind, mended[token.partner].kind)});
-      continue;
-    }
-    report_strays_before(token.begin);
-    ++next;
-    // An open string hides the brackets after it.
-    if (token.mended) return {{token.range(), "unterminated string"}};
-  }
-  report_strays_before(written.text.size());
-  std::ranges::sort(errors, {}, [](const SyntaxError& error) { return error.range.begin; });
-  return errors;
-}
 
 SyntaxError DescribeMissing(TSNode node, const Tokens& tokens) {
   const uint32_t offset = tokens[tokens.IndexAt(ts_node_start_byte(node)) - 1].end;
@@ -152,10 +116,14 @@ bool HoldsMisread(const syntax::LanguageUnit& unit, std::string_view text) {
 
 }  // namespace
 
+bool SyntaxTree::is_rejected() const {
+  return tree_ && ts_node_has_error(ts_tree_root_node(tree_));
+}
+
 std::vector<SyntaxError> SyntaxTree::Errors(std::string_view text) const {
   if (!tree_) return {};
   const syntax::LanguageUnit& unit = syntax::UnitOf(language_);
-  const bool is_rejected = ts_node_has_error(ts_tree_root_node(tree_));
+  const bool is_rejected = this->is_rejected();
   if (!is_rejected && !unit.find_overlooked) return {};
   Tokens tokens = unit.is_lexed_by_grammar ? TokensOfTree(unit, ts_tree_root_node(tree_), text)
                                            : Tokenize(unit.lexical_rules, text);
@@ -168,7 +136,7 @@ std::vector<SyntaxError> SyntaxTree::Errors(std::string_view text) const {
   const bool has_branches = std::ranges::any_of(tokens.directives, [&](ByteRange directive) {
     return Trim(directive.In(text).substr(1)).starts_with("el");
   });
-  if (is_rejected && !has_branches) errors = PairingErrors(tokens);
+  if (is_rejected && !has_branches) errors = FindPairingErrors(tokens);
   if (errors.empty()) {
     const bool is_intact = PairBrackets(tokens) && tokens.exact;
     const LineIndex lines(text);
@@ -198,13 +166,50 @@ std::optional<std::string> WhySyntaxErrorsAreDoubted(Language language, std::str
   const syntax::LanguageUnit& unit = syntax::UnitOf(language);
   if (!unit.is_misjudged)
     return fmt::format("the {} grammar reports errors in valid code", unit.title);
-  if (unit.foreign_dialect) {
-    const std::string_view dialect = unit.foreign_dialect(Tokenize(unit, text));
-    if (!dialect.empty())
-      return fmt::format("the {} grammar does not know {}", unit.title, dialect);
-  }
+  if (auto dialect = syntax::WhyDialectIsDoubted(language, text)) return dialect;
   if (!HoldsMisread(unit, text)) return std::nullopt;
   return fmt::format("the {} grammar misreads a construct in this file", unit.title);
 }
 
+namespace syntax {
+
+bool IsAlwaysDoubted(Language language) { return UnitOf(language).is_misjudged == nullptr; }
+
+std::optional<std::string> WhyDialectIsDoubted(Language language, std::string_view text) {
+  const LanguageUnit& unit = UnitOf(language);
+  const std::string_view dialect =
+      unit.foreign_dialect ? unit.foreign_dialect(Tokenize(unit, text)) : "";
+  if (dialect.empty()) return std::nullopt;
+  return fmt::format("the {} grammar does not know {}", unit.title, dialect);
+}
+
+StatusOr<Mistakes> FindMistakesByGrammar(Language language, std::string_view text,
+                                         const Cancellation& stop) {
+  const LanguageUnit& unit = UnitOf(language);
+  ASSIGN_OR_RETURN(auto tree, SyntaxTree::Parse(language, text, stop));
+  Mistakes mistakes;
+  if (tree->is_rejected() && unit.avoid_gaps) {
+    Tokens tokens = Tokenize(unit.lexical_rules, text);
+    const bool is_intact = PairBrackets(tokens) && tokens.exact;
+    Abridgement abridgement(tokens);
+    unit.avoid_gaps(abridgement);
+    if (is_intact && !abridgement.empty()) {
+      const Excerpt excerpt(std::move(abridgement));
+      ASSIGN_OR_RETURN(tree, SyntaxTree::Parse(language, excerpt.text(), stop));
+      for (SyntaxError& error : tree->Errors(excerpt.text()))
+        mistakes.push_back(
+            {{excerpt.ToOriginal(error.range), std::move(error.message)}, Certainty::kLikely});
+      return mistakes;
+    }
+  }
+  std::vector<SyntaxError> errors = tree->Errors(text);
+  if (errors.empty()) return mistakes;
+  Certainty certainty = unit.avoid_gaps ? Certainty::kLikely : Certainty::kPossible;
+  if (unit.is_misjudged && !(tree->is_rejected() && HoldsSuspect(unit, text)))
+    certainty = Certainty::kProven;
+  for (SyntaxError& error : errors) mistakes.push_back({std::move(error), certainty});
+  return mistakes;
+}
+
+}  // namespace syntax
 }  // namespace tandem

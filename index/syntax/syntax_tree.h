@@ -43,6 +43,9 @@ class SyntaxTree {
   // The name in code that holds `offset` or ends at it.
   std::optional<ByteRange> NameAt(std::string_view text, uint32_t offset) const;
 
+  // Whether the grammar found an error.
+  bool is_rejected() const;
+
   // The first errors, in order; one for each mistake as far as that can be told.
   std::vector<SyntaxError> Errors(std::string_view text) const;
 

@@ -144,7 +144,8 @@ constexpr LanguageUnit Dialect(Language language, std::string_view extensions,
       .visit = Visit,
       .introducers = kIntroducers,
       .foreign_dialect = ForeignDialect,
-      .is_misjudged = is_typed ? nullptr : IsMisjudged};
+      .is_misjudged = is_typed ? nullptr : IsMisjudged,
+      .avoid_gaps = is_typed ? AvoidGrammarGaps : nullptr};
 }
 
 }  // namespace

@@ -63,4 +63,8 @@ void AddExports(Node export_statement, OutlineBuilder& out);
 // or a member of one. `target` may be absent.
 bool AddRequired(Node target, Node value, ByteRange extent, OutlineBuilder& out);
 
+// What TypeScript's grammar rejects: variance, `<in out T>`; `import("m").Type<T>`; and a generic
+// call signature after a member without a semicolon.
+void AvoidGrammarGaps(Abridgement& out);
+
 }  // namespace tandem::syntax::script

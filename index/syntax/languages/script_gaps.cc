@@ -7,33 +7,6 @@
 namespace tandem::syntax::script {
 namespace {
 
-// What TypeScript's grammar rejects: variance, `<in out T>`; `import("m").Type<T>`; and a generic
-// call signature after a member without a semicolon.
-void AvoidGrammarGaps(Abridgement& out) {
-  const Tokens& tokens = out.tokens();
-  for (size_t i = 0; i < tokens.size(); ++i) {
-    if (tokens.Word(i) == "import" && tokens.Is(i + 1, '(') && tokens.Is(i + 4, '.') &&
-        tokens.IsAny(i + 6, "<[.")) {
-      out.Replace(i, i + 4, "_");
-    }
-    if (tokens.IsAny(i, "<,")) {
-      size_t name = i + 1;
-      while (IsOneOf(tokens.Word(name), {"in", "out"}) && tokens.IsWord(name + 1) &&
-             !IsOneOf(tokens.Word(name + 1), {"as", "in", "of", "extends", "instanceof"}) &&
-             !tokens[name + 1].starts_line) {
-        ++name;
-      }
-      out.Drop(i + 1, name);
-    }
-    if (tokens.Is(i, '<') && tokens[i].starts_line && EndsType(tokens, i - 1) &&
-        (tokens[i + 1].begin == tokens[i].end || tokens[i + 1].starts_line) &&
-        !tokens.Is(i + 1, '<') && !tokens.Is(i + 1, '=') &&
-        !IsOneOf(tokens.Word(i - 2), {"function", "class", "type", "interface"})) {
-      out.Insert(i, ";");
-    }
-  }
-}
-
 // What a pair of brackets holds.
 enum class Contents : uint8_t { kCode, kClass, kInterface, kObject };
 
@@ -124,6 +97,31 @@ bool IsWordMisjudged(const Tokens& tokens, size_t i) {
 }
 
 }  // namespace
+
+void AvoidGrammarGaps(Abridgement& out) {
+  const Tokens& tokens = out.tokens();
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens.Word(i) == "import" && tokens.Is(i + 1, '(') && tokens.Is(i + 4, '.') &&
+        tokens.IsAny(i + 6, "<[.")) {
+      out.Replace(i, i + 4, "_");
+    }
+    if (tokens.IsAny(i, "<,")) {
+      size_t name = i + 1;
+      while (IsOneOf(tokens.Word(name), {"in", "out"}) && tokens.IsWord(name + 1) &&
+             !IsOneOf(tokens.Word(name + 1), {"as", "in", "of", "extends", "instanceof"}) &&
+             !tokens[name + 1].starts_line) {
+        ++name;
+      }
+      out.Drop(i + 1, name);
+    }
+    if (tokens.Is(i, '<') && tokens[i].starts_line && EndsType(tokens, i - 1) &&
+        (tokens[i + 1].begin == tokens[i].end || tokens[i + 1].starts_line) &&
+        !tokens.Is(i + 1, '<') && !tokens.Is(i + 1, '=') &&
+        !IsOneOf(tokens.Word(i - 2), {"function", "class", "type", "interface"})) {
+      out.Insert(i, ";");
+    }
+  }
+}
 
 void Mend(Abridgement& out, bool is_typed) {
   if (is_typed) AvoidGrammarGaps(out);

@@ -131,7 +131,9 @@ TEST(Model, ResumesBetweenWordsAndOutlines) {
         Store::Open({.folder = folder.home() + "/index", .settings = ParseLimits().Describe()})
             .value();
     const std::vector<ChangePtr> changes = {std::make_shared<Change>(Change{.file = {"a.py"}})};
-    const WordBatch batch = ReadWords(folder.root(), changes, *store, {}, Cancellation()).value();
+    Parser parser({});
+    const WordBatch batch =
+        ReadWords(folder.root(), changes, *store, parser, Cancellation()).value();
     FileRecord file = batch.files[0].value();
     file.stamp_trusted = true;
     ASSERT_OK(store->Write([&](StoreWriter& writer) {
