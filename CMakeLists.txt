@@ -70,6 +70,7 @@ function(tandem_layer name folder)
 endfunction()
 
 tandem_layer(base protocol/base USES PkgConfig::xxhash)
+target_include_directories(tandem_base SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})
 tandem_layer(protocol protocol EXCEPT ^protocol/base/ USES tandem_base nlohmann_json::nlohmann_json
              HEADERS <nlohmann/json.hpp>)
 set_source_files_properties(protocol/version.cc PROPERTIES
@@ -80,13 +81,13 @@ set_source_files_properties(protocol/api/vocabulary.cc PROPERTIES
 tandem_layer(index index USES tandem_base tree_sitter PkgConfig::lmdb PkgConfig::libgit2
              ${re2_LINK_LIBRARIES} HEADERS_OF base)
 tandem_layer(editing editing USES tandem_index HEADERS_OF base)
-tandem_layer(clients clients USES tandem_protocol ${CMAKE_DL_LIBS} HEADERS_OF protocol)
+tandem_layer(shell shell USES tandem_base HEADERS_OF base)
+tandem_layer(clients clients USES tandem_protocol tandem_shell ${CMAKE_DL_LIBS} HEADERS_OF protocol)
 target_include_directories(tandem_clients SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
 set_source_files_properties(clients/api/http.cc PROPERTIES
                             INCLUDE_DIRECTORIES "${libcurl_INCLUDE_DIRS}")
 tandem_layer(server server EXCEPT ^server/main.cc$ USES tandem_clients tandem_editing PkgConfig::tomlplusplus
              HEADERS_OF protocol)
-target_include_directories(tandem_server SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})
 
 add_executable(tandem server/main.cc)
 target_link_libraries(tandem PRIVATE tandem_server)

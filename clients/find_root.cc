@@ -29,6 +29,7 @@ std::string Follow(const std::string& from, std::string_view path) {
 
 struct WorkTree {
   std::string top;
+  std::string git;
   // The git folder that all of the repository's worktrees share.
   std::string common;
   bool linked = false;
@@ -43,7 +44,7 @@ std::optional<WorkTree> WorkTreeAt(const std::string& folder) {
           : Follow(folder, ".git");
   if (git.empty() || !Exists(JoinPath(git, "HEAD"))) return std::nullopt;
   const std::string common = TextOf(JoinPath(git, "commondir"));
-  return WorkTree{folder, common.empty() ? git : Follow(git, Trim(common)), !common.empty()};
+  return WorkTree{folder, git, common.empty() ? git : Follow(git, Trim(common)), !common.empty()};
 }
 
 // Calls `find` on `folder` and each ancestor, until it finds something.
@@ -107,6 +108,19 @@ std::optional<Root> SiblingWorktreeOf(const Root& root, const std::string& absol
   if (!own || !other || own->top == other->top || own->common != other->common) return std::nullopt;
   const StatusOr<Root> sibling = Root::Open(other->top);
   return sibling.ok() ? std::optional(*sibling) : std::nullopt;
+}
+
+std::string RepositoryOf(const Root& root) {
+  const std::optional<WorkTree> tree = FindUpward(root.path(), WorkTreeAt);
+  if (!tree) return root.path();
+  // Any folder can claim to be a worktree, but only git makes the repository point back.
+  const bool is_acknowledged = tree->git == JoinPath(tree->top, ".git") ||
+                               (IsWithin(tree->git, JoinPath(tree->common, "worktrees")) &&
+                                Follow(tree->git, Trim(TextOf(JoinPath(tree->git, "gitdir")))) ==
+                                    JoinPath(tree->top, ".git"));
+  const bool is_own = tree->linked != (tree->git == JoinPath(tree->top, ".git"));
+  return is_acknowledged && is_own ? tree->common + root.path().substr(tree->top.size())
+                                   : root.path();
 }
 
 std::string StartingFolder() {

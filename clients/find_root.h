@@ -15,6 +15,9 @@ StatusOr<Root> FindRoot(const std::string& start, const std::string& home);
 // The work tree that holds `absolute_path`, if that is another worktree of `root`'s repository.
 std::optional<Root> SiblingWorktreeOf(const Root& root, const std::string& absolute_path);
 
+// The same for `root` and its counterpart in each other worktree of its repository.
+std::string RepositoryOf(const Root& root);
+
 // The folder that a client starts from, unless an editor names one.
 std::string StartingFolder();
 

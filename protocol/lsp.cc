@@ -9,6 +9,9 @@
 namespace tandem::lsp {
 namespace {
 
+constexpr size_t kLongestMessage = 2000;
+constexpr size_t kLongestName = 100;
+
 Json ToJson(const Position& position, ColumnUnit unit) {
   return {{"line", position.line}, {"character", position.Column(unit)}};
 }
@@ -68,10 +71,12 @@ Json ToJson(const Range& range, ColumnUnit unit) {
 }
 
 Json ToJson(const Diagnostic& diagnostic, ColumnUnit unit) {
-  return {{"range", ToJson(diagnostic.range, unit)},
-          {"severity", static_cast<int>(diagnostic.severity)},
-          {"source", diagnostic.source},
-          {"message", diagnostic.message}};
+  Json json = {{"range", ToJson(diagnostic.range, unit)},
+               {"severity", static_cast<int>(diagnostic.severity)},
+               {"source", diagnostic.source},
+               {"message", diagnostic.message}};
+  if (!diagnostic.code.empty()) json["code"] = diagnostic.code;
+  return json;
 }
 
 int SymbolKindNumber(SymbolKind kind) {
@@ -124,6 +129,31 @@ std::optional<LineAndColumn> ParsePosition(const Json& position) {
   if (line < 0 || column < 0) return std::nullopt;
   return LineAndColumn{static_cast<uint32_t>(std::min<int64_t>(line, INT32_MAX)),
                        static_cast<uint32_t>(std::min<int64_t>(column, INT32_MAX))};
+}
+
+std::optional<Range> ParseRange(const Json& range, ColumnUnit unit, const LineIndex* lines) {
+  const std::optional<LineAndColumn> start = ParsePosition(Member(range, "start"));
+  const std::optional<LineAndColumn> end = ParsePosition(Member(range, "end"));
+  if (!start || !end) return std::nullopt;
+  const auto place = [&](LineAndColumn at) {
+    return lines == nullptr ? Position{at.line, at.column, at.column}
+                            : lines->PositionOf(lines->OffsetOf(at.line, at.column, unit));
+  };
+  return Range{place(*start), std::max(place(*start), place(*end))};
+}
+
+std::optional<Diagnostic> ParseDiagnostic(const Json& diagnostic, ColumnUnit unit,
+                                          const LineIndex* lines) {
+  const std::optional<Range> range = ParseRange(Member(diagnostic, "range"), unit, lines);
+  if (!range || !Member(diagnostic, "message").is_string()) return std::nullopt;
+  const std::optional<int64_t> number = IntegerMember(diagnostic, "code");
+  return Diagnostic{.range = *range,
+                    .severity = static_cast<Severity>(std::clamp<int64_t>(
+                        IntegerMember(diagnostic, "severity").value_or(1), 1, 4)),
+                    .message = Abbreviate(StringMember(diagnostic, "message"), kLongestMessage),
+                    .source = Abbreviate(StringMember(diagnostic, "source"), kLongestName),
+                    .code = number ? std::to_string(*number)
+                                   : Abbreviate(StringMember(diagnostic, "code"), kLongestName)};
 }
 
 bool StartsWithWholeText(const Json& changes) {

@@ -32,6 +32,10 @@ struct LineAndColumn {
   uint32_t column;
 };
 std::optional<LineAndColumn> ParsePosition(const Json& position);
+// These place positions in `lines`. If that is null, both columns are the one that was given.
+std::optional<Range> ParseRange(const Json& range, ColumnUnit unit, const LineIndex* lines);
+std::optional<Diagnostic> ParseDiagnostic(const Json& diagnostic, ColumnUnit unit,
+                                          const LineIndex* lines);
 
 bool StartsWithWholeText(const Json& changes);
 

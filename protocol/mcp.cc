@@ -68,6 +68,7 @@ Json ToolResult(api::Reply reply) {
                  {"content", Json::array({{{"type", "text"}, {"text", std::move(reply.text)}}})}};
   if (reply.structured != nullptr) result["structuredContent"] = std::move(*reply.structured);
   if (reply.transaction) result["_meta"] = {{"tandem/transaction", *reply.transaction}};
+  if (reply.is_error && reply.is_report) result["_meta"] = {{"tandem/report", true}};
   return result;
 }
 

@@ -27,7 +27,7 @@ std::optional<int64_t> BudgetOf(const Caller& caller, const api::Spec& spec,
 }
 
 Context::Context(EventLoop& loop, Workspace& workspace, const api::Spec& spec,
-                 const Request& request, const Editors& editors, const Past& past)
+                 const Request& request, const Editors& editors, Past& past)
     : loop_(loop),
       workspace_(workspace),
       spec_(spec),
@@ -37,7 +37,8 @@ Context::Context(EventLoop& loop, Workspace& workspace, const api::Spec& spec,
       options_(request.options),
       stop_(request.caller.kind == Caller::Kind::kCommandLine
                 ? request.cancellation
-                : request.cancellation.Within(kDeadline)) {}
+                : request.cancellation.Within(kDeadline)),
+      notes_(past.notes) {}
 
 Context::Context(Context& whole, const api::Spec& spec, const api::CallOptions& options)
     : loop_(whole.loop_),
@@ -143,12 +144,27 @@ Status Context::MoveToNetworkThread() {
   return Error(ErrorCode::kUnavailable, "this thread may not wait for the network");
 }
 
+Status Context::WaitFor(Wait wait) {
+  const bool is_over =
+      wait.completion != nullptr &&
+      (past_.waits_are_over || wait.completion->done() || Clock::now() >= wait.deadline);
+  if (is_over) return OkStatus();
+  wait_ = std::move(wait);
+  return Error(ErrorCode::kUnavailable, "this is still waiting");
+}
+
+std::optional<Wait> Context::TakeWait() {
+  if (wait_ && past_.acted) past_.notes = notes_;
+  return std::move(wait_);
+}
+
 StatusOr<api::Reply> Context::RunPart(const api::Spec& spec, const api::CallOptions& options,
                                       const std::function<StatusOr<api::Reply>(Context&)>& run) {
   Context part(*this, spec, options);
   StatusOr<api::Reply> reply = run(part);
   wants_index_ = wants_index_ || (reply.ok() && part.wants_index());
   wants_network_ = wants_network_ || part.wants_network_;
+  if (part.wait_) wait_ = std::move(part.wait_);
   return reply;
 }
 

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <any>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
 
 #include "index/query/search.h"
 #include "protocol/api/reply.h"
+#include "protocol/base/completion.h"
+#include "protocol/base/event_loop.h"
 #include "server/editors.h"
-#include "server/event_loop.h"
 #include "server/request.h"
 #include "server/workspace.h"
 
@@ -19,6 +22,22 @@ struct Past {
   bool moved_to_network = false;
   // The fingerprint of the question that was last answered with yes.
   std::optional<std::string> approved;
+  // It has changed something, so its reply is owed whatever happens.
+  bool acted = false;
+  // What it had to say by then.
+  api::Notes notes;
+  // It was cancelled, or the daemon is stopping.
+  bool waits_are_over = false;
+  std::map<std::string, std::any> kept;
+};
+
+// Something that happens on another thread, for which a request waits.
+struct Wait {
+  // Null for no wait: the request is only run again, on a new snapshot.
+  std::shared_ptr<Completion> completion;
+  Clock::time_point deadline = Clock::time_point::max();
+  // Called now and then, on the event loop's thread.
+  std::function<Progress()> progress;
 };
 
 // In tokens; nothing if the reply is not bounded.
@@ -29,7 +48,7 @@ std::optional<int64_t> BudgetOf(const Caller& caller, const api::Spec& spec,
 class Context {
  public:
   Context(EventLoop& loop, Workspace& workspace, const api::Spec& spec, const Request& request,
-          const Editors& editors, const Past& past);
+          const Editors& editors, Past& past);
 
   EventLoop& loop() const { return loop_; }
   Workspace& workspace() const { return workspace_; }
@@ -75,6 +94,20 @@ class Context {
   // the request run again on one, and fails; the handler then returns that failure.
   Status MoveToNetworkThread();
 
+  // A value that lasts from one run of the request to the next. It starts as `Value()`.
+  template <class Value>
+  Value& Kept(const std::string& key) {
+    std::any& kept = past_.kept[key];
+    return kept.has_value() ? std::any_cast<Value&>(kept) : kept.emplace<Value>();
+  }
+  // Succeeds if the wait is over, for whatever reason. Otherwise it has the request run again once
+  // it is, without holding a thread, and fails; the handler then returns that failure.
+  Status WaitFor(Wait wait);
+  bool is_waiting() const { return wait_.has_value(); }
+  // Call once something has been changed. Later runs are on the read pool, keep the notes so far,
+  // and are not cancelled. The handler must not make the change again.
+  void MarkActed() { past_.acted = true; }
+
   // Calls `run` with a context for one operation of a batch. That has its own notes, but shares
   // this one's snapshot and deadline, and what it has to wait for, this one does.
   StatusOr<api::Reply> RunPart(const api::Spec& spec, const api::CallOptions& options,
@@ -85,6 +118,7 @@ class Context {
   bool wants_index() const;
   bool wants_network() const { return wants_network_; }
   std::optional<Question> TakeQuestion() { return std::move(question_); }
+  std::optional<Wait> TakeWait();
   bool met_damage() const { return snapshot_ != nullptr && snapshot_->damaged(); }
 
  private:
@@ -95,7 +129,7 @@ class Context {
   const api::Spec& spec_;
   const Request& request_;
   const Editors& editors_;
-  const Past& past_;
+  Past& past_;
   const api::CallOptions options_;
   const Cancellation stop_;
   // The batch that this is a part of, if any.
@@ -107,6 +141,7 @@ class Context {
   bool wants_index_ = false;
   bool wants_network_ = false;
   std::optional<Question> question_;
+  std::optional<Wait> wait_;
 };
 
 }  // namespace tandem

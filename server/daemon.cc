@@ -46,7 +46,8 @@ class Daemon {
   void Serve(Descriptor listener) {
     AwaitEditors();
     loop_.OnTermination([this] { Stop("it was signalled"); });
-    loop_.Accept(std::move(listener), [this](const auto& channel) { OnConnection(channel); });
+    loop_.Accept(std::move(listener),
+                 [this](Descriptor socket) { OnConnection(std::move(socket)); });
     OnClientsChanged();
     loop_.Run();
 
@@ -104,7 +105,10 @@ class Daemon {
     dispatcher_.SetHolding(false);
   }
 
-  void OnConnection(const std::shared_ptr<Channel>& channel) {
+  void OnConnection(Descriptor socket) {
+    if (!IsPeerThisUser(socket.get()))
+      return Log(LogLevel::kWarning, "refused a connection from another user");
+    const std::shared_ptr<Channel> channel = loop_.Adopt(std::move(socket));
     const EditorId id = ++last_id_;
     connections_[id].channel = channel;
     channel->Start(
@@ -247,7 +251,7 @@ Status RunDaemon(const Root& root, const Locations& locations, Descriptor /*lock
   // A full disk and a vanished client are errors to report, not reasons to die.
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGPIPE, SIG_IGN);
-  ASSIGN_OR_RETURN(Settings settings, Settings::Load(locations.user.settings, root));
+  ASSIGN_OR_RETURN(Settings settings, Settings::Load(locations.user, root));
   RETURN_IF_ERROR(OpenLog(locations.log, {.level = settings.log_level}));
   Log(LogLevel::kInfo, "tandem {} serves {} as process {}", Build::Current().version, root.path(),
       getpid());

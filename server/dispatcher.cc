@@ -7,6 +7,7 @@ namespace {
 
 // A run that finds the index damaged is repeated on its replacement.
 constexpr int kMostRuns = 3;
+constexpr auto kHeartbeat = std::chrono::milliseconds(500);
 
 Status Cancelled() { return Error(ErrorCode::kCancelled, "the request was cancelled"); }
 
@@ -20,6 +21,8 @@ struct Dispatcher::Job {
   Editors editors;
   Past past;
   Clock::time_point arrived = Clock::now();
+  // That of its next run.
+  api::Lane lane = spec.lane;
 };
 
 void Dispatcher::CallTool(const api::Operation& operation, Request request, const Json& arguments,
@@ -56,20 +59,20 @@ void Dispatcher::SetHolding(bool holding) {
 }
 
 void Dispatcher::Start(const std::shared_ptr<Job>& job) {
-  if (job->spec.lane == api::Lane::kEdit) edits_.push_back(job);
-  if (job->spec.lane == api::Lane::kRead || edits_.size() == 1) Launch(job);
+  if (job->lane == api::Lane::kEdit) edits_.push_back(job);
+  if (job->lane == api::Lane::kRead || edits_.size() == 1) Launch(job);
 }
 
 void Dispatcher::Launch(const std::shared_ptr<Job>& job) {
   job->editors = editors_;
   ThreadPool& pool = job->past.moved_to_network ? network_ : readers_;
-  (job->spec.lane == api::Lane::kEdit ? editor_ : pool).Post([this, job] {
+  (job->lane == api::Lane::kEdit ? editor_ : pool).Post([this, job] {
     loop_.Post([this, job, ending = Run(*job)]() mutable { OnRunEnded(job, std::move(ending)); });
   });
 }
 
 void Dispatcher::OnRunEnded(const std::shared_ptr<Job>& job, Ending ending) {
-  if (job->spec.lane == api::Lane::kEdit) {
+  if (job->lane == api::Lane::kEdit) {
     edits_.pop_front();
     if (!edits_.empty()) Launch(edits_.front());
   }
@@ -83,12 +86,44 @@ void Dispatcher::OnRunEnded(const std::shared_ptr<Job>& job, Ending ending) {
     return approvals_.Ask(std::move(*question), PromptersFor(job->request), job->request,
                           on_answer);
   }
+  if (auto* wait = std::get_if<Wait>(&ending)) return Suspend(job, std::move(*wait));
   if (std::holds_alternative<NetworkWanted>(ending)) {
     job->past.moved_to_network = true;
     return Start(job);
   }
   waiting_for_index_.push_back(job);
   OnIndexProgress();
+}
+
+void Dispatcher::Suspend(const std::shared_ptr<Job>& job, Wait wait) {
+  if (job->past.acted) job->lane = api::Lane::kRead;
+  const uint64_t number = ++last_wait_;
+  Waiting& waiting = waiting_[number] = {job, std::move(wait)};
+  const auto& [completion, deadline, progress] = waiting.wait;
+  if (completion == nullptr || stopped_ || job->request.cancellation.cancelled())
+    return Resume(number);
+  if (deadline != Clock::time_point::max())
+    waiting.deadline = loop_.After(deadline - Clock::now(), [this, number] { Resume(number); });
+  if (progress && job->request.on_progress)
+    waiting.heartbeat = loop_.After(kHeartbeat, [this, number] { Heartbeat(number); });
+  completion->OnDone([this, number] { loop_.Post([this, number] { Resume(number); }); });
+}
+
+void Dispatcher::Heartbeat(uint64_t number) {
+  Waiting& waiting = waiting_.at(number);
+  waiting.job->request.on_progress(waiting.wait.progress());
+  waiting.heartbeat = loop_.After(kHeartbeat, [this, number] { Heartbeat(number); });
+}
+
+void Dispatcher::Resume(uint64_t number) {
+  const auto waiting = waiting_.extract(number);
+  if (!waiting) return;
+  const std::shared_ptr<Job>& job = waiting.mapped().job;
+  job->past.waits_are_over = stopped_ || job->request.cancellation.cancelled();
+  if (!stopped_) return Start(job);
+  // The pools are gone.
+  job->lane = api::Lane::kRead;
+  OnRunEnded(job, job->past.acted ? Run(*job) : Cancelled());
 }
 
 std::vector<Prompter> Dispatcher::PromptersFor(const Request& request) const {
@@ -105,15 +140,16 @@ Dispatcher::Ending Dispatcher::Run(Job& job) {
     return Error(ErrorCode::kPermissionDenied,
                  "{} changes files, and this server was started with --read-only", job.spec.name);
   }
-  const bool reads = job.spec.lane == api::Lane::kRead;
+  const bool reads = job.lane == api::Lane::kRead;
   try {
     for (int run = 0; run < kMostRuns; ++run) {
-      if (job.request.cancellation.cancelled()) return Cancelled();
+      if (job.request.cancellation.cancelled() && !job.past.acted) return Cancelled();
       Context context(loop_, workspace_, job.spec, job.request, job.editors, job.past);
       Status outcome = job.run(context);
       if (std::optional<Question> question = context.TakeQuestion()) return *std::move(question);
+      if (std::optional<Wait> wait = context.TakeWait()) return *std::move(wait);
       // An edit that has run has run, whatever else has happened.
-      if (!reads) return outcome;
+      if (!reads || job.past.acted) return outcome;
       if (job.request.cancellation.cancelled()) return Cancelled();
       // Before damage, which is what a batch's snapshot sees after `index` has cleared the store.
       if (outcome.ok() && context.wants_index()) return IndexWanted();
@@ -141,10 +177,16 @@ void Dispatcher::Finish(Job& job, const Status& outcome) {
 void Dispatcher::Stop() {
   editor_.Join();
   network_.Join();
+  stopped_ = true;
+  while (!waiting_.empty()) Resume(waiting_.begin()->first);
 }
 
 void Dispatcher::OnCancellation() {
   approvals_.WithdrawCancelled();
+  for (auto next = waiting_.begin(); next != waiting_.end();) {
+    const auto& [number, waiting] = *next++;
+    if (waiting.job->request.cancellation.cancelled()) Resume(number);
+  }
   OnIndexProgress();
 }
 

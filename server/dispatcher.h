@@ -8,14 +8,16 @@
 
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <variant>
 #include <vector>
 
+#include "protocol/base/event_loop.h"
 #include "server/approval/approvals.h"
 #include "server/context.h"
-#include "server/event_loop.h"
 #include "server/operations/handlers.h"
+#include "server/perform.h"
 
 namespace tandem {
 
@@ -30,7 +32,7 @@ class Dispatcher {
             std::function<void(StatusOr<api::Answer<typename Op::Result>>)> done) {
     auto answer = std::make_shared<api::Answer<typename Op::Result>>();
     const auto run = [answer, params = std::move(params)](Context& context) -> Status {
-      ASSIGN_OR_RETURN(answer->result, Handle(context, params));
+      ASSIGN_OR_RETURN(answer->result, Perform(context, params));
       answer->notes = context.Conclude();
       return OkStatus();
     };
@@ -59,7 +61,13 @@ class Dispatcher {
   struct IndexWanted {};
   struct NetworkWanted {};
   // How a run ends: with an outcome, or with what has to happen before the next.
-  using Ending = std::variant<Status, IndexWanted, NetworkWanted, Question>;
+  using Ending = std::variant<Status, IndexWanted, NetworkWanted, Question, Wait>;
+  struct Waiting {
+    std::shared_ptr<Job> job;
+    Wait wait;
+    EventLoop::Timer deadline;
+    EventLoop::Timer heartbeat;
+  };
 
   void Submit(const api::Spec& spec, Request request, std::function<Status(Context&)> run,
               std::function<void(const Status&)> done);
@@ -68,6 +76,9 @@ class Dispatcher {
   // On a pool's thread.
   Ending Run(Job& job);
   void OnRunEnded(const std::shared_ptr<Job>& job, Ending ending);
+  void Suspend(const std::shared_ptr<Job>& job, Wait wait);
+  void Heartbeat(uint64_t number);
+  void Resume(uint64_t number);
   std::vector<Prompter> PromptersFor(const Request& request) const;
   void Finish(Job& job, const Status& outcome);
 
@@ -82,6 +93,9 @@ class Dispatcher {
   bool holding_ = false;
   std::vector<std::shared_ptr<Job>> held_;
   std::vector<std::shared_ptr<Job>> waiting_for_index_;
+  std::map<uint64_t, Waiting> waiting_;
+  uint64_t last_wait_ = 0;
+  bool stopped_ = false;
   ThreadPool editor_{"edit", 1};
   ThreadPool network_{"network", 4};
 };

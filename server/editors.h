@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "index/model/buffer.h"
+#include "protocol/base/diagnostic.h"
 #include "server/approval/question.h"
 
 namespace tandem {
@@ -31,6 +32,17 @@ struct BufferEdit {
   bool merges = false;
 };
 
+// What an editor's own checkers found in one file. They hold only for the text of that moment.
+struct HandedDiagnostics {
+  // The editor's buffer. Null if the file was not open, and then they hold until it is written.
+  DocumentPtr document;
+  // By NowNs.
+  int64_t handed_ns = 0;
+  // With no document, a position has only the column in `unit`.
+  std::vector<Diagnostic> diagnostics;
+  ColumnUnit unit = ColumnUnit::kUtf16;
+};
+
 // The attached editors and their buffers. A buffer dies with its connection.
 // Owned by the event loop's thread, where its functions are called; a request gets a copy.
 struct Editors {
@@ -38,6 +50,8 @@ struct Editors {
     std::string name;
     // By workspace path.
     std::map<std::string, BufferPtr> buffers;
+    // By workspace path. An empty list is kept only while its file is open.
+    std::map<std::string, std::shared_ptr<const HandedDiagnostics>> handed;
     // Null if it takes no edits. If the editor goes, `done` is dropped without being called.
     std::function<void(BufferEdit, std::function<void(const Status&)> done)> apply;
     Prompter prompt;

@@ -2,6 +2,7 @@
 
 #include "server/context.h"
 #include "server/operations/handlers.h"
+#include "server/perform.h"
 
 namespace tandem {
 namespace {
@@ -11,7 +12,7 @@ using ToolRunner = StatusOr<api::Reply> (*)(Context&, const api::Form&);
 template <class Op>
 StatusOr<api::Reply> Run(Context& context, const api::Form& form) {
   for (const std::string& warning : form.warnings) context.Warn(warning);
-  ASSIGN_OR_RETURN(auto result, Handle(context, static_cast<const api::FormOf<Op>&>(form).params));
+  ASSIGN_OR_RETURN(auto result, Perform(context, static_cast<const api::FormOf<Op>&>(form).params));
   return api::MakeReply<typename Op::Result>({std::move(result), context.Conclude()},
                                              context.spec(), context.format(), context.budget());
 }

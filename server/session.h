@@ -5,9 +5,9 @@
 #include <memory>
 #include <string>
 
+#include "protocol/base/event_loop.h"
 #include "protocol/json.h"
 #include "server/dispatcher.h"
-#include "server/event_loop.h"
 
 namespace tandem {
 

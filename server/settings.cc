@@ -1,23 +1,18 @@
 #include "server/settings.h"
 
 #include <sys/stat.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <array>
 #include <variant>
 
+#include "clients/trust.h"
 #include "protocol/base/encoding.h"
 #include "protocol/base/strings.h"
+#include "server/settings_table.h"
 
 namespace tandem {
 namespace {
-
-constexpr uint64_t kMaxSettingsBytes = 1 << 20;
-
-// A project comes from anyone, so it may not shorten the user's history, tune their daemon or
-// have text sent anywhere.
-enum class Owner { kUser, kProject };
 
 struct Integer {
   int64_t Settings::*value;
@@ -45,6 +40,7 @@ constexpr auto kKeys = std::to_array<Key>({
      Integer{&Settings::edit_timeout_seconds, 1, 86'400}},
     {"history.maxDays", Owner::kUser, Integer{&Settings::history_max_days, 1, 36'500}},
     {"history.maxBytes", Owner::kUser, Integer{&Settings::history_max_bytes, 1, int64_t{1} << 50}},
+    {"languageServers.editWaitMs", Owner::kProject, Integer{&Settings::edit_wait_ms, 0, 600'000}},
     {"tokens.useApi", Owner::kUser, &Settings::tokens_by_api},
     {"tokens.model", Owner::kUser, &Settings::tokens_model},
     {"tokens.apiKeyFile", Owner::kUser, &Settings::tokens_key_file},
@@ -82,41 +78,39 @@ struct Assign {
     return std::nullopt;
   }
 
-  // A project, which is read second, can tighten the user's policy but not loosen it.
   std::optional<std::string> operator()(Policy Settings::*policy) const {
     const std::optional<Policy> named = PolicyNamed(node.value_or(std::string()));
     if (!named) return R"("auto", "ask" or "deny")";
-    settings.*policy = std::max(settings.*policy, *named);
+    // A project, which is read second, can tighten the user's policy; loosen it only if trusted.
+    settings.*policy = owner == Owner::kProject ? std::max(settings.*policy, *named) : *named;
     return std::nullopt;
   }
 
   const toml::node& node;
   Settings& settings;
+  Owner owner;
 };
 
 Status Apply(const toml::table& table, const std::string& prefix, const std::string& file,
              Owner owner, Settings& settings) {
   for (const auto& [part, node] : table) {
     const std::string name = prefix + std::string(part.str());
-    const std::string place = fmt::format("{}:{}", file, node.source().begin.line);
+    const Entry entry{node, name, file, owner, settings.warnings};
     const auto* key =
         std::find_if(kKeys.begin(), kKeys.end(), [&](auto& k) { return k.name == name; });
-    if (key == kKeys.end() && node.is_table() && prefix.empty()) {
+    if (key == kKeys.end() && prefix == "languageServers.") {
+      RETURN_IF_ERROR(ApplyToLanguageServers(part.str(), entry, settings.language_servers));
+    } else if (key == kKeys.end() && node.is_table() && prefix.empty()) {
       RETURN_IF_ERROR(Apply(*node.as_table(), name + '.', file, owner, settings));
     } else if (key == kKeys.end()) {
       std::vector<std::string_view> names;
       names.reserve(kKeys.size());
       for (const Key& known : kKeys) names.push_back(known.name);
-      const std::optional<std::string_view> nearest = Nearest(name, names);
-      settings.warnings.push_back(
-          fmt::format("{}: {} is not a setting{}", place, Abbreviate(name, 100),
-                      nearest ? fmt::format("; did you mean {}?", *nearest) : ""));
-    } else if (owner > key->lowest_owner) {
-      settings.warnings.push_back(
-          fmt::format("{}: {} is ignored, since only your own settings may set it", place, name));
-    } else if (const std::optional<std::string> expected =
-                   std::visit(Assign{node, settings}, key->slot)) {
-      return Error(ErrorCode::kConfigInvalid, "{}: {} must be {}", place, name, *expected);
+      entry.WarnUnknown(names);
+    } else if (entry.IsAllowed(key->lowest_owner)) {
+      if (const std::optional<std::string> expected =
+              std::visit(Assign{node, settings, owner}, key->slot))
+        return entry.MustBe(*expected);
     }
   }
   return OkStatus();
@@ -128,12 +122,17 @@ std::optional<FileStamp> StampAt(const std::string& path) {
   return StampOf(info);
 }
 
-Status ApplyFile(const std::string& path, Owner owner, Settings& settings) {
+// Empty if there is no such file.
+StatusOr<std::string> ReadSource(const std::string& path, Settings& settings) {
   settings.sources.push_back({path, StampAt(path)});
-  if (!settings.sources.back().stamp) return OkStatus();
+  if (!settings.sources.back().stamp) return "";
   StatusOr<FileBytes> file = ReadFile(path, kMaxSettingsBytes);
   if (!file.ok()) return MakeError(ErrorCode::kConfigInvalid, MessageOf(file.status()));
-  const std::optional<DecodedText> decoded = Decode(std::move(file->bytes));
+  return std::move(file->bytes);
+}
+
+Status ApplyFile(const std::string& path, std::string bytes, Owner owner, Settings& settings) {
+  const std::optional<DecodedText> decoded = Decode(std::move(bytes));
   if (!decoded) return Error(ErrorCode::kConfigInvalid, "{} is not a text file", path);
   try {
     return Apply(toml::parse(decoded->text), "", path, owner, settings);
@@ -145,12 +144,22 @@ Status ApplyFile(const std::string& path, Owner owner, Settings& settings) {
 
 }  // namespace
 
-StatusOr<Settings> Settings::Load(const std::string& user_file, const Root& root) {
+StatusOr<Settings> Settings::Load(const UserLocations& user, const Root& root) {
   Settings settings;
-  RETURN_IF_ERROR(ApplyFile(user_file, Owner::kUser, settings));
-  RETURN_IF_ERROR(ApplyFile(root.Absolute(".tandem.toml"), Owner::kProject, settings));
+  ASSIGN_OR_RETURN(std::string own, ReadSource(user.settings, settings));
+  RETURN_IF_ERROR(ApplyFile(user.settings, std::move(own), Owner::kUser, settings));
+
+  const std::string path = root.Absolute(kProjectSettings);
+  ASSIGN_OR_RETURN(std::string projects, ReadSource(path, settings));
+  const Trust trust(user, root);
+  settings.trust = {trust.RecordOf(projects), StampAt(trust.RecordOf(projects))};
+  settings.language_servers.trusted = settings.trusted = trust.Covers(projects);
+  RETURN_IF_ERROR(ApplyFile(path, std::move(projects),
+                            settings.trusted ? Owner::kTrustedProject : Owner::kProject, settings));
   return settings;
 }
+
+bool Settings::HasTrustChanged() const { return StampAt(trust.path) != trust.stamp; }
 
 bool Settings::IsOutdated() const {
   return std::any_of(sources.begin(), sources.end(),

@@ -6,19 +6,22 @@
 #include <string>
 #include <vector>
 
+#include "clients/language/config.h"
 #include "protocol/base/file.h"
 #include "protocol/base/log.h"
 #include "protocol/base/path.h"
+#include "protocol/locations.h"
 #include "server/approval/question.h"
 
 namespace tandem {
 
 struct Settings {
   // Fails with kConfigInvalid, naming the file and the line.
-  static StatusOr<Settings> Load(const std::string& user_file, const Root& root);
+  static StatusOr<Settings> Load(const UserLocations& user, const Root& root);
 
   // Whether one of the files has changed since.
   bool IsOutdated() const;
+  bool HasTrustChanged() const;
 
   int64_t max_file_bytes = 4 << 20;
   int64_t parse_timeout_ms = 20'000;
@@ -35,6 +38,8 @@ struct Settings {
   std::string tokens_model = "claude-sonnet-4-5-20250929";
   std::string tokens_key_file;
   int64_t tokens_timeout_ms = 10'000;
+  int64_t edit_wait_ms = 2000;
+  language::Config language_servers;
 
   struct Source {
     std::string path;
@@ -42,6 +47,9 @@ struct Settings {
     std::optional<FileStamp> stamp;
   };
   std::vector<Source> sources;
+  // The file that says whether the project is trusted.
+  Source trust;
+  bool trusted = false;
   // Of settings that were ignored.
   std::vector<std::string> warnings;
 };

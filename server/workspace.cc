@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "clients/language/language_servers.h"
 #include "editing/journal/disk.h"
 
 namespace tandem {
 namespace {
+
+constexpr size_t kMostRecentlyWritten = 100;
 
 StatusOr<std::unique_ptr<editing::Journal>> OpenJournal(const Root& root,
                                                         const Locations& locations,
@@ -42,8 +45,16 @@ std::function<bool(std::string_view)> OwnFiles(const Root& root, const UserLocat
 
 Workspace::Workspace(const Root& root, Locations locations, Settings settings, ThreadPool& readers,
                      std::function<void()> on_index_progress)
-    : locations_(std::move(locations)),
+    : root_(root),
+      locations_(std::move(locations)),
       settings_(std::move(settings)),
+      language_servers_(std::make_unique<language::LanguageServers>(
+          root_,
+          JoinPath(JoinPath(locations_.user.caches, "servers"), NameOfFile(locations_.index)),
+          [this] {
+            const std::shared_ptr<const Settings> now = current_settings();
+            return std::shared_ptr<const language::Config>(now, &now->language_servers);
+          })),
       journal_(OpenJournal(root, locations_, settings_)),
       model_(root,
              {.store = {.folder = locations_.index},
@@ -54,8 +65,45 @@ Workspace::Workspace(const Root& root, Locations locations, Settings settings, T
               .index_threads = settings_.index_threads > 0
                                    ? static_cast<size_t>(settings_.index_threads)
                                    : CoreCount(),
-              .on_progress = std::move(on_index_progress)},
+              .on_progress = std::move(on_index_progress),
+              .on_changes = std::bind_front(&Workspace::OnChanges, this)},
              readers) {}
+
+Workspace::~Workspace() = default;
+
+std::shared_ptr<const Settings> Workspace::current_settings() {
+  const std::lock_guard lock(mutex_);
+  if (current_settings_->IsOutdated() || current_settings_->HasTrustChanged()) {
+    StatusOr<Settings> loaded = Settings::Load(locations_.user, root_);
+    if (loaded.ok()) current_settings_ = std::make_shared<Settings>(*std::move(loaded));
+  }
+  return current_settings_;
+}
+
+void Workspace::OnChanges(std::span<const ChangePtr> changes) {
+  using enum language::DiskChange::Kind;
+  std::vector<language::DiskChange> for_servers;
+  for_servers.reserve(changes.size());
+  for (const ChangePtr& change : changes) {
+    for_servers.push_back({change->file.path, change->removed   ? kDeleted
+                                              : change->created ? kCreated
+                                                                : kChanged});
+  }
+  language_servers_->OnDiskChanges(std::move(for_servers));
+  // A branch switch is nobody's work in hand.
+  if (changes.size() > kMostRecentlyWritten) return;
+  const std::lock_guard lock(mutex_);
+  for (const ChangePtr& change : changes) {
+    std::erase(recently_written_, change->file.path);
+    recently_written_.push_back(change->file.path);
+    if (recently_written_.size() > kMostRecentlyWritten) recently_written_.pop_front();
+  }
+}
+
+std::vector<std::string> Workspace::RecentlyWritten() const {
+  const std::lock_guard lock(mutex_);
+  return {recently_written_.begin(), recently_written_.end()};
+}
 
 StatusOr<editing::Journal*> Workspace::journal() const {
   RETURN_IF_ERROR(journal_.status());

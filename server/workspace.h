@@ -1,7 +1,9 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <memory>
+#include <mutex>
 
 #include "editing/journal.h"
 #include "index/model/model.h"
@@ -10,6 +12,10 @@
 
 namespace tandem {
 
+namespace language {
+class LanguageServers;
+}
+
 // Everything that a daemon serves. Any thread may use it, within the rules of each part.
 class Workspace {
  public:
@@ -17,17 +23,32 @@ class Workspace {
   Workspace(const Root& root, Locations locations, Settings settings, ThreadPool& readers,
             std::function<void()> on_index_progress);
 
-  const Root& root() const { return model_.root(); }
+  ~Workspace();
+
+  const Root& root() const { return root_; }
   const Locations& locations() const { return locations_; }
+  // As they were at the start.
   const Settings& settings() const { return settings_; }
+  // Read again if they have changed. While a file is broken, they stay as they were.
+  std::shared_ptr<const Settings> current_settings();
+  language::LanguageServers& language_servers() { return *language_servers_; }
+  // The last few files that have changed on disk.
+  std::vector<std::string> RecentlyWritten() const;
   Model& model() { return model_; }
 
   // Fails if the journal could not be opened. Edits are then refused, and reads go on.
   StatusOr<editing::Journal*> journal() const;
 
  private:
+  void OnChanges(std::span<const ChangePtr> changes);
+
+  const Root root_;
   const Locations locations_;
   const Settings settings_;
+  mutable std::mutex mutex_;
+  std::shared_ptr<const Settings> current_settings_ = std::make_shared<Settings>(settings_);
+  std::deque<std::string> recently_written_;
+  const std::unique_ptr<language::LanguageServers> language_servers_;
   const StatusOr<std::unique_ptr<editing::Journal>> journal_;
   Model model_;
 };

@@ -9,6 +9,7 @@
 #include "clients/cli/approve_command.h"
 #include "clients/cli/terminal.h"
 #include "clients/cli/tool_command.h"
+#include "clients/cli/trust_command.h"
 #include "clients/find_root.h"
 #include "protocol/api/catalogue.h"
 #include "protocol/api/schema.h"
@@ -29,6 +30,7 @@ class CommandLine {
     for (const api::Operation& operation : api::Catalogue()) AddTool(operation);
     AddCall();
     AddApprove();
+    AddTrust();
     AddDaemon(daemon_main);
     Add(app_, "reference", "", "Print the reference page of the tools", [] {
       Print(Trim(api::ReferencePage()));
@@ -145,6 +147,16 @@ class CommandLine {
     approve.add_flag("--watch", approve_.watch, "Stay, and ask about each as it comes");
   }
 
+  void AddTrust() {
+    CLI::App& trust =
+        Add(app_, "trust", "Set-up", "Let this project's code and settings run programs",
+            WithAddress([this](const Address& address, bool json) {
+              return RunTrust(address, trust_, json);
+            }));
+    trust.add_flag("--yes", trust_.yes, "Trust it without asking");
+    trust.add_flag("--revoke", trust_.revoke, "Stop trusting it");
+  }
+
   void AddDaemon(DaemonMain daemon_main) {
     CLI::App& daemon =
         *app_.add_subcommand("daemon", "Start, stop or inspect the daemon")->group("Servers");
@@ -204,6 +216,7 @@ class CommandLine {
   bool spawned_ = false;
   McpOptions mcp_;
   ApproveOptions approve_;
+  TrustOptions trust_;
   FlagValues flags_;
   std::string tool_;
   std::string tool_arguments_ = "{}";

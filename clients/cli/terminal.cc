@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <iostream>
 
 #include "protocol/api/reply.h"
 #include "protocol/base/file.h"
@@ -59,6 +60,14 @@ void Complain(std::string_view message) {
 }
 
 void Prompt(std::string_view question) { Write(STDOUT_FILENO, question); }
+
+bool Confirm(std::string_view question) {
+  Prompt(fmt::format("{} [y/N] ", question));
+  std::string line;
+  std::getline(std::cin, line);
+  line = ToLower(Trim(line));
+  return line == "y" || line == "yes";
+}
 
 int Fail(const Status& failure, bool json, int exit_status) {
   json ? Print(api::FailureReply(failure, api::Format::kJson).text) : Complain(MessageOf(failure));

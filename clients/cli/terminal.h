@@ -22,6 +22,8 @@ void Complain(std::string_view message);
 
 // To standard output, without a line break.
 void Prompt(std::string_view question);
+// Asks for a yes on standard input. Anything else is a no.
+bool Confirm(std::string_view question);
 
 // Reports `failure`, as an envelope on standard output if `json`, and returns `exit_status`.
 int Fail(const Status& failure, bool json, int exit_status = kFailed);

@@ -91,7 +91,7 @@ int Run(const StatusOr<Root>& root, const api::Operation& operation, Json argume
   const bool failed = Member(*result, "isError") == true;
   if (json) {
     Print(text);
-  } else if (failed && operation.spec.name != api::Doctor::kSpec.name) {
+  } else if (failed && Member(Member(*result, "_meta"), "tandem/report") != true) {
     Complain(text);
   } else {
     PrintWithDiff(text);

@@ -52,6 +52,7 @@ Backlog Backlog::Without(std::span<const ChangePtr> done) const {
 std::vector<ChangePtr> NewsIn(Listing listing, const Backlog& backlog, const StoreReader* store) {
   std::vector<FoundFile>& found = listing.files;
   std::vector<bool> unchanged(found.size());
+  std::vector<bool> known(found.size());
   std::vector<ChangePtr> news;
   const auto compare = [&](const std::string& path, const FileStamp& stamp, bool trusted) {
     const auto now = std::partition_point(found.begin(), found.end(),
@@ -59,6 +60,7 @@ std::vector<ChangePtr> NewsIn(Listing listing, const Backlog& backlog, const Sto
     if (now == found.end() || now->path != path) {
       news.push_back(std::make_shared<Change>(Change{.file = {path}, .removed = true}));
     } else {
+      known[now - found.begin()] = true;
       unchanged[now - found.begin()] = trusted && now->stamp == stamp;
     }
   };
@@ -74,8 +76,8 @@ std::vector<ChangePtr> NewsIn(Listing listing, const Backlog& backlog, const Sto
   for (size_t i = 0; i < found.size(); ++i) {
     if (unchanged[i]) continue;
     const bool trusted = IsSettled(found[i].stamp);
-    news.push_back(
-        std::make_shared<Change>(Change{.file = std::move(found[i]), .stamp_trusted = trusted}));
+    news.push_back(std::make_shared<Change>(
+        Change{.file = std::move(found[i]), .stamp_trusted = trusted, .created = !known[i]}));
   }
   return news;
 }

@@ -17,6 +17,7 @@ struct Change {
   FoundFile file;
   bool removed = false;
   bool stamp_trusted = false;
+  bool created = false;
   // Set, under the indexer's lock, while a worker has it in hand.
   mutable bool claimed = false;
 };

@@ -83,6 +83,7 @@ void Model::Refresh() {
   }
   if (store != nullptr) store->NoteDamageMetBy(*transaction);
   if (store != nullptr && store->damaged()) eventfd_write(wake_.get(), 1);
+  if (std::exchange(ever_crawled_, true) && !changes.empty()) options_.on_changes(changes);
   indexer_.Add(std::move(changes));
   crawled_ = true;
 }

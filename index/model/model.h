@@ -27,6 +27,9 @@ struct ModelOptions {
   size_t index_threads = CoreCount();
   // Called on any thread when progress() may have changed.
   std::function<void()> on_progress = [] {};
+  // Told of changes on disk after the first crawl, before any snapshot shows them. It must not
+  // block.
+  std::function<void(std::span<const ChangePtr>)> on_changes = [](std::span<const ChangePtr>) {};
 };
 
 class Model {
@@ -66,6 +69,7 @@ class Model {
   std::mutex mutex_;
   Tracker tracker_;
   bool started_ = false;
+  bool ever_crawled_ = false;
   // Whether the indexer has been told of every file since its store was started.
   std::atomic<bool> crawled_ = false;
   std::shared_ptr<Revision> revision_ = std::make_shared<Revision>();

@@ -35,6 +35,8 @@ struct Resolution {
   bool by_name_only = false;
   // The name was resolved to something outside the workspace.
   bool external = false;
+  // A language server has resolved it.
+  bool by_server = false;
 };
 
 StatusOr<Resolution> Resolve(Search& search, const Target& target);

@@ -98,7 +98,12 @@ std::string EditResult::ToText() const {
     const std::string places = PlacesIn(file, sections);
     text += file.ToText() + (places.empty() ? "" : ": " + places) + '\n';
   }
-  return text + Remarks(sections) + diff.value_or("");
+  return text + Remarks(sections) + (diagnostics ? diagnostics->ToText() : diff.value_or(""));
+}
+
+std::string EditResult::Omitted() const {
+  if (!diagnostics || diagnostics->omitted == 0) return DiffText::Omitted();
+  return Count(diagnostics->omitted, "more new problem") + " not shown; diagnostics lists them";
 }
 
 void EditResult::ToJson(Json& data) const {
@@ -117,6 +122,7 @@ void EditResult::ToJson(Json& data) const {
     item["endLine"] = section.end_line;
     item["count"] = section.count;
   }
+  diagnostics.value_or(EditDiagnostics()).ToJson(data["diagnostics"]);
   if (diff) data["diff"] = *diff;
 }
 

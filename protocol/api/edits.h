@@ -1,6 +1,7 @@
 // The operations that change files.
 #pragma once
 
+#include "protocol/api/diagnostics.h"
 #include "protocol/api/operation.h"
 
 namespace tandem::api {
@@ -44,6 +45,10 @@ struct EditResult : DiffText {
 
   std::string ToText() const;
   void ToJson(Json& data) const;
+  // It has a diff or diagnostics, never both.
+  size_t size() const { return diagnostics ? diagnostics->introduced.size() : DiffText::size(); }
+  void Cut(size_t keep) { diagnostics ? diagnostics->Cut(keep) : DiffText::Cut(keep); }
+  std::string Omitted() const;
 
   std::string root;
   // Nothing for a dry run, and for an edit that changes nothing.
@@ -53,6 +58,8 @@ struct EditResult : DiffText {
   std::string reverts;
   std::vector<ChangedFile> files;
   std::vector<Section> sections;
+  // Nothing unless there is a transaction.
+  std::optional<EditDiagnostics> diagnostics;
 };
 
 struct ApplyDiff {
@@ -61,10 +68,12 @@ struct ApplyDiff {
       .summary =
           "Edit files by search and replace, by symbol, or with a unified diff. Tolerates wrong "
           "white space but never guesses the place. All sections apply or none does, and undo "
-          "reverts them. An empty search creates a file, or inserts before startLine.",
+          "reverts them. The reply lists the errors that it introduced. An empty search creates a "
+          "file, or inserts before startLine.",
       .data =
           "`root, transaction, files[{file, target, added, removed}], sections[{applied, file, "
-          "strategy, startLine, endLine, count, reason}]`, and on a dry run `diff`. A file's "
+          "strategy, startLine, endLine, count, reason}], diagnostics{introduced[], resolved, "
+          "status, checked[]}`, and on a dry run `diff`. A file's "
           "`target` is `disk` or `buffer`",
       .lane = Lane::kEdit,
       .permission = Permission::kWrite};

@@ -39,6 +39,8 @@ struct Reply {
   Notes notes;
   // The edit that the call made, if any.
   std::optional<uint64_t> transaction;
+  // The call did its work, and `is_error` is about what it found.
+  bool is_report = false;
 };
 
 Reply FailureReply(const Status& failure, Format format);
@@ -101,7 +103,10 @@ Reply MakeReply(Answer<Result> answer, const Spec& spec, Format format,
     }
   }
   Reply reply = render(answer.result, format);
-  if constexpr (requires { answer.result.failed(); }) reply.is_error = answer.result.failed();
+  if constexpr (requires { answer.result.failed(); }) {
+    reply.is_error = answer.result.failed();
+    reply.is_report = true;
+  }
   if constexpr (requires {
                   answer.result.dry_run;
                   answer.result.transaction;

@@ -88,9 +88,10 @@ void Symbols::Result::ToJson(Json& data) const {
     if (match.symbol) {
       item["symbolKind"] = NameOf(match.symbol->kind);
       match.symbol->AddTo(item);
+      if (match.by_server) item["source"] = "server";
       continue;
     }
-    item["source"] = "ast";
+    item["source"] = match.by_server ? "server" : "ast";
     item["enclosing"] = match.enclosing.empty() ? Json() : Json(match.enclosing);
     if (!match.target.empty()) item["target"] = match.target;
     if (!match.via.empty()) item["via"] = match.via;
@@ -113,9 +114,12 @@ std::string Hover::Result::ToText() const {
   std::string text = certain ? "" : "Matched by name only (confidence low):\n";
   for (const SymbolInfo& symbol : items) {
     text += DescribeDefinition(symbol);
-    if (!symbol.doc.empty()) text += symbol.doc + '\n';
+    if (!symbol.doc.empty() && server_text.empty()) text += symbol.doc + '\n';
   }
-  return text;
+  for (size_t i = 0; i < server_places.size() && items.empty(); ++i)
+    text += fmt::format("{}:{}\n", ShownPath(server_places[i].file),
+                        server_places[i].range.start.line + 1);
+  return server_text.empty() ? text : text + server_text + '\n';
 }
 
 std::string Hover::Result::Omitted() const {
@@ -123,7 +127,15 @@ std::string Hover::Result::Omitted() const {
 }
 
 void Hover::Result::ToJson(Json& data) const {
-  data = {{"name", name}, {"confidence", Confidence(certain)}, {"symbols", Json::array()}};
+  data = {{"name", name},
+          {"confidence", Confidence(certain)},
+          {"source", server_text.empty() && server_places.empty() ? "ast" : "server"},
+          {"symbols", Json::array()}};
+  if (!server_text.empty()) data["contents"] = server_text;
+  for (const auto& [file, range] : server_places) {
+    data["definitions"].push_back(
+        {{"file", file}, {"line", range.start.line + 1}, {"column", range.start.utf16}});
+  }
   for (const SymbolInfo& symbol : items) {
     symbol.AddTo(
         data["symbols"].emplace_back(Json{{"file", symbol.file}, {"kind", NameOf(symbol.kind)}}));

@@ -55,6 +55,8 @@ struct Symbols {
     std::string via;
     // For an import.
     std::string module;
+    // A language server found it, or confirmed it.
+    bool by_server = false;
   };
 
   struct Result : Page<Match> {
@@ -72,10 +74,14 @@ struct Symbols {
 struct Hover {
   static constexpr Spec kSpec{
       .name = "hover",
-      .summary = "The signature and doc comment of a symbol, or of each symbol that it may be.",
+      .summary =
+          "The type, signature and doc comment of a symbol, or of each symbol that it may be.",
       .data =
-          "`name, confidence, symbols[]`, each with `file` and the fields of a `skeleton` symbol",
+          "`name, confidence, source, symbols[]`, each with `file` and the fields of a `skeleton` "
+          "symbol. From a language server, also `contents` and `definitions[{file, line, column}]`",
       .listed = false};
+
+  enum class Wants { kBoth, kText, kPlace };
 
   struct Params {
     void Declare(Fields& fields);
@@ -83,6 +89,15 @@ struct Hover {
 
     TargetParams target;
     std::string path;
+    // Not an argument: what an editor wants of a language server. Ours is then left out if that
+    // answers.
+    Wants wants = Wants::kBoth;
+  };
+
+  struct Place {
+    // Absolute if it is outside the root.
+    std::string file;
+    Range range;
   };
 
   struct Result : Page<SymbolInfo> {
@@ -94,6 +109,9 @@ struct Hover {
     // Where the name stands, if a position was given.
     std::optional<Range> origin;
     bool certain = false;
+    // A language server's answers, of which the first is Markdown.
+    std::string server_text;
+    std::vector<Place> server_places;
   };
 };
 

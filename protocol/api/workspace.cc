@@ -63,6 +63,11 @@ std::string Workspace::Result::ToText() const {
     text += fmt::format("Editor {}: open {}; unsaved {}\n", EscapeControls(editor.name),
                         ListPaths(editor.open), ListPaths(editor.dirty));
   }
+  for (const Server& server : language_servers) {
+    text += fmt::format("Language server {}{}: {}\n", EscapeControls(server.name),
+                        server.folder == "." ? "" : " in " + ShownPath(server.folder),
+                        server.failure.empty() ? server.state : EscapeControls(server.failure));
+  }
   return editors.empty() ? text + "No editor is attached.\n" : text;
 }
 
@@ -79,6 +84,12 @@ void Workspace::Result::ToJson(Json& data) const {
   for (const Editor& editor : editors) {
     data["editors"].push_back(
         {{"name", editor.name}, {"open", editor.open}, {"dirty", editor.dirty}});
+  }
+  for (const Server& server : language_servers) {
+    Json& item = data["languageServers"].emplace_back(
+        Json{{"name", server.name}, {"folder", server.folder}, {"state", server.state}});
+    if (server.pid != 0) item["pid"] = server.pid;
+    if (!server.failure.empty()) item["failure"] = server.failure;
   }
 }
 

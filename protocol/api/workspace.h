@@ -35,7 +35,8 @@ struct Workspace {
       .data =
           "`root, project{name, version}, languages{name: files}, index{state, percent, files, "
           "sourceFiles, symbols, skipped[{path, reason}], skippedTotal}, editors[{name, open[], "
-          "dirty[]}], shells[], languageServers[]`. `state` is `building` or `ready`",
+          "dirty[]}], shells[], languageServers[{name, folder, state, pid, failure}]`. `state` is "
+          "`building` or `ready`",
       .budget = 0};
 
   struct Params {
@@ -48,6 +49,14 @@ struct Workspace {
     std::vector<std::string> dirty;
   };
 
+  struct Server {
+    std::string name;
+    std::string folder;
+    std::string state;
+    std::string failure;
+    int64_t pid = 0;
+  };
+
   struct Result {
     std::string ToText() const;
     void ToJson(Json& data) const;
@@ -57,6 +66,7 @@ struct Workspace {
     std::string project_version;
     IndexSummary index;
     std::vector<Editor> editors;
+    std::vector<Server> language_servers;
   };
 };
 

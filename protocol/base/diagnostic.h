@@ -14,6 +14,8 @@ struct Diagnostic {
   Severity severity = Severity::kError;
   std::string message;
   std::string source;
+  // Its source's name for this kind of problem, if any.
+  std::string code;
 
   bool operator==(const Diagnostic&) const = default;
 };

@@ -7,8 +7,8 @@
 #include <map>
 #include <vector>
 
+#include "protocol/base/event_loop.h"
 #include "server/approval/question.h"
-#include "server/event_loop.h"
 #include "server/request.h"
 
 namespace tandem {

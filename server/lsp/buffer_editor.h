@@ -8,7 +8,7 @@
 #include <functional>
 #include <map>
 
-#include "server/event_loop.h"
+#include "protocol/base/event_loop.h"
 #include "server/lsp/documents.h"
 
 namespace tandem {

@@ -101,7 +101,8 @@ StatusOr<Batch::Result> Handle(Context& context, const Batch::Params& params) {
     Part& part = parts.emplace_back(context, call, count);
     // The whole batch will be run again, and by then `index` no longer clears.
     if (!context.wants_index() || part.is_index()) part.Run(equal_share);
-    if (context.wants_network() || context.cancellation().cancelled()) return Batch::Result();
+    if (context.wants_network() || context.is_waiting() || context.cancellation().cancelled())
+      return Batch::Result();
   }
   if (context.wants_index()) return Batch::Result();
   if (room) SpendTheRest(context, parts, *room);

@@ -1,122 +1,173 @@
 #include <algorithm>
 
 #include "index/query/census.h"
+#include "index/query/changes.h"
 #include "index/query/listing.h"
 #include "index/syntax/data.h"
 #include "protocol/base/strings.h"
-#include "server/context.h"
+#include "server/operations/checkup.h"
 #include "server/operations/handlers.h"
 
 namespace tandem {
 namespace {
 
-using Coverage = api::Diagnostics::Coverage;
+using api::Diagnostics;
+using enum Diagnostics::Coverage;
 
-// Without `all`, an agent gets what can be checked in this time.
+// Without `all`, an agent gets the syntax that can be checked in this time.
 constexpr auto kPatience = std::chrono::seconds(3);
+constexpr auto kWait = std::chrono::seconds(10);
+// Inside the minute after which agents give up on a call.
+constexpr auto kWaitForAll = std::chrono::seconds(40);
+// Servers end by themselves if they hang, unless they keep saying that they are loading.
+constexpr auto kWaitOnCommandLine = std::chrono::hours(2);
+// So that asking again about many files goes on where the last call stopped.
+constexpr auto kOldestVerdict = std::chrono::minutes(5);
 
-struct Checkup {
-  api::Diagnostics::Checked checked;
-  std::vector<Diagnostic> diagnostics;
-};
-
-StatusOr<std::vector<SyntaxError>> ErrorsIn(const Snapshot& snapshot, const Document& document,
-                                            const Cancellation& stop) {
-  // Any text is Markdown.
-  if (document.language() == Language::kMarkdown) return std::vector<SyntaxError>();
-  if (document.language() == Language::kJson)
-    return FindJsonErrors(document.path(), document.text());
-  ASSIGN_OR_RETURN(const SyntaxTreePtr tree, snapshot.TreeOf(document, stop));
-  std::vector<SyntaxError> errors = tree->Errors(document.text());
-  if (document.language() != Language::kToml || !errors.empty()) return errors;
-  ASSIGN_OR_RETURN(const OutlinePtr outline, snapshot.OutlineOf(document, stop));
-  return FindRepeatedKeys(*outline, document.text());
-}
-
-// Code, then the data that can have errors.
-std::vector<std::string> FilesToCheck(const Snapshot& snapshot, const std::string& scope) {
-  std::vector<std::string> paths = SourcesIn(snapshot, scope);
-  for (SnapshotFile& file : snapshot.Files(scope)) {
-    if (IsData(file.path) && LanguageOfPath(file.path) != Language::kMarkdown &&
-        file.skip == Skip::kNone && file.path != scope) {
+// Code, then the other files that can have errors.
+std::vector<std::string> FilesToCheck(Context& context, Coverage& coverage,
+                                      const std::string& scope) {
+  std::vector<std::string> paths = SourcesIn(context.snapshot(), scope);
+  const auto is_handed = [&](const std::string& path) {
+    return std::ranges::any_of(context.editors().attached, [&](const auto& entry) {
+      return entry.second.handed.contains(path);
+    });
+  };
+  for (SnapshotFile& file : context.snapshot().Files(scope)) {
+    if (IsCode(file.language) || file.skip != Skip::kNone || file.path == scope) continue;
+    const bool is_data = IsData(file.path) && LanguageOfPath(file.path) != Language::kMarkdown;
+    if (is_data || is_handed(file.path) || coverage.ServerOf(file.path) != nullptr)
       paths.push_back(std::move(file.path));
-    }
   }
   return paths;
 }
 
-Checkup Check(const Snapshot& snapshot, const std::string& path, const Cancellation& stop) {
-  const auto unchecked = [&](std::string reason) {
-    return Checkup{{path, Coverage::kUnchecked, std::move(reason)}};
-  };
-  Checkup pending{{path, Coverage::kPending, "time ran out; pass all, or a narrower path"}};
-  if (stop.ShouldStop()) return pending;
-  const StatusOr<DocumentPtr> loaded = snapshot.Load(path);
-  if (!loaded.ok()) return unchecked(std::string(MessageOf(loaded.status())));
-  const Document& document = **loaded;
-  if (document.language() == Language::kNone)
-    return unchecked("not in a language that tandem parses");
-  const auto find_doubt = [&] {
-    return WhySyntaxErrorsAreDoubted(document.language(), document.text());
-  };
-  // For data that takes another parse, which only errors are worth.
-  const bool is_code = IsCode(document.language());
-  if (const auto doubt = is_code ? find_doubt() : std::nullopt) return unchecked(*doubt);
-  StatusOr<std::vector<SyntaxError>> errors = ErrorsIn(snapshot, document, stop);
-  if (!errors.ok())
-    return stop.ShouldStop() ? pending : unchecked(std::string(MessageOf(errors.status())));
-  const bool by_grammar = !is_code && document.language() != Language::kJson;
-  if (const auto doubt = by_grammar && !errors->empty() ? find_doubt() : std::nullopt) {
-    return unchecked(*doubt);
-  }
+// Those that are open, differ from git's HEAD, or were written lately.
+std::set<std::string> FilesInHand(Context& context) {
+  const std::vector<std::string> written = context.workspace().RecentlyWritten();
+  std::set<std::string> paths(written.begin(), written.end());
+  for (const JudgedBuffer& open : context.snapshot().buffers())
+    paths.insert(open.buffer->document()->path());
+  const StatusOr<Changes> changes =
+      FindChanges(context.snapshot(), context.stop().Within(kPatience));
+  for (size_t i = 0; changes.ok() && i < changes->files.size(); ++i)
+    paths.insert(changes->files[i].path);
+  return paths;
+}
 
-  Checkup checkup{{path, Coverage::kSyntaxOnly}};
-  for (SyntaxError& error : *errors) {
-    checkup.diagnostics.push_back({document.lines().RangeOf(error.range), Severity::kError,
-                                   std::move(error.message), "tandem"});
+struct Asked {
+  std::shared_ptr<language::Check> check;
+  Clock::time_point deadline;
+};
+
+Asked AskServers(Context& context, const Diagnostics::Params& params, const std::string& scope,
+                 std::vector<std::string> served, bool is_file) {
+  const auto check = std::make_shared<language::Check>();
+  if (scope.empty() && !params.all) {
+    const std::set<std::string> in_hand = FilesInHand(context);
+    std::erase_if(served, [&](const std::string& path) { return !in_hand.contains(path); });
+    check->known_under = scope;
   }
-  return checkup;
+  const Caller::Kind caller = context.caller().kind;
+  const bool is_command = caller == Caller::Kind::kCommandLine;
+  const bool afresh = caller != Caller::Kind::kEditor && (is_file || (is_command && params.all));
+  check->view = ViewOf(context);
+  check->paths = std::move(served);
+  check->not_before = Clock::now() - (afresh ? Clock::duration() : kOldestVerdict);
+  context.workspace().language_servers().Submit(check);
+  const Clock::duration wait =
+      params.wait_ms ? std::min<Clock::duration>(
+                           std::chrono::milliseconds(std::min<int64_t>(*params.wait_ms, INT32_MAX)),
+                           kWaitOnCommandLine)
+      : is_command ? kWaitOnCommandLine
+      : params.all ? kWaitForAll
+                   : Clock::duration(kWait);
+  return {language::AbandonedWith(check), Clock::now() + wait};
+}
+
+StatusOr<std::map<std::string, language::Verdict>> VerdictsOn(Context& context,
+                                                              const Diagnostics::Params& params,
+                                                              const std::string& scope,
+                                                              std::vector<std::string> served,
+                                                              bool is_file) {
+  if (served.empty() || params.syntax_only) return std::map<std::string, language::Verdict>();
+  auto& asked = context.Kept<Asked>(fmt::format("diagnostics {} {}", params.all, scope));
+  if (asked.check == nullptr)
+    asked = AskServers(context, params, scope, std::move(served), is_file);
+  const auto progress = [check = asked.check] {
+    const size_t total = std::max({check->paths.size(), check->judged(), size_t{1}});
+    return Progress{static_cast<int>(check->judged() * 100 / total), 100,
+                    fmt::format("Checked {} of {}", check->judged(), Count(total, "file"))};
+  };
+  RETURN_IF_ERROR(context.WaitFor({asked.check, asked.deadline, progress}));
+  return asked.check->verdicts();
 }
 
 }  // namespace
 
-StatusOr<api::Diagnostics::Result> Handle(Context& context,
-                                          const api::Diagnostics::Params& params) {
+StatusOr<Diagnostics::Result> Handle(Context& context, const Diagnostics::Params& params) {
   ASSIGN_OR_RETURN(const std::set<Severity> severities, params.ParseSeverities());
   ASSIGN_OR_RETURN(const std::string scope, context.ResolveExistingPath(params.path));
   const Snapshot& snapshot = context.snapshot();
   const bool is_file = KindOfPath(snapshot, scope) == PathKind::kFile;
   if (is_file) RETURN_IF_ERROR(snapshot.Load(scope).status());
-  std::vector<std::string> paths = FilesToCheck(snapshot, scope);
+  Coverage coverage(context);
+  std::vector<std::string> paths = FilesToCheck(context, coverage, scope);
   // Unsaved text is the likeliest to be broken, so it must not be what time runs out on.
   std::stable_partition(paths.begin(), paths.end(),
                         [&](auto& path) { return snapshot.BufferAt(path) != nullptr; });
+  std::vector<std::string> served;
+  std::ranges::copy_if(paths, std::back_inserter(served),
+                       [&](const std::string& path) { return coverage.ServerOf(path) != nullptr; });
+  ASSIGN_OR_RETURN(const auto verdicts,
+                   VerdictsOn(context, params, scope, std::move(served), is_file));
 
   const bool patient = params.all || is_file || context.caller().kind == Caller::Kind::kCommandLine;
   const Cancellation stop = patient ? context.cancellation() : context.stop().Within(kPatience);
   std::vector<Checkup> checkups(paths.size());
-  snapshot.InParallel(paths.size(),
-                      [&](size_t i) { checkups[i] = Check(snapshot, paths[i], stop); });
+  snapshot.InParallel(paths.size(), [&](size_t i) {
+    const auto verdict = verdicts.find(paths[i]);
+    checkups[i] =
+        CheckFile(snapshot, paths[i], verdict == verdicts.end() ? nullptr : &verdict->second, stop);
+  });
 
-  api::Diagnostics::Result result;
+  Diagnostics::Result result;
+  result.fail_on = params.fail_on;
+  size_t passed_over = 0;
   for (Checkup& checkup : checkups) {
-    for (Diagnostic& diagnostic : checkup.diagnostics) {
-      if (severities.contains(diagnostic.severity))
-        result.items.push_back({checkup.checked.file, std::move(diagnostic)});
+    AddHandedIn(context, checkup);
+    Diagnostics::Checked& checked = checkup.checked;
+    for (Diagnostic& diagnostic : checkup.diagnostics)
+      result.Add(checked.file, std::move(diagnostic), severities);
+    const auto verdict = verdicts.find(checked.file);
+    checked.served = coverage.ServerOf(checked.file) != nullptr;
+    passed_over += checked.served && verdict == verdicts.end();
+    if (verdict != verdicts.end()) {
+      WarnOf(context, verdict->second);
+      result.unfinished = result.unfinished || checked.coverage != kFinal;
     }
-    if (checkup.checked.coverage == Coverage::kPending)
-      context.MarkIncomplete("some files are pending");
-    context.Shows(checkup.checked.file);
-    result.checked.push_back(std::move(checkup.checked));
+    if (checked.coverage == kPending) {
+      context.MarkIncomplete("some files are pending; ask again, or raise waitMs");
+      result.unfinished = true;
+    }
+    context.Shows(checked.file);
+    result.checked.push_back(std::move(checked));
   }
   for (const SnapshotFile& file :
        is_file ? std::vector<SnapshotFile>() : snapshot.SkippedSources(scope)) {
     if (file.skip == Skip::kTimedOut) continue;
     result.checked.push_back(
-        {file.path, Coverage::kUnchecked, DescribeSkip(file.skip, snapshot.limits())});
+        {file.path, kUnchecked, "", DescribeSkip(file.skip, snapshot.limits())});
   }
+  if (passed_over > 0 && !params.syntax_only) {
+    context.Warn(fmt::format("{} went to no language server; pass all, or a path",
+                             Count(passed_over, "unchanged file")));
+  }
+  coverage.WarnOfMissingServers();
   if (result.checked.empty()) context.FoundNothingIn(scope);
-  result.total = result.items.size();
+  // So that a budget cuts the least severe.
+  std::ranges::stable_sort(result.items, {},
+                           [](const auto& item) { return item.diagnostic.severity; });
   return result;
 }
 

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "clients/language/language_servers.h"
 #include "index/query/census.h"
 #include "protocol/base/strings.h"
 #include "protocol/version.h"
@@ -77,6 +78,35 @@ void CheckJournal(const Workspace& workspace, Checks& checks) {
   }
 }
 
+// One that is missing is a warning only if the workspace has files for it.
+void CheckLanguageServers(Context& context, Checks& checks) {
+  language::LanguageServers& servers = context.workspace().language_servers();
+  const auto roster = servers.roster();
+  checks.push_back(
+      {"trust", kOk,
+       roster->config.trusted
+           ? "this project's code and settings may run programs"
+           : "none; `tandem trust` lets this project's code and settings run programs"});
+  if (!roster->config.enabled) checks.push_back({"servers", kOk, "off (languageServers.enabled)"});
+  const std::vector<SnapshotFile> files = context.snapshot().Files("");
+  for (const language::Kind& kind : roster->kinds) {
+    const StatusOr<language::Launch> launch = servers.Prepare(kind, *context.caller().environment);
+    const bool is_needed = std::ranges::any_of(
+        files, [&](const SnapshotFile& file) { return kind.Serves(file.path); });
+    if (!launch.ok()) {
+      checks.push_back(
+          {kind.name, is_needed ? kWarn : kOk, std::string(MessageOf(launch.status()))});
+    } else {
+      checks.push_back({kind.name, kOk,
+                        launch->program.command.front() +
+                            (is_needed && !launch->caveat.empty() ? "; " + launch->caveat : "")});
+    }
+  }
+  for (const language::ServerStatus& status : servers.Describe()) {
+    if (!status.failure.empty()) checks.push_back({status.name, kWarn, status.failure});
+  }
+}
+
 }  // namespace
 
 StatusOr<api::Doctor::Result> Handle(Context& context, const api::Doctor::Params& /*params*/) {
@@ -90,6 +120,7 @@ StatusOr<api::Doctor::Result> Handle(Context& context, const api::Doctor::Params
   CheckIndex(context.snapshot(), workspace.locations().index, checks);
   CheckGrammars(checks);
   CheckJournal(workspace, checks);
+  CheckLanguageServers(context, checks);
   return api::Doctor::Result{std::move(checks)};
 }
 

@@ -4,6 +4,7 @@
 #include "index/query/uses.h"
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
+#include "server/operations/server_symbols.h"
 #include "server/operations/targets.h"
 
 namespace tandem {
@@ -11,7 +12,8 @@ namespace {
 
 using Kind = api::Symbols::Kind;
 
-constexpr size_t kMostHoverCandidates = 50;
+// Of more uses than this, no language server is asked.
+constexpr size_t kMostRefinedUses = 2000;
 
 api::Symbols::Match MatchOf(const Symbol& symbol) {
   api::SymbolInfo info = Describe(symbol);
@@ -23,7 +25,8 @@ api::Symbols::Match MatchOf(const Symbol& symbol) {
           .symbol = std::move(info)};
 }
 
-api::Symbols::Match MatchOf(const Use& use, Kind wanted, std::span<const Candidate> candidates) {
+api::Symbols::Match MatchOf(const JudgedUse& use, Kind wanted,
+                            std::span<const Candidate> candidates) {
   const Document& document = *use.file.document;
   const std::optional<Symbol> enclosing = EnclosingSymbol(use.file, use.range.begin);
   return {
@@ -37,7 +40,8 @@ api::Symbols::Match MatchOf(const Use& use, Kind wanted, std::span<const Candida
       .target =
           use.proven && candidates.size() > 1 ? candidates[*use.proven].symbol.QualifiedName() : "",
       .via = use.via,
-      .module = use.import != nullptr ? std::string(use.import->source.In(document.text())) : ""};
+      .module = use.import != nullptr ? std::string(use.import->source.In(document.text())) : "",
+      .by_server = use.by_server};
 }
 
 // What a request is about, before its uses are looked for.
@@ -51,6 +55,7 @@ struct Subject {
   size_t definition_count = 0;
   // False if they were reached from a use, by its name alone.
   bool certain = true;
+  bool by_server = false;
 };
 
 StatusOr<Subject> SubjectOfTarget(Context& context, const api::Symbols::Params& params) {
@@ -59,8 +64,8 @@ StatusOr<Subject> SubjectOfTarget(Context& context, const api::Symbols::Params& 
     RETURN_IF_ERROR(RequireOne(context, resolution));
   Subject subject{.name = resolution.name,
                   .candidates = resolution.candidates,
-
-                  .certain = !resolution.by_name_only};
+                  .certain = !resolution.by_name_only,
+                  .by_server = resolution.by_server};
   for (const auto& [symbol, declarations] : resolution.candidates) {
     subject.name = symbol.name();
     // No code refers to a key or a heading.
@@ -99,6 +104,33 @@ StatusOr<Subject> SubjectOfQuery(Context& context, const api::Symbols::Params& p
   return subject;
 }
 
+struct UsePage {
+  std::vector<JudgedUse> page;
+  size_t total = 0;
+  size_t proven = 0;
+};
+
+StatusOr<UsePage> PageOfUses(Context& context, const UseQuery& query, size_t offset, size_t limit) {
+  ModuleFinder modules(context.search());
+  if (query.candidates.size() == 1 && IsServerRunning(context, query.candidates[0].symbol.path())) {
+    const Uses ours = FindUses(context.search(), modules, query, 0, kMostRefinedUses);
+    if (ours.total <= kMostRefinedUses) {
+      ASSIGN_OR_RETURN(const std::vector<JudgedUse> all,
+                       RefineUses(context, query.candidates[0], ours.page, query.scope,
+                                  query.filter.references));
+      const auto rest = std::span(all).subspan(std::min(offset, all.size()));
+      const auto page = rest.first(std::min(limit, rest.size()));
+      const size_t proven =
+          std::ranges::count_if(all, [](const Use& use) { return use.proven.has_value(); });
+      return UsePage{{page.begin(), page.end()}, all.size(), proven};
+    }
+  }
+  Uses uses = FindUses(context.search(), modules, query, offset, limit);
+  UsePage page{.total = uses.total, .proven = uses.proven};
+  for (Use& use : uses.page) page.page.push_back({std::move(use)});
+  return page;
+}
+
 }  // namespace
 
 StatusOr<api::Symbols::Result> Handle(Context& context, const api::Symbols::Params& params) {
@@ -116,28 +148,30 @@ StatusOr<api::Symbols::Result> Handle(Context& context, const api::Symbols::Para
   result.offset = params.offset;
   result.total = std::max(subject.definition_count, subject.definitions.size());
   for (size_t i = result.offset; i < subject.definitions.size() && result.size() < limit; ++i) {
-    result.items.emplace_back(MatchOf(subject.definitions[i])).certain = subject.certain;
+    api::Symbols::Match& match = result.items.emplace_back(MatchOf(subject.definitions[i]));
+    match.certain = subject.certain;
+    match.by_server = subject.by_server;
   }
   if (!params.fuzzy && kind != Kind::kDefinition) {
     const UseFilter filter{.references = kind == Kind::kAll || kind == Kind::kReference,
                            .imports = kind != Kind::kExport,
                            .reexports = true};
-    ModuleFinder modules(context.search());
-    const Uses uses =
-        FindUses(context.search(), modules,
-                 {.written = subject.name,
-                  .candidates = subject.candidates,
-
-                  .scope = subject.scope,
-                  .filter = filter,
-                  .modules_too = !params.target.given()},
-                 result.offset - std::min(result.offset, result.total), limit - result.size());
+    const UseQuery query{.written = subject.name,
+                         .candidates = subject.candidates,
+                         .scope = subject.scope,
+                         .filter = filter,
+                         .modules_too = !params.target.given()};
+    ASSIGN_OR_RETURN(
+        const UsePage uses,
+        PageOfUses(context, query, result.offset - std::min(result.offset, result.total),
+                   limit - result.size()));
     if (filter.references && context.caller().kind != Caller::Kind::kEditor)
       WarnOfTemplates(context, QualifiedName(subject.name).name, subject.scope);
     result.total += uses.total;
     result.proven_uses = uses.proven;
     result.possible_uses = uses.total - uses.proven;
-    for (const Use& use : uses.page) result.items.push_back(MatchOf(use, kind, subject.candidates));
+    for (const JudgedUse& use : uses.page)
+      result.items.push_back(MatchOf(use, kind, subject.candidates));
   }
 
   if (params.any_candidate && result.has_more()) {
@@ -150,25 +184,6 @@ StatusOr<api::Symbols::Result> Handle(Context& context, const api::Symbols::Para
   if (result.total == 0 && !params.target.given() &&
       context.caller().kind != Caller::Kind::kEditor) {
     result.near_names = NearNames(context.search(), subject.name, subject.scope);
-  }
-  return result;
-}
-
-StatusOr<api::Hover::Result> Handle(Context& context, const api::Hover::Params& params) {
-  ASSIGN_OR_RETURN(const Resolution resolution, ResolveTarget(context, params.target, params.path));
-  RETURN_IF_ERROR(RequireAny(context, resolution));
-  api::Hover::Result result;
-  result.name = resolution.name;
-  result.origin = resolution.origin;
-  result.total = resolution.candidates.size();
-  result.certain = !resolution.by_name_only && result.total == 1;
-  for (const auto& [symbol, declarations] : resolution.candidates) {
-    if (result.size() == kMostHoverCandidates) break;
-    api::SymbolInfo& info = result.items.emplace_back(Describe(symbol));
-    // In C and C++ the comment is usually at the declaration.
-    for (size_t i = 0; i < declarations.size() && info.doc.empty(); ++i)
-      info.doc = Describe(declarations[i]).doc;
-    context.Shows(info.file);
   }
   return result;
 }

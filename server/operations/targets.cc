@@ -4,6 +4,7 @@
 #include "index/query/occurrences.h"
 #include "index/query/symbol_id.h"
 #include "protocol/base/strings.h"
+#include "server/operations/server_symbols.h"
 
 namespace tandem {
 namespace {
@@ -57,8 +58,8 @@ api::SymbolInfo Describe(const Symbol& symbol, std::string symbol_id) {
 
 api::SymbolInfo Describe(const Symbol& symbol) { return Describe(symbol, SymbolIdOf(symbol)); }
 
-StatusOr<Resolution> ResolveTarget(Context& context, const api::TargetParams& target,
-                                   const std::string& written_path) {
+StatusOr<Target> TargetOf(Context& context, const api::TargetParams& target,
+                          const std::string& written_path) {
   Target wanted{.symbol_id = target.symbol_id,
                 .name = std::string(Trim(target.symbol)),
                 .column_unit = target.column_unit};
@@ -68,7 +69,17 @@ StatusOr<Resolution> ResolveTarget(Context& context, const api::TargetParams& ta
   }
   if (target.line) wanted.line = std::min<int64_t>(*target.line - 1, INT32_MAX);
   if (target.column) wanted.column = std::min<int64_t>(*target.column, INT32_MAX);
+  return wanted;
+}
+
+StatusOr<Resolution> ResolveTarget(Context& context, const api::TargetParams& target,
+                                   const std::string& written_path) {
+  ASSIGN_OR_RETURN(const Target wanted, TargetOf(context, target, written_path));
   ASSIGN_OR_RETURN(Resolution resolution, Resolve(context.search(), wanted));
+  if (wanted.line && !resolution.name.empty() && IsServerRunning(context, wanted.scope)) {
+    if (const std::optional<Place> use = PlaceOfTarget(context, wanted))
+      RETURN_IF_ERROR(RefineResolution(context, *use, resolution));
+  }
   if (resolution.by_name_only && resolution.candidates.size() == 1) {
     context.Warn(fmt::format(
         "{} is only used there, and was matched to this definition by name (confidence low)",

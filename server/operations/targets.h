@@ -10,7 +10,10 @@ namespace tandem {
 api::SymbolInfo Describe(const Symbol& symbol, std::string symbol_id);
 api::SymbolInfo Describe(const Symbol& symbol);
 
-// Whatever the target may mean, which can be nothing.
+StatusOr<Target> TargetOf(Context& context, const api::TargetParams& target,
+                          const std::string& written_path);
+
+// Whatever the target may mean, which can be nothing. It may wait, as Context::WaitFor does.
 StatusOr<Resolution> ResolveTarget(Context& context, const api::TargetParams& target,
                                    const std::string& written_path);
 

@@ -7,6 +7,7 @@
 #include "protocol/base/encoding.h"
 #include "protocol/base/strings.h"
 #include "server/approval/approvals.h"
+#include "server/operations/edit_check.h"
 
 namespace tandem {
 namespace {
@@ -133,7 +134,7 @@ StatusOr<editing::CommitResult> Commit(Context& context, const ChangeSet& change
 }
 
 Policy PolicyFor(const Context& context) {
-  Policy policy = context.workspace().settings().edit_policy;
+  Policy policy = context.workspace().current_settings()->edit_policy;
   for (const auto& [id, editor] : context.editors().attached)
     policy = std::max(policy, editor.edit_policy);
   return policy;
@@ -209,11 +210,14 @@ Status Transact(Context& context, const std::string& description, bool dry_run, 
     }
     RETURN_IF_ERROR(RequireApproval(context, changes, by.description, result));
 
+    PrepareEditCheck(context, changes);
     ASSIGN_OR_RETURN(const editing::CommitResult commit, Commit(context, changes, edits, by));
     if (commit.stale && attempt < kMostPlans && edits.empty()) continue;
     if (commit.stale)
       return Error(ErrorCode::kConflict, "{}; nothing was changed, so try again", *commit.stale);
-    if (commit.transaction != 0) result.transaction = commit.transaction;
+    if (commit.transaction == 0) return OkStatus();
+    result.transaction = commit.transaction;
+    context.MarkActed();
     for (const auto& [editor, edit] : edits) {
       for (const BufferEdit::File& file : edit.files) {
         context.Warn(fmt::format(

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "clients/language/language_servers.h"
 #include "index/query/census.h"
 #include "server/context.h"
 #include "server/operations/handlers.h"
@@ -58,6 +59,9 @@ StatusOr<api::Workspace::Result> Handle(Context& context,
       context.Shows(path);
     }
   }
+  for (const auto& [name, folder, state, failure, pid] :
+       context.workspace().language_servers().Describe())
+    result.language_servers.push_back({name, folder, state, failure, pid});
 
   const TrackerState tracker = snapshot.tracker_state();
   if (!tracker.polling_reason.empty())
@@ -67,7 +71,8 @@ StatusOr<api::Workspace::Result> Handle(Context& context,
     context.Warn(fmt::format("the index cannot be stored, so queries read every file: {}",
                              MessageOf(snapshot.progress().failure)));
   }
-  for (const std::string& warning : context.workspace().settings().warnings) context.Warn(warning);
+  const std::shared_ptr<const Settings> settings = context.workspace().current_settings();
+  for (const std::string& warning : settings->warnings) context.Warn(warning);
   return result;
 }
 

@@ -21,7 +21,10 @@ test('an ignored folder is said to be ignored, not empty', async (t) => {
 });
 
 test('a definition reached from a use by name alone is marked low', async (t) => {
-  const files = { 'k.py': 'class K:\n    def get(self): ...\n', 'use.py': '{}.get(1)\n' };
+  const files = {
+    'k.py': 'class K:\n    def get(self): ...\n',
+    'use.py': 'def f(thing): thing.get(1)\n',
+  };
   const agent = await workspace(t, files).agent();
   const target = { symbol: 'get', path: 'use.py', line: 1 };
   const { matches } = await agent.data('symbols', { ...target, kind: 'definition' });

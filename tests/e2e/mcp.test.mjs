@@ -13,6 +13,7 @@ const READERS = [
   'symbols',
   'read',
   'context',
+  'impact',
   'grep',
   'files',
   'diagnostics',

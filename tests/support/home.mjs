@@ -19,6 +19,17 @@ export class Home {
     this.path = path.join(this.base, 'home');
     fs.mkdirSync(this.path);
     this.env = { HOME: this.path, PATH: process.env.PATH, LANG: 'C.UTF-8' };
+    this.configure('');
+  }
+
+  /** Writes the user's settings. Language servers are off, unless these speak of them. */
+  configure(toml) {
+    const file = path.join(this.path, '.config/tandem/config.toml');
+    const servers = toml.includes('[languageServers')
+      ? ''
+      : '\n[languageServers]\nenabled = false\n';
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, toml + servers);
   }
 
   /** Runs `tandem ...args` to its end, and returns its status, stdout and stderr. */

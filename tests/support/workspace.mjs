@@ -4,11 +4,18 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 import { Agent } from './agent.mjs';
-import { Home, tandem } from './home.mjs';
+import { Home, checkout, tandem } from './home.mjs';
 import { LineClient } from './line_client.mjs';
 import { LspClient } from './lsp_client.mjs';
 import { Neovim } from './neovim.mjs';
 import { untilExited } from './wait.mjs';
+
+// Debian's rust-analyzer must come before rustup's, which does not work with a temporary HOME.
+const serverFolders = [
+  path.join(checkout, 'tests/node_modules/.bin'),
+  path.dirname(process.execPath),
+  ...(process.env.TANDEM_GO_BIN ? [process.env.TANDEM_GO_BIN, '/usr/bin'] : []),
+];
 
 /** A Python function of two lines. */
 export const def = (name) => `def ${name}():\n    pass\n`;
@@ -68,7 +75,14 @@ class Workspace {
 
   /** Writes the user's settings. */
   configure(toml) {
-    this.write({ [path.join(this.home.path, '.config/tandem/config.toml')]: toml });
+    this.home.configure(toml);
+  }
+
+  /** Turns real language servers on. An edit waits for them however slow the machine is. */
+  withServers(toml = '') {
+    this.home.env.PATH = [...serverFolders, process.env.PATH].join(':');
+    this.configure(`[languageServers]\neditWaitMs = 50000\n${toml}`);
+    return this;
   }
 
   git(...args) {

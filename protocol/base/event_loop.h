@@ -1,20 +1,19 @@
-// The daemon's one asio thread, which owns the connections, the sessions and the editors' buffers,
-// and never parses source, reads a file or syncs. Only event_loop.cc sees asio, which is slow to
-// compile. Everything here is for that thread alone, unless it says otherwise.
+// Timers and descriptors, served on one thread. Only event_loop.cc sees asio, which is slow to
+// compile. Everything here is for the loop's thread alone, unless it says otherwise.
 #pragma once
 
 #include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <thread>
 
 #include "protocol/base/cancellation.h"
 #include "protocol/base/file.h"
 
 namespace tandem {
 
-// One client's socket. A client that stops reading is no longer read from, and in the end is cut
-// off.
+// A socket. A peer that stops reading is no longer read from, and in the end is cut off.
 class Channel {
  public:
   struct Handlers {
@@ -35,6 +34,8 @@ class EventLoop {
  public:
   // Dropping a timer cancels it.
   using Timer = std::shared_ptr<void>;
+  // Dropping a watch ends it, which its own task may do.
+  using Watch = std::shared_ptr<void>;
 
   EventLoop();
   ~EventLoop();
@@ -44,8 +45,13 @@ class EventLoop {
 
   [[nodiscard]] Timer After(Clock::duration delay, std::function<void()> task);
 
-  // Takes a listening socket. Connections from other users are refused.
-  void Accept(Descriptor listener, std::function<void(std::shared_ptr<Channel>)> on_connection);
+  // Each calls `task` again and again while `fd` is ready, and makes `fd` non-blocking.
+  [[nodiscard]] Watch WhileReadable(int fd, std::function<void()> task);
+  [[nodiscard]] Watch WhileWritable(int fd, std::function<void()> task);
+
+  std::shared_ptr<Channel> Adopt(Descriptor socket);
+  // Takes a listening socket.
+  void Accept(Descriptor listener, std::function<void(Descriptor)> on_connection);
   void OnTermination(std::function<void()> task);
 
   // Until Stop.
@@ -59,6 +65,20 @@ class EventLoop {
  private:
   struct State;
   std::unique_ptr<State> state_;
+};
+
+// A loop on a thread of its own, which runs until Join.
+class LoopThread {
+ public:
+  explicit LoopThread(const char* name);
+  ~LoopThread() { Join(); }
+
+  EventLoop& loop() { return loop_; }
+  void Join();
+
+ private:
+  EventLoop loop_;
+  std::thread thread_;
 };
 
 }  // namespace tandem

@@ -1,18 +1,20 @@
-#include "server/event_loop.h"
+#include "protocol/base/event_loop.h"
 
+#include <fcntl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <array>
+#include <asio/executor_work_guard.hpp>
 #include <asio/io_context.hpp>
 #include <asio/posix/stream_descriptor.hpp>
 #include <asio/post.hpp>
 #include <asio/signal_set.hpp>
 #include <asio/steady_timer.hpp>
 #include <deque>
+#include <optional>
 
 #include "protocol/base/log.h"
-#include "protocol/locations.h"
 
 namespace tandem {
 namespace {
@@ -72,7 +74,8 @@ class SocketChannel final : public Channel, public std::enable_shared_from_this<
   void Write() {
     while (!unsent_.empty() && stream_.is_open()) {
       const std::string_view rest = std::string_view{unsent_.front()}.substr(front_sent_);
-      const ssize_t sent = send(stream_.native_handle(), rest.data(), rest.size(), MSG_NOSIGNAL);
+      const ssize_t sent =
+          send(stream_.native_handle(), rest.data(), rest.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
       if (sent < 0 && (errno == EAGAIN || errno == EINTR)) {
         return stream_.async_wait(Stream::wait_write, [self = shared_from_this()](auto /*error*/) {
           self->Write();
@@ -108,6 +111,30 @@ class SocketChannel final : public Channel, public std::enable_shared_from_this<
   size_t unsent_bytes_ = 0;
 };
 
+// Waits on a copy of the descriptor, so that one can be watched in both directions.
+struct Watcher {
+  static EventLoop::Watch Start(asio::io_context& context, int fd, Stream::wait_type readiness,
+                                std::function<void()> task) {
+    auto watcher = std::make_shared<Watcher>(
+        Watcher{Stream(context, fcntl(fd, F_DUPFD_CLOEXEC, 0)), readiness, std::move(task)});
+    Wait(watcher);
+    return watcher;
+  }
+
+  static void Wait(const std::shared_ptr<Watcher>& watcher) {
+    watcher->stream.async_wait(watcher->readiness, [weak = std::weak_ptr(watcher)](auto error) {
+      const std::shared_ptr<Watcher> held = weak.lock();
+      if (error || held == nullptr) return;
+      held->task();
+      if (held.use_count() > 1) Wait(held);
+    });
+  }
+
+  Stream stream;
+  Stream::wait_type readiness;
+  std::function<void()> task;
+};
+
 }  // namespace
 
 struct EventLoop::State {
@@ -116,11 +143,7 @@ struct EventLoop::State {
       Descriptor socket(
           accept4(listener.native_handle(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
       if (!socket.valid()) break;
-      if (IsPeerThisUser(socket.get())) {
-        on_connection(std::make_shared<SocketChannel>(context, socket.Release()));
-      } else {
-        Log(LogLevel::kWarning, "refused a connection from another user");
-      }
+      on_connection(std::move(socket));
     }
     const auto again = [this](asio::error_code error) {
       if (!error && listener.is_open()) AcceptAll();
@@ -133,8 +156,8 @@ struct EventLoop::State {
   asio::io_context context{1};
   Stream listener{context};
   asio::steady_timer retry{context};
-  asio::signal_set signals{context, SIGTERM, SIGINT, SIGHUP};
-  std::function<void(std::shared_ptr<Channel>)> on_connection;
+  std::optional<asio::signal_set> signals;
+  std::function<void(Descriptor)> on_connection;
 };
 
 EventLoop::EventLoop() : state_(std::make_unique<State>()) {}
@@ -151,20 +174,33 @@ EventLoop::Timer EventLoop::After(Clock::duration delay, std::function<void()> t
   return timer;
 }
 
-void EventLoop::Accept(Descriptor listener,
-                       std::function<void(std::shared_ptr<Channel>)> on_connection) {
+EventLoop::Watch EventLoop::WhileReadable(int fd, std::function<void()> task) {
+  return Watcher::Start(state_->context, fd, Stream::wait_read, std::move(task));
+}
+
+EventLoop::Watch EventLoop::WhileWritable(int fd, std::function<void()> task) {
+  return Watcher::Start(state_->context, fd, Stream::wait_write, std::move(task));
+}
+
+std::shared_ptr<Channel> EventLoop::Adopt(Descriptor socket) {
+  return std::make_shared<SocketChannel>(state_->context, socket.Release());
+}
+
+void EventLoop::Accept(Descriptor listener, std::function<void(Descriptor)> on_connection) {
   state_->listener.assign(listener.Release());
   state_->on_connection = std::move(on_connection);
   state_->AcceptAll();
 }
 
 void EventLoop::OnTermination(std::function<void()> task) {
-  state_->signals.async_wait([task = std::move(task)](asio::error_code error, int /*signal*/) {
+  state_->signals.emplace(state_->context, SIGTERM, SIGINT, SIGHUP);
+  state_->signals->async_wait([task = std::move(task)](asio::error_code error, int /*signal*/) {
     if (!error) task();
   });
 }
 
 void EventLoop::Run() {
+  const auto even_when_idle = asio::make_work_guard(state_->context);
   for (;;) {
     try {
       state_->context.run();
@@ -185,6 +221,18 @@ void EventLoop::Drain() {
   state_->listener.close(ignored);
   state_->context.restart();
   state_->context.poll();
+}
+
+LoopThread::LoopThread(const char* name)
+    : thread_([this, name] {
+        pthread_setname_np(pthread_self(), name);
+        loop_.Run();
+      }) {}
+
+void LoopThread::Join() {
+  if (!thread_.joinable()) return;
+  loop_.Post([this] { loop_.Stop(); });
+  thread_.join();
 }
 
 }  // namespace tandem
