@@ -61,13 +61,19 @@ class Finder {
       }
       return mistakes;
     }
+    const bool is_plain = mistakes.empty();
     // The branches of a conditional need not pair their brackets.
-    if (mistakes.empty() && tokens.directives.empty())
+    if (is_plain && !HasConditionals(tokens))
       mistakes = Rated(FindPairingErrors(tokens), PairingCertainty());
-    const bool is_garbled = !mistakes.empty();
-    if (is_garbled && !with_knock_ons) return mistakes;
     PairBrackets(tokens);
     const std::vector<Part> parts = SplitIntoParts(language_, tokens);
+    if (is_plain && !mistakes.empty()) {
+      // The lexer has to guess at regular expressions and JSX, so the grammar must agree.
+      ASSIGN_OR_RETURN(const bool is_rejected, IsRejectedAt(parts, mistakes.front().range.begin));
+      if (!is_rejected) return InWhole();
+    }
+    const bool is_garbled = !mistakes.empty();
+    if (is_garbled && !with_knock_ons) return mistakes;
     for (size_t i = 0; i < parts.size(); ++i) {
       ASSIGN_OR_RETURN(Mistakes found, InPart(parts, i));
       for (Mistake& mistake : found) {
@@ -82,6 +88,21 @@ class Finder {
   // Swift's regular expressions are not lexed.
   Certainty PairingCertainty() const {
     return language_ == Language::kSwift ? Certainty::kLikely : Certainty::kProven;
+  }
+
+  StatusOr<bool> IsRejectedAt(std::span<const Part> parts, uint32_t offset) {
+    const auto part = std::ranges::partition_point(
+        parts.first(parts.size() - 1), [&](auto& one) { return one.spans[one.own].end <= offset; });
+    ASSIGN_OR_RETURN(const SyntaxTreePtr tree,
+                     SyntaxTree::Parse(language_, part->TextIn(document_.text()), stop_));
+    if (tree->is_rejected()) return true;
+    ASSIGN_OR_RETURN(const SyntaxTreePtr whole, snapshot_.TreeOf(document_, stop_));
+    return whole->is_rejected();
+  }
+
+  StatusOr<Mistakes> InWhole() {
+    ASSIGN_OR_RETURN(const MistakesPtr found, InText(document_.text()));
+    return *found;
   }
 
   StatusOr<Mistakes> InPart(std::span<const Part> parts, size_t i) {

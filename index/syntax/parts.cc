@@ -1,5 +1,7 @@
 #include "index/syntax/parts.h"
 
+#include "protocol/base/strings.h"
+
 namespace tandem::syntax {
 namespace {
 
@@ -140,9 +142,15 @@ std::optional<Part> Part::JoinedTo(const Part& next) const {
   return joined;
 }
 
+bool HasConditionals(const Tokens& tokens) {
+  return std::ranges::any_of(tokens.directives, [&](ByteRange directive) {
+    return Trim(directive.In(tokens.text).substr(1)).starts_with("if");
+  });
+}
+
 std::vector<Part> SplitIntoParts(Language language, const Tokens& tokens) {
   // A branch of an `#if` may hold a part of a statement, or several.
-  if (!tokens.directives.empty() || tokens.code.empty())
+  if (HasConditionals(tokens) || tokens.code.empty())
     return {{{{0, static_cast<uint32_t>(tokens.text.size())}}}};
   return Splitter(language, tokens).Run();
 }

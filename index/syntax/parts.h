@@ -25,6 +25,9 @@ struct Part {
   size_t own = 0;
 };
 
+// Whether it has an `#if`, and so is left whole.
+bool HasConditionals(const Tokens& tokens);
+
 // In order. The brackets of `tokens` must be paired.
 std::vector<Part> SplitIntoParts(Language language, const Tokens& tokens);
 

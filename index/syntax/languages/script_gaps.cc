@@ -180,9 +180,10 @@ bool IsMisjudged(const Tokens& tokens, size_t i) {
       return tokens[i].starts_line && tokens.IsWord(i + 1) && tokens.Is(i + 2, '(') &&
              !tokens.IsAny(i - 1, ";{}");
     case '[':
-    case '(':  // No semicolon is inserted after an arrow function's body.
-      return tokens[i].starts_line && tokens.Is(i - 1, '}') &&
-             tokens.Is(tokens[i - 1].partner - 1, Token::kFatArrow);
+    case '(':  // No semicolon is inserted after an arrow function's body, or after `let a`.
+      return tokens[i].starts_line &&
+             (IsOneOf(tokens.Word(i - 2), {"let", "var"}) ||
+              (tokens.Is(i - 1, '}') && tokens.Is(tokens[i - 1].partner - 1, Token::kFatArrow)));
     default:
       return false;
   }

@@ -104,11 +104,12 @@ TEST(Baseline, ExcusesValidCodeAndNothingThatIsProven) {
   folder.Write("odd.c", std::string(kOdd));
   folder.Write("odd.go", "package a\nvar x = new(5)\n");
   folder.Write("odd.ts", "interface A<in out T> {\n  (a: T): T\n  <B>(b: B): B\n}\n");
+  folder.Write("regex.js", "if (a) /[(']/.test(b);\nfunction f() {}\n/[{]/.test(c);\n");
   folder.Write("open.c", "void f() {\n  g();\n");
   folder.Write("both.go", "package a\nvar x = new(5)\nvar y = = 1\n");
   folder.Write("merged.ts", "<<<<<<< HEAD\nf();\n=======\ng();\n>>>>>>> other\n");
   LiveModel live(folder);
-  for (const char* path : {"odd.c", "odd.go", "odd.ts"})
+  for (const char* path : {"odd.c", "odd.go", "odd.ts", "regex.js"})
     EXPECT_THAT(ErrorsIn(live, path), IsEmpty()) << path;
   EXPECT_THAT(ErrorsIn(live, "open.c"), ElementsAre(R"(1: missing "}" to close this "{")"));
   EXPECT_THAT(ErrorsIn(live, "both.go"), ElementsAre(R"(3: unexpected "=")"));

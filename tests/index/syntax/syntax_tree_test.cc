@@ -189,6 +189,7 @@ TEST(Errors, AreNotTrustedInValidCodeThatTheGrammarRejects) {
            {Language::kJavaScript, "e = <a href='?a=1&b=2' />;"},
            {Language::kJavaScript, "e = <a class='b' />;"},
            {Language::kJavaScript, "f = () => {}\n[...a].map(f)"},
+           {Language::kJavaScript, "let a\n[a, b] = f()"},
            {Language::kRust, "fn f() { g(&raw); }"},
            {Language::kRust, "fn f() { try!(g()); }"},
            {Language::kRust, "unsafe extern \"C\" { pub safe fn f(); }"},
