@@ -67,7 +67,7 @@ export class History {
   commits(most) {
     const log = this.#git(
       ...['log', '-z', '--min-parents=1', '--max-parents=1', `--max-count=${most}`],
-      ...['--no-renames', '--name-status', '--format=%x01%P %s'],
+      ...['--no-renames', '--name-status', '--format=%x01%H %P %s'],
     );
     return log
       .split('\x01')
@@ -75,8 +75,8 @@ export class History {
       .map((entry) => {
         const [head, ...fields] = entry.split('\0');
         const modified = fields.filter((_, i) => i % 2 === 1 && fields[i - 1].trim() === 'M');
-        const space = head.indexOf(' ');
-        return { parent: head.slice(0, space), subject: head.slice(space + 1), modified };
+        const [id, parent, ...words] = head.split(' ');
+        return { id, parent, subject: words.join(' '), modified };
       });
   }
 

@@ -1,4 +1,4 @@
-// `./dev bench [CORPUS...] [grep] [tokens] [edits [CLONE] | context [CLONE]]
+// `./dev bench [CORPUS...] [grep] [tokens] [edits [CLONE] | context [CLONE] | syntax [CLONE]]
 // [references [CODE...] | outlines [CODE...]]`.
 // Exits with 1 if a target is missed.
 import os from 'node:os';
@@ -16,14 +16,25 @@ import { measurePythonRecall } from './recall.mjs';
 import { measureReferences } from './references.mjs';
 import { chooseCodeBases } from './references_corpora.mjs';
 import { measureRareReferences } from './references_speed.mjs';
+import { measureSyntax } from './syntax.mjs';
 import { measureTokens } from './tokens.mjs';
 
-const names = [...corpusNames, 'grep', 'tokens', 'edits', 'context', 'references', 'outlines'];
+const names = [
+  ...corpusNames,
+  'grep',
+  'tokens',
+  'edits',
+  'context',
+  'syntax',
+  'references',
+  'outlines',
+];
 const asked = process.argv.slice(2);
 const wordsAfter = (name) => (asked.includes(name) ? asked.splice(asked.indexOf(name) + 1) : []);
 const referenceWords = wordsAfter('references');
 const outlineWords = wordsAfter('outlines');
-const takesClone = ['edits', 'context'].includes(asked.at(-2)) && !names.includes(asked.at(-1));
+const takesClone =
+  ['edits', 'context', 'syntax'].includes(asked.at(-2)) && !names.includes(asked.at(-1));
 const clone = takesClone ? asked.pop() : checkout;
 const unknown = asked.find((name) => !names.includes(name));
 if (unknown !== undefined) {
@@ -78,6 +89,8 @@ for (const name of asked.length > 0 ? asked : names) {
     await inNewHome((home) => (name === 'grep' ? measureGrep : measureTokens)(home, report));
   } else if (name === 'context') {
     await inNewHome((home) => measureContext(home, clone, report));
+  } else if (name === 'syntax') {
+    await inNewHome((home) => measureSyntax(home, clone, report, show));
   } else if (name === 'outlines') {
     for (const comparison of comparisons) {
       await inNewHome((home) => compareOutlines(home, comparison, report, show));
