@@ -5,6 +5,7 @@
 #include "protocol/base/encoding.h"
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
+#include "server/operations/rename_server.h"
 #include "server/operations/targets.h"
 #include "server/operations/transaction.h"
 
@@ -128,9 +129,10 @@ StatusOr<api::Rename::Result> Handle(Context& context, const api::Rename::Params
   RETURN_IF_ERROR(CheckConflicts(context.workspace().model(), context.search(), renaming));
   // The request is then run again, so it must not edit now.
   if (context.wants_index()) return Error(ErrorCode::kUnavailable, "the index is still building");
+  ASSIGN_OR_RETURN(const bool by_server, RenameByServer(context, renaming));
 
   api::Rename::Result result = ResultOf(renaming, params.edits_only);
-  result.source = "ast";
+  result.source = by_server ? "server" : "ast";
   for (const std::string& warning : renaming.warnings) context.Warn(warning);
   if (!renaming.is_local) {
     WarnOfTemplates(context, result.old_name, "");
