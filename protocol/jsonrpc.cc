@@ -45,6 +45,7 @@ Kind KindOf(const Json& message) {
 std::string KeyOfId(const Json& id) { return DumpJson(id); }
 
 std::string Request(const Json& id, std::string_view method, const Json& params) {
+  if (params.is_null()) return DumpJson({{"jsonrpc", "2.0"}, {"id", id}, {"method", method}});
   return fmt::format(R"({{"jsonrpc":"2.0","id":{},"method":{},"params":{}}})", DumpJson(id),
                      DumpJson(method), DumpJson(params));
 }

@@ -13,9 +13,13 @@
 namespace tandem {
 namespace {
 
+constexpr std::string_view kHandedDiagnostics = "tandem/publishDiagnostics";
+
 // What every spelling of the document's URI has in common; `/` if it is not a local file.
 std::string PathIn(const Json& params) {
-  const std::string uri = StringMember(Member(params, "textDocument"), "uri");
+  std::string uri = StringMember(Member(params, "textDocument"), "uri");
+  if (uri.empty()) uri = StringMember(Member(params, "item"), "uri");
+  if (uri.empty()) uri = StringMember(params, "uri");
   return RealPath(lsp::PathOfUri(uri).value_or("/")).value_or("/");
 }
 
@@ -28,6 +32,8 @@ class LspBridge final : public Bridge {
   struct RoutedDocument {
     Route* route;
     OpenDocument copy;
+    // The last `tandem/publishDiagnostics` about its present text.
+    std::string handed;
   };
 
   void OnClientMessage(std::string text) override {
@@ -67,7 +73,25 @@ class LspBridge final : public Bridge {
       return SendToClient(rpc::Result(id, nullptr));
     }
     if (method == "workspace/symbol" && routes_.size() > 1) return AskAll(id, text);
-    Ask(RouteOf(PathIn(Member(request, "params"))), id, std::move(text), true, Relay(id));
+    const Json& params = Member(request, "params");
+    if (method == "workspace/executeCommand") {
+      const bool repeatable = Member(params, "command") == "tandem.history";
+      const StatusOr<Route*> route = RouteOfCommand(Member(params, "arguments"));
+      if (!route.ok()) return Relay(id)(route.status(), Json());
+      return Ask(**route, id, std::move(text), repeatable, Relay(id));
+    }
+    Ask(RouteOf(PathIn(params)), id, std::move(text), true, Relay(id));
+  }
+
+  // That of the absolute path or URI that it names; else of the file last opened or changed.
+  StatusOr<Route*> RouteOfCommand(const Json& arguments) {
+    const std::string written =
+        arguments.is_array() && !arguments.empty() ? StringMember(arguments.front(), "path") : "";
+    const std::string path = lsp::PathOfUri(written).value_or(written);
+    if (!path.starts_with('/')) return &RouteOf(last_touched_);
+    const std::string real = RealPath(path).value_or("/");
+    if (Route& route = RouteOf(real); IsWithin(real, route.address.root.path())) return &route;
+    return Error(ErrorCode::kPathOutsideRoot, "{} is in none of the editor's folders", path);
   }
 
   void Initialize(const Json& id, const Json& params, std::string text) {
@@ -108,7 +132,7 @@ class LspBridge final : public Bridge {
         document.route->link->Send(rpc::Notification(
             "textDocument/didClose", {{"textDocument", {{"uri", document.copy.uri()}}}}));
       }
-      if (EnsureConnected(route).ok()) SendCopy(document.copy, route);
+      if (EnsureConnected(route).ok()) SendCopy(document, route);
       document.route = &route;
     }
   }
@@ -154,7 +178,7 @@ class LspBridge final : public Bridge {
   void OnNotification(const std::string& method, const Json& params, const std::string& text) {
     if (method == "exit") return Finish(shut_down_ ? 0 : 1);
     if (!accepted_ || shut_down_) return;
-    if (method.starts_with("textDocument/")) {
+    if (method.starts_with("textDocument/") || method == kHandedDiagnostics) {
       const std::string path = PathIn(params);
       Route& route = RouteOf(path);
       if (EnsureConnected(route).ok()) route.link->Send(text);
@@ -173,14 +197,25 @@ class LspBridge final : public Bridge {
     const auto open = documents_.find(path);
     if (open == documents_.end()) return;
     OpenDocument& copy = open->second.copy;
+    if ((method == "textDocument/didOpen" || method == "textDocument/didChange") &&
+        IsWithin(path, route.address.root.path())) {
+      last_touched_ = path;
+    }
+    if (method == "textDocument/didChange") open->second.handed.clear();
+    const int64_t version = IntegerMember(params, "version").value_or(copy.version());
+    if (method == kHandedDiagnostics && version == copy.version() &&
+        Member(params, "diagnostics").is_array()) {
+      open->second.handed = rpc::Notification(method, params);
+    }
     if (method == "textDocument/didSave") copy.Save();
     const bool lost = method == "textDocument/didChange" &&
                       !copy.Change(params, lsp::NegotiateColumnUnit(initialize_)).ok();
     if (lost || method == "textDocument/didClose") documents_.erase(open);
   }
 
-  static void SendCopy(const OpenDocument& copy, Route& route) {
-    for (const std::string& message : copy.Replay()) route.link->Send(message);
+  static void SendCopy(const RoutedDocument& document, Route& route) {
+    for (const std::string& message : document.copy.Replay()) route.link->Send(message);
+    if (!document.handed.empty()) route.link->Send(document.handed);
   }
 
   void SendToAll(const std::string& text) {
@@ -203,7 +238,7 @@ class LspBridge final : public Bridge {
     if (accepted_) Replay(route, "initialize", initialize_);
     if (initialized_) route.link->Send(rpc::Notification("initialized", Json::object()));
     for (const auto& [path, document] : documents_) {
-      if (document.route == &route) SendCopy(document.copy, route);
+      if (document.route == &route) SendCopy(document, route);
     }
     route.link->Send(rpc::Notification(kBuffersSent, Json::object()));
   }
@@ -215,6 +250,7 @@ class LspBridge final : public Bridge {
   bool accepted_ = false;
   bool initialized_ = false;
   bool shut_down_ = false;
+  std::string last_touched_ = "/";
   // Both by absolute path.
   std::map<std::string, Route*> folders_;
   std::map<std::string, RoutedDocument> documents_;

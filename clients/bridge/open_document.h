@@ -16,6 +16,7 @@ class OpenDocument {
   OpenDocument(std::string path, const Json& item);
 
   const std::string& uri() const { return uri_; }
+  int64_t version() const { return version_; }
 
   // After a failure the copy can no longer be trusted.
   Status Change(const Json& params, ColumnUnit unit);

@@ -24,14 +24,20 @@ class Documents {
 
   // The file that `params.textDocument` names.
   StatusOr<std::string> PathIn(const Json& params) const;
+  StatusOr<std::string> PathOf(const std::string& uri) const;
+  // Also takes the absolute path of a file outside the root.
   std::string UriOf(const std::string& path) const;
   BufferPtr BufferAt(const std::string& path) const;
+  // Of the open documents, by path.
+  std::map<std::string, int64_t> Versions() const;
 
   Status Open(const std::string& path, const Json& params);
   // After a failure the buffer is dropped, since it can no longer be trusted.
   Status Change(const std::string& path, const Json& params);
   void Save(const std::string& path);
   void Close(const std::string& path);
+  // Takes the parameters of `tandem/publishDiagnostics`.
+  void TakeDiagnostics(const std::string& path, const Json& params);
 
  private:
   const Root& root_;

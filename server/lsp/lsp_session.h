@@ -1,11 +1,12 @@
 #pragma once
 
 #include <functional>
-#include <map>
+#include <memory>
 #include <optional>
 
 #include "server/lsp/buffer_editor.h"
-#include "server/lsp/documents.h"
+#include "server/lsp/diagnostic_feed.h"
+#include "server/lsp/exchange.h"
 #include "server/lsp/progress.h"
 #include "server/session.h"
 
@@ -25,36 +26,28 @@ class LspSession : public Session {
 
  private:
   Json Initialize(const Json& params);
-  void OfferEditsAndQuestions(const Json& capabilities);
+  void OfferEditsAndQuestions();
   void Configure(const Json& settings);
+  void ReportProgress();
+  // Shows or logs a message.
+  void Tell(std::string_view method, lsp::MessageType type, const std::string& message);
+
   void OnRequest(const Json& request);
-  Status OnDocumentRequest(const Json& request, const std::string& method);
+  void Respond(const Json& id, const Status& outcome, const api::Notes& notes,
+               const std::function<Json(const lsp::Peer&)>& translate);
+  void RespondWithFailure(const Json& id, const Status& failure);
+
   void OnNotification(const std::string& method, const Json& params);
   void OnDocumentNotification(const std::string& method, const Json& params);
 
-  // Calls the operation, and responds with its result as `translate` puts it.
-  template <class Op, class Translate>
-  void Ask(const Json& id, typename Op::Params params, Translate translate);
-  void RespondWithFailure(const Json& id, const Status& failure);
-
-  void CheckSyntax(const std::string& path);
-  void Publish(const std::string& path, const Json& diagnostics);
-
   const std::function<void()> on_caught_up_;
   // Set by `initialize`; the last two only if the editor is capable of them.
+  EditorTraits traits_;
   std::optional<Documents> documents_;
+  std::shared_ptr<DiagnosticFeed> feed_;
   std::optional<ProgressReporter> progress_;
   std::optional<BufferEditor> buffer_editor_;
   bool initialized_ = false;
-  bool takes_symbol_trees_ = false;
-  bool takes_markdown_ = false;
-
-  // For each path, the check that is due, or else the one under way.
-  struct Check {
-    EventLoop::Timer due;
-    Cancellation under_way;
-  };
-  std::map<std::string, Check> checks_;
 };
 
 }  // namespace tandem

@@ -47,7 +47,7 @@ export class LspClient extends LineClient {
   async #tell(method, file, document, params) {
     const textDocument = { uri: this.uri(file), ...document };
     this.notify(`textDocument/${method}`, { textDocument, ...params });
-    await this.about('documentSymbol', file);
+    await this.request('textDocument/documentSymbol', { textDocument });
   }
 
   open(file, text) {
@@ -74,6 +74,33 @@ export class LspClient extends LineClient {
 
   about(method, file, params) {
     return this.ask(`textDocument/${method}`, { textDocument: { uri: this.uri(file) }, ...params });
+  }
+
+  /** Asks about the place where `^` stands in `marked`, a piece of the file's `text`. */
+  at(method, file, text, marked, params) {
+    const start = text.indexOf(marked.replace('^', ''));
+    if (start < 0) throw new Error(`${file} does not hold ${marked}`);
+    const lines = text.slice(0, start + marked.indexOf('^')).split('\n');
+    const cursor = position(lines.length - 1, lines.at(-1).length);
+    return this.about(method, file, { position: cursor, ...params });
+  }
+
+  command(command, ...args) {
+    return this.ask('workspace/executeCommand', { command, arguments: args });
+  }
+
+  /** The version of the text that was sent last. */
+  get version() {
+    return this.#version;
+  }
+
+  /** The diagnostics published next for `file`, whatever their version. */
+  async published(file) {
+    const { params } = await this.next(
+      ({ method, params }) =>
+        method === 'textDocument/publishDiagnostics' && params.uri === this.uri(file),
+    );
+    return params.diagnostics;
   }
 
   /** The diagnostics published for the text that was sent last. */

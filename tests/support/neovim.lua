@@ -33,6 +33,11 @@ function commands.type(params)
   commands.at_cursor({ method = 'textDocument/documentSymbol' })
 end
 
+-- Runs Lua, as a key mapping would.
+function commands.lua(params)
+  return assert(loadstring(params.code))()
+end
+
 function commands.lines()
   return vim.api.nvim_buf_get_lines(0, 0, -1, true)
 end

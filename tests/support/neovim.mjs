@@ -28,6 +28,11 @@ export class Neovim extends LineClient {
     return this.ask('at_cursor', { method: `textDocument/${method}` });
   }
 
+  /** Runs a chunk of Lua, and returns what it does. */
+  lua(code) {
+    return this.ask('lua', { code });
+  }
+
   lines() {
     return this.ask('lines', {});
   }
