@@ -173,7 +173,7 @@ test('answers say so while an editor has yet to rejoin a new daemon', async (t) 
 });
 
 test('diagnostics are those of the current text, and unchecked is not clean', async (t) => {
-  const ws = workspace(t, { 'a.py': 'def f(:\n', 'b.c': 'int f( {\n' });
+  const ws = workspace(t, { 'a.py': 'def f(:\n', 'b.js': '// @flow\nlet a: number;\n' });
   const agent = await ws.agent();
   const broken = await agent.data('diagnostics');
   assert.deepEqual(new Set(broken.diagnostics.map(({ file }) => file)), new Set(['a.py']));
