@@ -14,6 +14,16 @@ DocumentPtr SavedText(const Snapshot& snapshot, const std::string& path) {
   return std::make_shared<const Document>(path, file.ok() ? std::move(file->bytes) : "");
 }
 
+StatusOr<std::string> ReadAtHead(const std::string& git_dir, std::string_view path) {
+  const auto opened = GitObjects::Open(git_dir);
+  if (!opened.ok()) return opened.status();
+  const GitObjects& objects = **opened;
+  const std::optional<GitObjectId> tree = objects.TreeOf("HEAD").value_or(std::nullopt);
+  const auto blob = tree ? objects.FindFile(*tree, std::string(path)) : std::nullopt;
+  if (!blob) return ErrnoError(ENOENT, "read", path);
+  return objects.ReadBlob(*blob);
+}
+
 }  // namespace
 
 DocumentPtr FirstText(const Snapshot& snapshot, const DocumentPtr& document) {
@@ -37,17 +47,8 @@ DocumentPtr CommittedText(const Snapshot& snapshot, const std::string& path) {
   const std::optional<GitLocation> location =
       RepositoryAround(std::string(ParentOf(absolute)), unwatched);
   if (!location) return nullptr;
-  const auto read = [&]() -> StatusOr<DocumentPtr> {
-    ASSIGN_OR_RETURN(const auto objects, GitObjects::Open(location->git_dir));
-    ASSIGN_OR_RETURN(const std::optional<GitObjectId> tree, objects->TreeOf("HEAD"));
-    const std::optional<GitObjectId> blob =
-        tree ? objects->FindFile(*tree, std::string(RelativeTo(location->top, absolute)))
-             : std::nullopt;
-    if (!blob) return nullptr;
-    ASSIGN_OR_RETURN(std::string bytes, objects->ReadBlob(*blob));
-    return Document::FromBytes(path, std::move(bytes));
-  };
-  return read().value_or(nullptr);
+  StatusOr<std::string> bytes = ReadAtHead(location->git_dir, RelativeTo(location->top, absolute));
+  return bytes.ok() ? Document::FromBytes(path, *std::move(bytes)).value_or(nullptr) : nullptr;
 }
 
 DocumentPtr BaselineOf(const Snapshot& snapshot, const DocumentPtr& document) {
