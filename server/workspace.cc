@@ -8,7 +8,7 @@
 namespace tandem {
 namespace {
 
-constexpr size_t kMostRecentlyWritten = 100;
+constexpr size_t kMostInHand = 100;
 
 StatusOr<std::unique_ptr<editing::Journal>> OpenJournal(const Root& root,
                                                         const Locations& locations,
@@ -91,18 +91,20 @@ void Workspace::OnChanges(std::span<const ChangePtr> changes) {
   }
   language_servers_->OnDiskChanges(std::move(for_servers));
   // A branch switch is nobody's work in hand.
-  if (changes.size() > kMostRecentlyWritten) return;
-  const std::lock_guard lock(mutex_);
-  for (const ChangePtr& change : changes) {
-    std::erase(recently_written_, change->file.path);
-    recently_written_.push_back(change->file.path);
-    if (recently_written_.size() > kMostRecentlyWritten) recently_written_.pop_front();
-  }
+  if (changes.size() > kMostInHand) return;
+  for (const ChangePtr& change : changes) NoteInHand(change->file.path);
 }
 
-std::vector<std::string> Workspace::RecentlyWritten() const {
+void Workspace::NoteInHand(const std::string& path) {
   const std::lock_guard lock(mutex_);
-  return {recently_written_.begin(), recently_written_.end()};
+  std::erase(in_hand_, path);
+  in_hand_.push_back(path);
+  if (in_hand_.size() > kMostInHand) in_hand_.pop_front();
+}
+
+std::vector<std::string> Workspace::FilesInHand() const {
+  const std::lock_guard lock(mutex_);
+  return {in_hand_.begin(), in_hand_.end()};
 }
 
 StatusOr<editing::Journal*> Workspace::journal() const {

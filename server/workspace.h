@@ -32,8 +32,9 @@ class Workspace {
   // Read again if they have changed. While a file is broken, they stay as they were.
   std::shared_ptr<const Settings> current_settings();
   language::LanguageServers& language_servers() { return *language_servers_; }
-  // The last few files that have changed on disk.
-  std::vector<std::string> RecentlyWritten() const;
+  // The last few files that have changed on disk, or that an edit may have broken.
+  std::vector<std::string> FilesInHand() const;
+  void NoteInHand(const std::string& path);
   Model& model() { return model_; }
 
   // Fails if the journal could not be opened. Edits are then refused, and reads go on.
@@ -47,7 +48,7 @@ class Workspace {
   const Settings settings_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Settings> current_settings_ = std::make_shared<Settings>(settings_);
-  std::deque<std::string> recently_written_;
+  std::deque<std::string> in_hand_;
   const std::unique_ptr<language::LanguageServers> language_servers_;
   const StatusOr<std::unique_ptr<editing::Journal>> journal_;
   Model model_;

@@ -127,8 +127,8 @@ Status AdaptRustAnalyzer(const Site& site, Launch& launch) {
   launch.settings = DumpJson({{"rust-analyzer",
                                {{"checkOnSave", false},
                                 {"cachePriming", {{"enable", false}}},
-// Without these it passes over a name that is not defined.
-{"diagnostics", {{"experimental", {{"enable", true}}}}},
+                                // Without these it passes over a name that is not defined.
+                                {"diagnostics", {{"experimental", {{"enable", true}}}}},
                                 {"cargo", {{"buildScripts", {{"enable", site.trusted}}}}},
                                 {"procMacro", {{"enable", site.trusted}}}}}});
   if (site.trusted || launch.program.command.empty()) return OkStatus();
@@ -179,7 +179,8 @@ std::span<const Kind> KnownKinds() {
        .adapt = AdaptGopls},
       {.name = "rust-analyzer",
        .extensions = {"rs"},
-       .unwatched = {"Cargo.toml", "*/Cargo.toml", "*/*/Cargo.toml", ".cargo/config*", "rust-toolchain*"},
+       .unwatched = {"Cargo.toml", "*/Cargo.toml", "*/*/Cargo.toml", ".cargo/config*",
+                     "rust-toolchain*"},
        .root_markers = {"Cargo.toml"},
        .outer_marker_text = "[workspace",
        .commands = {{"rust-analyzer"}},

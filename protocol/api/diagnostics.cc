@@ -175,7 +175,9 @@ std::string EditDiagnostics::ToText() const {
                        how.empty() ? " so far" : " in " + how, total == 0 ? "." : ":");
   }
   for (const Diagnostics::Finding& finding : introduced) text += finding.ToText();
-  return text + DescribeGaps(checked, Diagnostics::Coverage::kPending);
+  if (coverage() != Diagnostics::Coverage::kPending) return text;
+  return text + DescribeGaps(checked, Diagnostics::Coverage::kPending) +
+         "diagnostics, with no path, has the rest.\n";
 }
 
 void EditDiagnostics::ToJson(Json& object) const {

@@ -42,9 +42,9 @@ std::vector<std::string> FilesToCheck(Context& context, Coverage& coverage,
   return paths;
 }
 
-// Those that are open, differ from git's HEAD, or were written lately.
+// Those that are open, differ from git's HEAD, or were written or put at risk lately.
 std::set<std::string> FilesInHand(Context& context) {
-  const std::vector<std::string> written = context.workspace().RecentlyWritten();
+  const std::vector<std::string> written = context.workspace().FilesInHand();
   std::set<std::string> paths(written.begin(), written.end());
   for (const JudgedBuffer& open : context.snapshot().buffers())
     paths.insert(open.buffer->document()->path());

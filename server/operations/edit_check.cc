@@ -105,6 +105,7 @@ void Plan(Context& context, EditCheck& edit) {
   edit.dependents_left = found.naming - std::min(found.naming, count);
   found.paths.resize(count);
   edit.dependents = std::move(found.paths);
+  for (const std::string& path : edit.dependents) context.workspace().NoteInHand(path);
   edit.before = Submit(context, edit, &Rewrite::before);
 }
 

@@ -8,6 +8,7 @@ import { measureContext } from './context.mjs';
 import { measureContextSpeed } from './context_speed.mjs';
 import { corpus, corpusNames } from './corpora.mjs';
 import { measureMissingSearch, measureReplay } from './editing.mjs';
+import { measureForwarding } from './forwarding.mjs';
 import { measureGrep } from './grep.mjs';
 import { measureIndexing } from './indexing.mjs';
 import { Report } from './measure.mjs';
@@ -26,6 +27,7 @@ const names = [
   'edits',
   'context',
   'syntax',
+  'forwarding',
   'references',
   'outlines',
 ];
@@ -87,6 +89,8 @@ for (const name of asked.length > 0 ? asked : names) {
     }
   } else if (name === 'grep' || name === 'tokens') {
     await inNewHome((home) => (name === 'grep' ? measureGrep : measureTokens)(home, report));
+  } else if (name === 'forwarding') {
+    await inNewHome((home) => measureForwarding(home, report));
   } else if (name === 'context') {
     await inNewHome((home) => measureContext(home, clone, report));
   } else if (name === 'syntax') {
