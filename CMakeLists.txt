@@ -28,6 +28,7 @@ pkg_check_modules(libgit2 REQUIRED IMPORTED_TARGET libgit2)
 pkg_check_modules(libcurl REQUIRED libcurl)
 pkg_check_modules(re2 REQUIRED re2)
 pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
+pkg_check_modules(vterm REQUIRED IMPORTED_TARGET vterm)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
 find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
@@ -81,7 +82,8 @@ set_source_files_properties(protocol/api/vocabulary.cc PROPERTIES
 tandem_layer(index index USES tandem_base tree_sitter PkgConfig::lmdb PkgConfig::libgit2
              ${re2_LINK_LIBRARIES} HEADERS_OF base)
 tandem_layer(editing editing USES tandem_index HEADERS_OF base)
-tandem_layer(shell shell USES tandem_base HEADERS_OF base)
+tandem_layer(shell shell USES tandem_base tree_sitter PkgConfig::vterm ${re2_LINK_LIBRARIES}
+             HEADERS_OF base)
 tandem_layer(clients clients USES tandem_protocol tandem_shell ${CMAKE_DL_LIBS} HEADERS_OF protocol)
 target_include_directories(tandem_clients SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
 set_source_files_properties(clients/api/http.cc PROPERTIES

@@ -22,6 +22,7 @@ test('ten clients that start at once, beside a dead socket, get one daemon', asy
 
 test('daemon status, list, log and stop start nothing', (t) => {
   const ws = workspace(t);
+  ws.home.empty();
   for (const command of ['status', 'list', 'log', 'stop']) ws.json(['daemon', command]);
   const { running, pid, root } = ws.status();
   assert.deepEqual({ running, pid, root }, { running: false, pid: null, root: ws.root });

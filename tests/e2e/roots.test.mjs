@@ -55,6 +55,7 @@ test('a linked worktree is its own root, to which absolute paths and their undo 
 
 test('the home folder and / need --root', async (t) => {
   const ws = workspace(t);
+  ws.home.empty();
   for (const cwd of [ws.home.path, '/']) {
     const { status, stderr } = ws.run(['daemon', 'status'], { cwd });
     assert.equal(status, 1);
@@ -103,6 +104,7 @@ test('two workspaces and a TANDEM_HOME, each 200 bytes deep, work side by side',
 
 test('TANDEM_HOME holds the settings, the index and the journal', (t) => {
   const ws = workspace(t, { 'a.py': def('f') });
+  ws.home.empty();
   const own = ws.at('../own').write({ 'config.toml': 'index.maxFileBytes = 5' });
   ws.home.env.TANDEM_HOME = own.root;
   assert.equal(ws.json(['index']).data.skipped[0].path, 'a.py');

@@ -32,6 +32,11 @@ export class Home {
     fs.writeFileSync(file, toml + servers);
   }
 
+  /** Leaves it as a new user's is. */
+  empty() {
+    fs.rmSync(path.join(this.path, '.config'), { recursive: true });
+  }
+
   /** Runs `tandem ...args` to its end, and returns its status, stdout and stderr. */
   run(args, options = {}) {
     return spawnSync(tandem, args, {
