@@ -45,7 +45,14 @@ class Guesser {
     const char c = text[at];
     const std::string_view rest = text.substr(at);
     if (c == '\\') {
-      if (!rest.starts_with("\\\n")) level_.word += rest.substr(0, 2);
+      // Backquotes nest by being escaped.
+      if (rest.starts_with("\\`") && level_.closer == '`') {
+        Enter('\\');
+      } else if (rest.starts_with("\\`") && level_.closer == '\\') {
+        Leave();
+      } else if (!rest.starts_with("\\\n")) {
+        level_.word += rest.substr(0, 2);
+      }
       return at + 1;
     }
     if (c == level_.closer && !level_.quoted) {
