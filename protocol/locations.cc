@@ -53,7 +53,8 @@ Locations::Locations(UserLocations user_locations, const std::string& key)
       lock(JoinPath(state, "lock")),
       socket(JoinPath(state, "socket")),
       seats(JoinPath(state, "seats")),
-      questions(JoinPath(state, "questions")) {}
+      questions(JoinPath(state, "questions")),
+      shells(JoinPath(state, "shells")) {}
 
 Status Locations::PrepareState() const {
   RETURN_IF_ERROR(CreatePrivateFolder(state));

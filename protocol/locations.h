@@ -43,6 +43,7 @@ struct Locations {
   std::string socket;
   std::string seats;
   std::string questions;
+  std::string shells;
 };
 
 // Whether the other end of a Unix socket runs as the same user.
