@@ -96,9 +96,8 @@ void ReadPlaced(const OutputLine& line, Failures& failures) {
   } else if (extension == "go") {
     if (has_column)
       failures.Add({{*spot}, {}, Severity::kError, std::string(rest.substr(2)), "go"});
-  } else if (!has_column && !IsAmong(extension, "c cc cpp cxx h hh hpp s S")) {
-    return;
-  } else if (RE2::FullMatch(rest, *kCompiler, &severity, &code, &message)) {
+  } else if ((has_column || IsAmong(extension, "c cc cpp cxx h hh hpp s S")) &&
+             RE2::FullMatch(rest, *kCompiler, &severity, &code, &message)) {
     const bool is_rust = extension == "rs";
     failures.Add({{*spot},
                   is_rust ? Counting::kCharacters : Counting::kCells,
@@ -225,6 +224,8 @@ void Failures::Add(Failure failure) {
 }
 
 std::vector<Failure> FailuresIn(std::string_view output) {
+  // Every report has one or the other.
+  if (output.find(':') == kNone && output.find('=') == kNone) return {};
   Failures failures;
   GoTestReader go;
   PythonReader python;

@@ -55,7 +55,7 @@ class Guesser {
       }
       return at + 1;
     }
-    if (c == level_.closer && !level_.quoted) {
+    if (!outer_.empty() && c == level_.closer && !level_.quoted) {
       Leave();
     } else if (c == '`') {
       Enter('`');

@@ -258,6 +258,20 @@ TEST(Policy, IsBoundedOnHugeInput) {
       {Repeat("echo a\n", 100'000), "cat <<'E'\n" + Repeat("some text\n", 100'000) + "E"});
 }
 
+TEST(Policy, TakesAnyBytes) {
+  ExpectAsked(kRecursive, {std::string("a \0 )\nrm -r d", 13), "\xff\xfe (\nrm -r d",
+                           "echo {\U0010ffff..1}; rm -r d"});
+  // The grammar keeps the open heredocs' delimiters in a kilobyte.
+  for (int count = 90; count < 130; ++count) {
+    ExpectAsked(kRecursive,
+                {"cat" + Repeat(" <<AB", count) + "\n" + Repeat("AB\n", count) + "rm -r d",
+                 Repeat("cat <<A | ", count) + "a\nrm -r d"});
+  }
+  for (int size = 1000; size < 1030; ++size) {
+    ExpectAsked(kRecursive, {"sh <<" + Repeat("E", size) + "\nrm -r d\n" + Repeat("E", size)});
+  }
+}
+
 TEST(Policy, ShowsNoControlCharacters) {
   EXPECT_THAT(WhyDestructive("dd of=$'/dev/a\\033[2J'"),
               Optional(::testing::Not(HasSubstr("\033"))));
