@@ -1,6 +1,7 @@
 #include "shell/grid.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace tandem::shell {
 namespace {
@@ -91,7 +92,8 @@ void Grid::Retire(int cursor_row) {
 }
 
 void Grid::Bypass(std::string_view text) {
-  if (sink_) sink_(text);
+  sink_(std::exchange(blanks_, {}));
+  sink_(text);
 }
 
 void Grid::Clear() {

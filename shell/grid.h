@@ -34,7 +34,7 @@ class Grid {
 
   // Passes the new text to the sink, and empties the screen.
   void Retire(int cursor_row);
-  // Passes on text that never was on the screen, which must be empty.
+  // Passes on text that comes before all that is on the screen. There must be a sink.
   void Bypass(std::string_view text);
   void Clear();
 

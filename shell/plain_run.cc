@@ -55,6 +55,7 @@ PlainRun FindLines(std::string_view bytes, int rows, bool bare_line_feeds) {
     run.size = line_feed + 1;
     ends.Add({run.size, run.text.size()});
   }
+  run.searched = run.size;
   run.passed = ends.oldest().first;
   run.text.resize(ends.oldest().second);
   return run;
@@ -66,6 +67,7 @@ PlainRun FindRedraws(std::string_view bytes, int columns) {
   size_t longest = 0;
   for (std::string text;; text.clear()) {
     const size_t end = ReadPlain(bytes, run.size, text);
+    run.searched = end;
     if (end == bytes.size() || bytes[end] != '\r') break;
     const int length =
         static_cast<int>(std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; }));

@@ -9,6 +9,8 @@ namespace tandem::shell {
 // Plain lines at the start of some output, or else plain redraws of one line.
 struct PlainRun {
   size_t size = 0;
+  // How far the search went, which is not worth repeating.
+  size_t searched = 0;
   // The bytes that need not be emulated, as enough follows to scroll them away or overwrite them.
   size_t passed = 0;
   // What they leave behind.

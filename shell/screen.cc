@@ -3,8 +3,6 @@
 #include <vterm.h>
 
 #include <algorithm>
-#include <clocale>
-#include <cwchar>
 
 #include "protocol/base/utf8.h"
 #include "shell/plain_run.h"
@@ -14,8 +12,6 @@ namespace {
 
 using Kind = Token::Kind;
 
-constexpr int kTabWidth = 8;
-constexpr int kAutoWrapMode = 7;
 // libvterm decodes a write on the stack.
 constexpr size_t kMaxWriteBytes = 4096;
 constexpr size_t kLeastBypassBytes = 1024;
@@ -23,17 +19,6 @@ constexpr size_t kLeastBypassBytes = 1024;
 Size Bounded(Size size) {
   return {std::clamp(size.rows, 2, 500), std::clamp(size.columns, 2, 1000)};
 }
-
-// As the programs in the terminal reckon it; libvterm's tables are older.
-int WidthOf(char32_t code) {
-  static const locale_t kUtf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const locale_t before = uselocale(kUtf8);
-  const int width = wcwidth(static_cast<wchar_t>(code));
-  uselocale(before);
-  return width < 0 ? 1 : width;
-}
-
-bool IsOneOf(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
 
 }  // namespace
 
@@ -94,11 +79,14 @@ void Screen::Reset() {
   vterm_state_reset(state, 1);
   vterm_state_set_callbacks(state, &Callbacks::kAll, this);
   region_.clear();
+  wraps_ = true;
   next_column_ = 0;
 }
 
 void Screen::Send(std::string_view bytes) {
-  vterm_input_write(vterm_.get(), bytes.data(), bytes.size());
+  for (size_t at = 0; at < bytes.size(); at += kMaxWriteBytes) {
+    vterm_input_write(vterm_.get(), bytes.data() + at, std::min(bytes.size() - at, kMaxWriteBytes));
+  }
 }
 
 Screen::Place Screen::cursor() const {
@@ -125,7 +113,7 @@ size_t Screen::Write(std::string_view bytes) {
     if (at >= searched && bytes.size() - at >= kLeastBypassBytes && IsAtFreshRow()) {
       const PlainRun run =
           FindPlainRun(bytes.substr(at), size_.rows, size_.columns, use_ == Use::kLog);
-      searched = at + run.size;
+      searched = at + run.searched;
       if (run.text.empty()) {
         at += run.passed;
       } else if (normal_.Length(cursor().row) == 0) {
@@ -142,132 +130,6 @@ size_t Screen::Write(std::string_view bytes) {
     at += token.bytes.size();
   }
   return at;
-}
-
-void Screen::Apply(const Token& token) {
-  switch (token.kind) {
-    case Kind::kAscii:
-      Print(token.bytes);
-      break;
-    case Kind::kCharacter:
-      PrintCharacter(token.bytes);
-      break;
-    case Kind::kStray:
-      PrintCharacter("\ufffd");
-      break;
-    case Kind::kControl:
-      Control(token.last());
-      break;
-    case Kind::kEscape:
-      Escape(token.bytes);
-      break;
-    case Kind::kCommand:
-      Command(token);
-      break;
-    case Kind::kIgnored:
-    case Kind::kUnfinished:
-      break;
-  }
-  was_sent_home_ = token.bytes == "\x1b[H" || token.bytes == "\x1b[1;1H";
-}
-
-void Screen::Print(std::string_view ascii) {
-  for (size_t at = 0; at < ascii.size(); at += kMaxWriteBytes) {
-    Send(ascii.substr(at, kMaxWriteBytes));
-  }
-}
-
-void Screen::PrintCharacter(std::string_view character) {
-  const int width = WidthOf(DecodeCharacter(character).code);
-  if (width == 0) {
-    grid_->Mark(cursor().row, next_column_, character);
-    return;
-  }
-  meant_ = character;
-  Send(width == 1 ? " " : "\u4e00");
-  meant_ = {};
-}
-
-void Screen::Control(char control) {
-  if (control == '\t') {
-    Tab();
-  } else if (IsOneOf(control, "\n\v\f")) {
-    // An empty line is output too.
-    if (const int row = cursor().row; grid_->Length(row) == 0) grid_->Touch(row);
-    const bool at_edge = next_column_ >= size_.columns;
-    Send(use_ == Use::kLog || at_edge ? "\r\n" : "\n");
-    grid_->SetWrapped(cursor().row, false);
-    next_column_ = cursor().column;
-  } else if (IsOneOf(control, "\b\r\x0e\x0f")) {
-    Send({&control, 1});
-    if (IsOneOf(control, "\b\r")) next_column_ = cursor().column;
-  }
-}
-
-// A tab that extends a line is kept as text, and wraps like text.
-void Screen::Tab() {
-  if (is_alternate() || next_column_ < grid_->Length(cursor().row)) {
-    Send("\t");
-    next_column_ = cursor().column;
-    return;
-  }
-  const int column = next_column_ < size_.columns ? next_column_ : 0;
-  const int width = std::min(kTabWidth - column % kTabWidth, size_.columns - column);
-  Send(std::string(width, ' '));
-  grid_->Put(cursor().row, column, "\t", width);
-}
-
-void Screen::Escape(std::string_view sequence) {
-  const std::string_view name = sequence.substr(1);
-  if (name == "c") {
-    SwitchScreen(false);
-    Retire();
-  } else if (name == "(0" || name == "(B" || name == ")0" || name == ")B" || name == "7") {
-    Send(sequence);
-  } else if (name.size() == 1 && IsOneOf(name[0], "8DEM")) {
-    Send(sequence);
-    MoveTo(cursor());
-  }
-}
-
-void Screen::Command(const Token& token) {
-  const char name = token.last();
-  if (name == 'm') return;
-  for (const int mode : PrivateModesOf(token)) {
-    if (IsAlternateScreenMode(mode)) SwitchScreen(name == 'h');
-    if (mode == kAutoWrapMode) Send(fmt::format("\x1b[?7{}", name));
-  }
-  std::vector<int> numbers = NumbersOf(token.parameters());
-  if (numbers.empty()) return;
-  numbers.resize(2);
-  const int first = std::min(numbers[0], std::max(size_.rows, size_.columns));
-
-  if (name == 's' || name == 'u') {
-    Escape(name == 's' ? "\0337" : "\0338");
-  } else if (name == 'b') {
-    const std::string character = last_character_;
-    for (int i = 0; i < std::max(first, 1) && !character.empty(); ++i) PrintCharacter(character);
-  } else if (name == 'r') {
-    const int top = std::max(first, 1);
-    const int bottom = numbers[1] == 0 ? size_.rows : std::min(numbers[1], size_.rows);
-    if (top >= bottom) return;
-    region_ = fmt::format("\x1b[{};{}r", top, bottom);
-    Send(region_);
-    if (top == 1 && bottom == size_.rows) region_.clear();
-    MoveTo({});
-  } else if (name == 'J' && !is_alternate() && (first == 2 || (first == 0 && was_sent_home_))) {
-    normal_.Retire(0);
-  } else if (name == 'K' && first == 0 && next_column_ >= size_.columns) {
-    // grep and gcc send this after each colour. At the edge it would erase a character.
-  } else if (IsOneOf(name, "@JKLMPSTX") || (IsOneOf(name, "hl") && first == 4)) {
-    is_deleting_ = name == 'M';
-    Send(fmt::format("\x1b[{}{}", first, name));
-    is_deleting_ = false;
-  } else if (IsOneOf(name, "ABCDEFGHZ`adef")) {
-    Send(fmt::format("\x1b[{};{}{}", std::max(first, 1), std::max(numbers[1], 1), name));
-    if (next_column_ >= size_.columns) MoveTo(cursor());
-    next_column_ = cursor().column;
-  }
 }
 
 void Screen::SwitchScreen(bool alternate) {

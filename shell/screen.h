@@ -77,6 +77,7 @@ class Screen {
   // What the character being sent stands for, if it is a stand-in.
   std::string_view meant_;
   std::string last_character_;
+  bool wraps_ = true;
   bool is_deleting_ = false;
   bool was_sent_home_ = false;
 };

@@ -130,14 +130,19 @@ Lines LinesOf(const Document& document, const LineRequest& request) {
   return std::move(collector).Finish();
 }
 
-StatusOr<Lines> ReadLines(const Snapshot& snapshot, const std::string& path,
-                          const LineRequest& request, const Cancellation& stop) {
+StatusOr<Lines> ReadLines(const TextStream& stream, const LineRequest& request) {
   LineCollector collector(request);
-  RETURN_IF_ERROR(StreamText(snapshot, path, stop, [&](std::string_view piece) {
+  RETURN_IF_ERROR(stream([&](std::string_view piece) {
     collector.Feed(piece);
     return true;
   }));
   return std::move(collector).Finish();
+}
+
+StatusOr<Lines> ReadLines(const Snapshot& snapshot, const std::string& path,
+                          const LineRequest& request, const Cancellation& stop) {
+  return ReadLines(
+      [&](const PieceVisitor& visit) { return StreamText(snapshot, path, stop, visit); }, request);
 }
 
 }  // namespace tandem

@@ -31,6 +31,8 @@ inline constexpr uint64_t kMaxStreamedBytes = 512 << 20;
 
 // Gets a text as UTF-8, a piece at a time. Returns whether to go on.
 using PieceVisitor = std::function<bool(std::string_view piece)>;
+// Gives a text to the visitor, from its start each time that it is called.
+using TextStream = std::function<Status(const PieceVisitor& visit)>;
 
 // Reads a file from the disk in pieces, each of whole characters and none ending inside a CRLF.
 Status StreamFile(const Root& root, const std::string& path, uint64_t max_bytes,
@@ -41,6 +43,8 @@ Status StreamText(const Snapshot& snapshot, const std::string& path, const Cance
                   const PieceVisitor& visit);
 
 Lines LinesOf(const Document& document, const LineRequest& request);
+
+StatusOr<Lines> ReadLines(const TextStream& stream, const LineRequest& request);
 
 // A file too large to be held in memory is streamed.
 StatusOr<Lines> ReadLines(const Snapshot& snapshot, const std::string& path,

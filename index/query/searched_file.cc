@@ -91,7 +91,11 @@ bool ForEachMatch(const LinePattern& pattern, std::string_view lines, const Visi
 
 StatusOr<SearchedFile> SearchedFile::Open(const Snapshot& snapshot, const SnapshotFile& file,
                                           const Cancellation& stop) {
-  SearchedFile searched(snapshot, file.path, stop);
+  SearchedFile searched = Of(
+      [&](const PieceVisitor& visit) {
+        return StreamFile(snapshot.root(), file.path, UINT64_MAX, stop, visit);
+      },
+      snapshot, file.path, stop);
   if (file.skip == Skip::kTooLarge && snapshot.BufferAt(file.path) == nullptr) return searched;
   StatusOr<DocumentPtr> document = snapshot.Load(file.path);
   if (document.ok()) {
@@ -99,6 +103,13 @@ StatusOr<SearchedFile> SearchedFile::Open(const Snapshot& snapshot, const Snapsh
   } else if (CodeOf(document.status()) != ErrorCode::kLimitExceeded) {
     return document.status();
   }
+  return searched;
+}
+
+SearchedFile SearchedFile::Of(TextStream stream, const Snapshot& snapshot, const std::string& path,
+                              const Cancellation& stop) {
+  SearchedFile searched(snapshot, path, stop);
+  searched.stream_ = std::move(stream);
   return searched;
 }
 
@@ -112,8 +123,7 @@ Status SearchedFile::ForEachWindow(const PieceVisitor& visit) const {
   if (document_ != nullptr) {
     windows.Feed(document_->text());
   } else {
-    RETURN_IF_ERROR(StreamFile(snapshot_.root(), path_, UINT64_MAX, stop_,
-                               [&](std::string_view piece) { return windows.Feed(piece); }));
+    RETURN_IF_ERROR(stream_([&](std::string_view piece) { return windows.Feed(piece); }));
   }
   if (going) windows.Finish();
   if (stopped) return Error(ErrorCode::kTimeout, "searching {} took too long", path_);

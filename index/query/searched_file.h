@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "index/query/grep.h"
+#include "index/query/lines.h"
 
 namespace tandem {
 
@@ -12,6 +13,9 @@ class SearchedFile {
  public:
   static StatusOr<SearchedFile> Open(const Snapshot& snapshot, const SnapshotFile& file,
                                      const Cancellation& stop);
+  // A text that is no file of the workspace. `path` only names it.
+  static SearchedFile Of(TextStream stream, const Snapshot& snapshot, const std::string& path,
+                         const Cancellation& stop);
 
   // Both keep what they have found if they fail midway.
   Status Count(const LinePattern& pattern, uint64_t& count) const;
@@ -32,6 +36,7 @@ class SearchedFile {
   const Cancellation& stop_;
   // Null if it is streamed.
   DocumentPtr document_;
+  TextStream stream_;
 };
 
 }  // namespace tandem

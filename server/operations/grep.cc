@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "index/query/fuzzy.h"
+#include "index/query/searched_file.h"
 #include "protocol/base/strings.h"
 #include "server/context.h"
 #include "server/operations/handlers.h"
+#include "server/operations/shell_logs.h"
 
 namespace tandem {
 namespace {
@@ -29,6 +31,27 @@ bool IsName(std::string_view pattern) {
                      [](char c) { return IsWordByte(c) || c == '.' || c == ':'; });
 }
 
+StatusOr<GrepHits> GrepLog(Search& search, const LinePattern& pattern, const GrepRequest& request) {
+  ASSIGN_OR_RETURN(const TextStream text, OpenShellLog(request.scope, search.stop()));
+  const SearchedFile log = SearchedFile::Of(text, search.snapshot(), request.scope, search.stop());
+  GrepHits hits{.files_in_scope = 1};
+  Status outcome = log.Count(pattern, hits.total);
+  if (hits.total > request.offset && request.limit > 0) {
+    const uint64_t count = std::min(request.limit, hits.total - request.offset);
+    outcome.Update(log.Fetch(pattern, request.offset, count, request.context, hits.page));
+  }
+  if (!outcome.ok()) search.NoteFailure(outcome);
+  hits.files_with_hits = hits.total > 0 ? 1 : 0;
+  return hits;
+}
+
+StatusOr<GrepHits> Find(Context& context, Search& search, const LinePattern& pattern,
+                        const GrepRequest& request) {
+  return IsShellLog(context, request.scope)
+             ? GrepLog(search, pattern, request)
+             : Grep(search, pattern, request, context.cancellation());
+}
+
 uint64_t CountAsPlainText(Context& context, const api::Grep::Params& params, GrepRequest request) {
   const StatusOr<LinePattern> plain =
       LinePattern::Compile(params.pattern, {true, params.ignore_case, params.word});
@@ -36,7 +59,7 @@ uint64_t CountAsPlainText(Context& context, const api::Grep::Params& params, Gre
   // A search of its own: a hint that is partial does not make the answer partial.
   Search aside(context.snapshot(), context.stop().Within(kHintPatience), std::nullopt);
   request.limit = 0;
-  return Grep(aside, *plain, request, context.cancellation()).value_or(GrepHits()).total;
+  return Find(context, aside, *plain, request).value_or(GrepHits()).total;
 }
 
 // Agents bring the habits of other greps, and then take "no matches" for the truth.
@@ -67,8 +90,9 @@ StatusOr<api::Grep::Result> Handle(Context& context, const api::Grep::Params& pa
                       .context = static_cast<uint64_t>(params.context),
                       .offset = static_cast<uint64_t>(params.offset),
                       .limit = LimitOf(context, params)};
-  ASSIGN_OR_RETURN(request.scope, context.ResolveExistingPath(params.path));
-  ASSIGN_OR_RETURN(GrepHits hits, Grep(context.search(), pattern, request, context.cancellation()));
+  const bool in_log = IsShellLog(context, params.path);
+  ASSIGN_OR_RETURN(request.scope, in_log ? params.path : context.ResolveExistingPath(params.path));
+  ASSIGN_OR_RETURN(GrepHits hits, Find(context, context.search(), pattern, request));
 
   api::Grep::Result result;
   result.pattern = params.pattern;
@@ -86,7 +110,7 @@ StatusOr<api::Grep::Result> Handle(Context& context, const api::Grep::Params& pa
   }
   if (hits.total > 0) return result;
   ExplainNoHits(context, params, request, hits);
-  if (IsName(params.pattern) && hits.files_in_scope > 0) {
+  if (!in_log && IsName(params.pattern) && hits.files_in_scope > 0) {
     result.near_names = NearNames(context.search(), params.pattern, request.scope);
   }
   return result;

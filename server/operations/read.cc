@@ -2,6 +2,7 @@
 #include "index/query/listing.h"
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
+#include "server/operations/shell_logs.h"
 #include "server/operations/skeleton_file.h"
 #include "server/operations/targets.h"
 
@@ -35,6 +36,7 @@ StatusOr<api::Read::Result> Handle(Context& context, const api::Read::Params& pa
   ASSIGN_OR_RETURN(
       const std::optional<MarkedPlace> place,
       FindMarkedPlace(context, by_target ? params.target : api::TargetParams(), params.path));
+  TextStream log;
   if (place) {
     document = place->document;
     result.file = document->path();
@@ -49,6 +51,9 @@ StatusOr<api::Read::Result> Handle(Context& context, const api::Read::Params& pa
     result.file = symbol.path();
     result.symbol = Describe(symbol);
     asked = LinesOf(symbol);
+  } else if (IsShellLog(context, params.path)) {
+    ASSIGN_OR_RETURN(log, OpenShellLog(params.path, context.stop()));
+    result.file = params.path;
   } else {
     ASSIGN_OR_RETURN(result.file, context.ResolveExistingPath(params.path));
   }
@@ -60,9 +65,10 @@ StatusOr<api::Read::Result> Handle(Context& context, const api::Read::Params& pa
       .offset = result.offset,
       .max_bytes = static_cast<uint64_t>(
           std::min(kMostBytes, context.budget().value_or(kMostBytes) * kMostBytesPerToken))};
-  ASSIGN_OR_RETURN(Lines lines, document != nullptr ? LinesOf(*document, request)
-                                                    : ReadLines(context.snapshot(), result.file,
-                                                                request, context.stop()));
+  ASSIGN_OR_RETURN(Lines lines,
+                   document != nullptr ? LinesOf(*document, request)
+                   : log               ? ReadLines(log, request)
+                         : ReadLines(context.snapshot(), result.file, request, context.stop()));
   if (asked.first > std::max<uint64_t>(lines.total, 1)) {
     return Error(ErrorCode::kInvalidInput, "{} has {}, so there is no line {}",
                  api::ShownPath(result.file), Count(lines.total, "line"), asked.first);
