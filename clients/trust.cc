@@ -1,7 +1,5 @@
 #include "clients/trust.h"
 
-#include <fcntl.h>
-
 #include <filesystem>
 
 #include "clients/find_root.h"
@@ -23,9 +21,7 @@ bool Trust::Covers(std::string_view settings) const {
 
 Status Trust::Grant(std::string_view settings) const {
   RETURN_IF_ERROR(CreatePrivateFolder(folder_));
-  const std::string path = RecordOf(settings);
-  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
-  return file.valid() ? WriteAll(file.get(), settings, path) : ErrnoError(errno, "write", path);
+  return WritePrivateFile(RecordOf(settings), settings);
 }
 
 Status Trust::Revoke() const {

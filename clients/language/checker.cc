@@ -25,6 +25,9 @@ void Checker::Add(Job job) {
   for (const std::string& path : job.paths)
     Record(job, path, State::kPending, is_full ? "it is too busy" : "");
   if (is_full) return;
+  job.not_before = job.check->not_before;
+  if (job.check->resumes)
+    unfinished_since_ = job.not_before = unfinished_since_.value_or(job.not_before);
   jobs_.push_back(std::move(job));
   if (jobs_.size() == 1) Advance();
 }
@@ -65,6 +68,12 @@ void Checker::Record(Job& job, const std::string& path, State state, std::string
   job.check->Record(path, {.state = state, .server = blank_.server, .note = std::move(why)});
 }
 
+void Checker::PopJob() {
+  const std::shared_ptr<Check>& check = jobs_.front().check;
+  if (check != nullptr && check->resumes && !check->abandoned) unfinished_since_.reset();
+  jobs_.pop_front();
+}
+
 void Checker::Schedule(Clock::duration delay) {
   next_turn_ = loop_.After(delay, [this] { Advance(); });
 }
@@ -85,7 +94,7 @@ void Checker::AddKnown(Job& job) {
 bool Checker::Recall(Job& job, const std::string& path) {
   const auto known = known_.find(path);
   if (known == known_.end() || known->second.epoch != files_.epoch() ||
-      known->second.time < job.check->not_before)
+      known->second.time < job.not_before)
     return false;
   // Nothing reports a change to an ignored file.
   const Text text = files_.TextOf(job.check->view, path);
@@ -116,16 +125,16 @@ void Checker::Advance() {
     const OpenFiles::File* file = files_.Find(path);
     if (file == nullptr) {
       known_.erase(path);
-      Record(job, path, State::kFailed, "");
+      Record(job, path, State::kDeclined, "");
       continue;
     }
     asked_.insert(path);
-    verdicts_.Ask(path, job.check->not_before, [this, path, text = file->text](auto answer) {
+    verdicts_.Ask(path, job.not_before, [this, path, text = file->text](auto answer) {
       OnAnswer(path, text, std::move(answer));
     });
   }
   if (!asked_.empty()) return;
-  if (job.paths.empty()) jobs_.pop_front();
+  if (job.paths.empty()) PopJob();
   Schedule({});
 }
 
@@ -138,6 +147,8 @@ void Checker::OnAnswer(const std::string& path, const Text& text,
   if (files_.epoch() != asked_in_ || !ready_ || code == ErrorCode::kConflict) {
     must_retry_ = true;
     if (job.retries < kMostRetries) job.paths.push_front(path);
+  } else if (answer.ok() && std::ranges::count(*answer, "unlinked-file", &Diagnostic::code) > 0) {
+    Record(job, path, State::kDeclined, "it does not check a file that no crate includes");
   } else if (answer.ok()) {
     Known& known = known_[path] = {asked_in_, asked_at_, blank_};
     known.verdict.state = State::kFinal;
@@ -155,7 +166,7 @@ void Checker::OnAnswer(const std::string& path, const Text& text,
   const bool retries = std::exchange(must_retry_, false);
   job.retries = retries ? job.retries + 1 : 0;
   if (job.paths.size() > kLongestUnbrokenJob) jobs_.push_back(std::exchange(job, {}));
-  if (job.paths.empty()) jobs_.pop_front();
+  if (job.paths.empty()) PopJob();
   Schedule(retries ? kRetryDelay : Clock::duration());
 }
 

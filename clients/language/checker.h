@@ -17,6 +17,7 @@ class Checker {
     std::deque<std::string> paths;
     // Dropped when the job ends.
     std::shared_ptr<void> unfinished;
+    Clock::time_point not_before;
     bool begun = false;
     int retries = 0;
   };
@@ -52,6 +53,7 @@ class Checker {
 
   void Schedule(Clock::duration delay);
   void Advance();
+  void PopJob();
   void AddKnown(Job& job);
   // Returns whether it is settled without asking.
   bool Recall(Job& job, const std::string& path);
@@ -71,6 +73,8 @@ class Checker {
   uint64_t asked_in_ = 0;
   Clock::time_point asked_at_;
   Clock::time_point heard_at_;
+  // The `not_before` of the last job that resumes, until one has been finished.
+  std::optional<Clock::time_point> unfinished_since_;
   bool must_retry_ = false;
   EventLoop::Timer next_turn_;
   std::map<std::string, Known> known_;

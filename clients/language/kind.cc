@@ -62,7 +62,8 @@ bool Kind::Reads(std::string_view path) const {
   const auto matches = [&](const std::string& glob) {
     return fnmatch(glob.c_str(), file.c_str(), 0) == 0;
   };
-  return Serves(path) || std::ranges::any_of(inputs, matches);
+  return Serves(path) || std::ranges::any_of(inputs, matches) ||
+         std::ranges::any_of(manifests, matches);
 }
 
 std::string Kind::ProjectOf(const Root& root, std::string_view path) const {
@@ -97,7 +98,7 @@ StatusOr<Launch> Kind::Prepare(Site site) const {
   if (!settings.command.empty()) {
     command = chosen = Located(settings.command, site);
     if (chosen.empty()) {
-      return Error(ErrorCode::kUnavailable,
+      return Error(ErrorCode::kConfigInvalid,
                    "{} was not found (the setting languageServers.{}.command)",
                    settings.command.front(), name);
     }

@@ -41,6 +41,8 @@ struct Launch {
   // JSON objects.
   std::string settings = "{}";
   std::string initialization_options = "{}";
+  // Written before it starts, by absolute path.
+  std::map<std::string, std::string> files;
   // What limits its answers, for whoever reads them.
   std::string caveat;
 };
@@ -53,14 +55,16 @@ struct Kind {
   // The absolute folder of the project that a file belongs to.
   std::string ProjectOf(const Root& root, std::string_view path) const;
 
-  // Fails with kUnavailable, saying how to install it, or with kPermissionDenied if that would run
-  // the code of a project that is not trusted.
+  // Fails with kUnavailable, saying how to install it; with kConfigInvalid if the settings name a
+  // missing program; or with kPermissionDenied if it would run the code of an untrusted project.
   StatusOr<Launch> Prepare(Site site) const;
 
   std::string name;
   std::vector<std::string> extensions;
   // Globs for the names of the other files that it reads.
   std::vector<std::string> inputs;
+  // The names of those that configure a whole project.
+  std::vector<std::string> manifests;
   // Globs, from the project's folder, for what it reads but the watcher is likely to ignore.
   std::vector<std::string> unwatched;
   std::vector<std::string> root_markers;

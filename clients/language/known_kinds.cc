@@ -18,6 +18,12 @@ constexpr int64_t kNativeTypeScript = 7;
 
 bool Exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
+bool HasNear(const std::string& folder, const std::string& pattern) {
+  return std::ranges::any_of(std::array{"", "*/", "*/*/"}, [&](const char* depth) {
+    return !Glob(folder, depth + pattern).empty();
+  });
+}
+
 Status AdaptClangd(const Site& site, Launch& launch) {
   launch.habit = Habit::kClangd;
   launch.initialization_options =
@@ -27,6 +33,21 @@ Status AdaptClangd(const Site& site, Launch& launch) {
                          !Glob(site.folder, "*/compile_*").empty() ||
                          Exists(JoinPath(site.folder, ".clangd"));
   if (!has_flags) launch.caveat = "with no compile_commands.json, it guesses the compiler's flags";
+
+  // Only its user's settings can add to every file's flags, so it gets a longer copy of those.
+  shell::Environment& environment = launch.program.environment;
+  const std::string settings = environment.contains("XDG_CONFIG_HOME")
+                                   ? environment["XDG_CONFIG_HOME"]
+                                   : JoinPath(environment["HOME"], ".config");
+  const StatusOr<FileBytes> own =
+      ReadFile(JoinPath(settings, "clangd/config.yaml"), kLargestManifest);
+  std::string yaml = own.ok() ? own->bytes : "";
+  // Past its usual limit, mending one error would seem to introduce another.
+  yaml += "\n---\nCompileFlags: {Add: [-ferror-limit=0]}\n";
+  if (!has_flags && HasNear(site.folder, "*.c") && !HasNear(site.folder, "*.[ch][cpx]*"))
+    yaml += "---\nIf: {PathMatch: '.*\\.h'}\nCompileFlags: {Add: [-xc-header]}\n";
+  environment["XDG_CONFIG_HOME"] = site.cache;
+  launch.files[JoinPath(site.cache, "clangd/config.yaml")] = yaml;
   return OkStatus();
 }
 
@@ -101,19 +122,24 @@ Status AdaptGopls(const Site& /*site*/, Launch& launch) {
 }
 
 // These can name a program for cargo, rustup or rust-analyzer to run.
-std::optional<std::string> FindRustOverride(const Root& root) {
+std::optional<std::string> FindRustOverride(const Site& site) {
+  const Root& root = site.root;
   namespace fs = std::filesystem;
+  const auto overrides = [](const fs::path& path) {
+    const std::string name = path.filename();
+    return name == ".cargo" || name.starts_with("rust-toolchain") ||
+           name.ends_with("rust-analyzer.toml") || name.ends_with("rust-project.json");
+  };
   std::error_code error;
   for (fs::recursive_directory_iterator
            entry(root.path(), fs::directory_options::skip_permission_denied, error),
        end;
        !error && entry != end; entry.increment(error)) {
     const std::string name = entry->path().filename();
-    if (name == ".git" || name == "node_modules" || name == "target")
+    const bool is_bulk = name == ".git" || name == "node_modules" || name == "target";
+    if (is_bulk && !IsWithin(site.folder, entry->path().native()))
       entry.disable_recursion_pending();
-    if (name == ".cargo" || name.starts_with("rust-toolchain") ||
-        name.ends_with("rust-analyzer.toml") || name.ends_with("rust-project.json"))
-      return entry->path().lexically_relative(root.path());
+    if (overrides(entry->path())) return entry->path().lexically_relative(root.path());
   }
   return std::nullopt;
 }
@@ -133,7 +159,7 @@ Status AdaptRustAnalyzer(const Site& site, Launch& launch) {
                                 {"procMacro", {{"enable", site.trusted}}}}}});
   if (site.trusted || launch.program.command.empty()) return OkStatus();
   launch.caveat = "build scripts and procedural macros are off until `tandem trust`";
-  const std::optional<std::string> file = FindRustOverride(site.root);
+  const std::optional<std::string> file = FindRustOverride(site);
   if (!file) return OkStatus();
   return Error(ErrorCode::kPermissionDenied,
                "rust-analyzer starts after `tandem trust`, since {} can name a program to run",
@@ -156,6 +182,7 @@ std::span<const Kind> KnownKinds() {
       {.name = "pyright",
        .extensions = {"py", "pyi"},
        .inputs = {"py.typed"},
+       .manifests = {"pyrightconfig.json", "pyproject.toml"},
        .unwatched = {"pyrightconfig.json", "pyproject.toml", "*venv/lib/python*/site-packages",
                      ".venv/lib/python*/site-packages"},
        .root_markers = {"pyrightconfig.json", "pyproject.toml", "setup.py"},
@@ -165,6 +192,7 @@ std::span<const Kind> KnownKinds() {
       {.name = "typescript",
        .extensions = {"ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"},
        .inputs = {"*.json"},
+       .manifests = {"tsconfig.json", "jsconfig.json"},
        .unwatched = {"node_modules/.*lock*", "node_modules/.modules.yaml", "node_modules/.yarn-*",
                      "node_modules/*/package.json"},
        .commands = {{"typescript-language-server", "--stdio"}, {"tsgo", "--lsp", "--stdio"}},
@@ -172,13 +200,15 @@ std::span<const Kind> KnownKinds() {
        .adapt = AdaptTypeScript},
       {.name = "gopls",
        .extensions = {"go"},
-       .inputs = {"go.mod", "go.sum", "go.work"},
+       .inputs = {"go.sum"},
+       .manifests = {"go.mod", "go.work"},
        .commands = {{"gopls"}},
        .how_to_install = "go install golang.org/x/tools/gopls@latest",
        .section = "gopls",
        .adapt = AdaptGopls},
       {.name = "rust-analyzer",
        .extensions = {"rs"},
+       .manifests = {"Cargo.toml"},
        .unwatched = {"Cargo.toml", "*/Cargo.toml", "*/*/Cargo.toml", ".cargo/config*",
                      "rust-toolchain*"},
        .root_markers = {"Cargo.toml"},

@@ -61,8 +61,10 @@ void OpenFiles::ReportDiskChanges() {
     const bool was_rewritten = kind == DiskChange::Kind::kChanged;
     if (was_rewritten && files_.contains(path)) continue;
     OnChange(path);
-    // A file that is opened is read at once.
-    const bool opens = reads_late && are_few && is_own_(path);
+    // A file that is opened is read at once. Another project's is a library, which any server may
+    // take its time over.
+    const bool is_foreign = !IsWithin(root_.Absolute(path), folder_);
+    const bool opens = (reads_late || is_foreign) && are_few && kind_.Serves(path);
     if (opens) to_open.push_back(path);
     reshaped = reshaped || !opens || !was_rewritten;
   }
@@ -82,7 +84,7 @@ void OpenFiles::Show(const View& view, std::span<const std::string> wanted) {
       Put(std::string(path), ReadDisk(path), /*from_disk=*/true);
   }
   for (const auto& [path, text] : view.overlay) {
-    if (is_own_(path)) Put(path, text, /*from_disk=*/false);
+    if (kind_.Serves(path)) Put(path, text, /*from_disk=*/false);
   }
   for (const std::string& path : wanted) {
     if (!view.overlay.contains(path)) Put(path, ReadDisk(path), /*from_disk=*/true);

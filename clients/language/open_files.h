@@ -28,10 +28,12 @@ class OpenFiles {
     uint64_t last_use = 0;
   };
 
-  // `is_own` tells the files that the server may be sent.
-  OpenFiles(const Root& root, Connection& connection, Habit habit,
-            std::function<bool(const std::string&)> is_own)
-      : root_(root), connection_(connection), habit_(habit), is_own_(std::move(is_own)) {}
+  OpenFiles(const Root& root, Connection& connection, const Kind& kind, const Launch& launch)
+      : root_(root),
+        connection_(connection),
+        kind_(kind),
+        folder_(launch.program.folder),
+        habit_(launch.habit) {}
 
   // Rises whenever the server's idea of any file changes. Its answers hold within one epoch.
   uint64_t epoch() const { return epoch_; }
@@ -61,8 +63,9 @@ class OpenFiles {
 
   const Root& root_;
   Connection& connection_;
+  const Kind& kind_;
+  const std::string& folder_;
   const Habit habit_;
-  const std::function<bool(const std::string&)> is_own_;
   std::map<std::string, File> files_;
   std::map<std::string, DiskChange::Kind> unreported_;
   uint64_t epoch_ = 1;

@@ -35,7 +35,8 @@ struct DiskChange {
 };
 
 struct Verdict {
-  enum class State { kPending, kFinal, kFailed };
+  // A server declines a file that is no part of its project.
+  enum class State { kPending, kFinal, kFailed, kDeclined };
 
   State state = State::kPending;
   std::string server;
@@ -75,6 +76,8 @@ class Check : public Completion {
   std::optional<std::string> known_under;
   // An earlier verdict is not used again, even if nothing is known to have changed.
   Clock::time_point not_before;
+  // If the last such check was abandoned, what that got done counts for this one.
+  bool resumes = false;
   // Set when nobody waits for it any more.
   std::atomic<bool> abandoned = false;
 

@@ -37,6 +37,10 @@ StatusOr<std::unique_ptr<Server>> Server::Start(EventLoop& loop, const Kind& kin
   std::error_code ignored;
   std::filesystem::remove_all(JoinPath(site.cache, "tmp"), ignored);
   RETURN_IF_ERROR(CreatePrivateFolder(JoinPath(site.cache, "tmp")));
+  for (const auto& [path, text] : launch.files) {
+    RETURN_IF_ERROR(CreatePrivateFolder(std::string(ParentOf(path))));
+    RETURN_IF_ERROR(WritePrivateFile(path, text));
+  }
   std::unique_ptr<Server> server(
       new Server(loop, kind, site, config, std::move(launch), std::move(handlers)));
   Server* self = server.get();
@@ -47,7 +51,7 @@ StatusOr<std::unique_ptr<Server>> Server::Start(EventLoop& loop, const Kind& kin
                                      std::bind_front(&Server::OnEnd, self)}));
   const Habit habit = self->launch_.habit;
   const auto is_own = std::bind_front(&Server::IsOwn, self);
-  self->files_.emplace(site.root, *self->connection_, habit, is_own);
+  self->files_.emplace(site.root, *self->connection_, self->kind_, self->launch_);
   self->verdicts_.emplace(loop, *self->connection_, *self->files_, habit, kind.name);
   self->checker_.emplace(loop, *self->files_, *self->verdicts_, self->blank_, is_own);
   self->connection_->Request("initialize", InitializeParams(self->launch_),

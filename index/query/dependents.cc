@@ -108,16 +108,16 @@ Dependents FindDependents(Search& search, std::span<const Rewrite> edit,
       is_linked = is_linked || ParentOf(file.path()) == ParentOf(path);
       shared = std::max(shared, SharedFolders(file.path(), path));
     }
-    return std::tuple(evidence.names > 0, evidence.names_heading && is_linked,
-                      evidence.names_heading, is_linked, evidence.imports, !IsAuxiliaryPath(path),
-                      shared, evidence.names);
+    const bool is_at_risk = evidence.names_heading || (evidence.names > 0 && is_linked);
+    return std::tuple(is_at_risk, is_linked, evidence.names_heading, evidence.imports,
+                      !IsAuxiliaryPath(path), shared, evidence.names);
   };
   std::vector<std::pair<decltype(rank("")), std::string>> ranked;
   Dependents dependents;
   for (const auto& [path, evidence] : found) {
     if (!matters(path)) continue;
     ranked.emplace_back(rank(path), path);
-    dependents.naming += evidence.names_heading;
+    dependents.naming += std::get<0>(ranked.back().first);
   }
   std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.first; });
   for (auto& [order, path] : ranked) dependents.paths.push_back(std::move(path));

@@ -22,7 +22,8 @@ struct Dependents {
   // Those that name a definition which the edit touched, and then those that only import an edited
   // file. Within each group, the nearest come first.
   std::vector<std::string> paths;
-  // How many, from the first, name a definition whose heading changed.
+  // How many, from the first, name a definition whose heading changed, or name a touched one
+  // that they can see.
   size_t naming = 0;
 };
 

@@ -14,9 +14,10 @@ enum class Side { kBefore, kAfter };
 // Two problems are the same if their keys are.
 using KeyOf = std::function<std::string(size_t file, Side side, const Diagnostic& diagnostic)>;
 
-void CancelByKey(std::span<DiagnosedRewrite> files, const KeyOf& key_of) {
+void CancelByKey(std::span<DiagnosedRewrite> files, bool by_code, const KeyOf& key_of) {
   const auto key = [&](size_t file, Side side, const Diagnostic& diagnostic) {
-    return fmt::format("{}\n{}\n{}", static_cast<int>(diagnostic.severity), diagnostic.message,
+    return fmt::format("{}\n{}\n{}", static_cast<int>(diagnostic.severity),
+                       by_code && !diagnostic.code.empty() ? diagnostic.code : diagnostic.message,
                        key_of(file, side, diagnostic));
   };
   std::map<std::string, size_t> unmatched;
@@ -66,11 +67,15 @@ void CancelOut(std::span<DiagnosedRewrite> files) {
     const DocumentPtr& document = side == Side::kBefore ? files[file].before : files[file].after;
     return CollapseSpace(document->lines().LineText(diagnostic.range.start.line));
   };
-  CancelByKey(files, [&](size_t file, Side side, const Diagnostic& diagnostic) {
-    return by_place(file, side, diagnostic) + '\n' + by_text(file, side, diagnostic);
-  });
-  CancelByKey(files, by_text);
-  CancelByKey(files, by_place);
+  const auto by_both = [&](size_t file, Side side, const Diagnostic& diagnostic) {
+    return fmt::format("{} {} {}", by_place(file, side, diagnostic), diagnostic.range.start.utf8,
+                       by_text(file, side, diagnostic));
+  };
+  CancelByKey(files, /*by_code=*/false, by_both);
+  CancelByKey(files, /*by_code=*/false, by_text);
+  CancelByKey(files, /*by_code=*/false, by_place);
+  // A message may spell out a type, which the edit has changed.
+  CancelByKey(files, /*by_code=*/true, by_both);
 }
 
 }  // namespace tandem

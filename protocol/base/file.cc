@@ -85,6 +85,11 @@ Status WriteAll(int fd, std::string_view bytes, std::string_view shown_as) {
   return OkStatus();
 }
 
+Status WritePrivateFile(const std::string& path, std::string_view bytes) {
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+  return file.valid() ? WriteAll(file.get(), bytes, path) : ErrnoError(errno, "write", path);
+}
+
 Status CreatePrivateFolder(const std::string& path) {
   if (mkdir(path.c_str(), 0700) == 0 || errno == EEXIST) return OkStatus();
   const std::string parent(ParentOf(path));

@@ -70,6 +70,9 @@ StatusOr<FileBytes> ReadFile(const std::string& path, uint64_t max_bytes,
 
 Status WriteAll(int fd, std::string_view bytes, std::string_view shown_as);
 
+// Creates or overwrites a file that is open to its owner alone. Nothing is synced.
+Status WritePrivateFile(const std::string& path, std::string_view bytes);
+
 // Creates `path` and its missing parents, each open to its owner alone.
 Status CreatePrivateFolder(const std::string& path);
 

@@ -19,9 +19,9 @@ constexpr auto kNames = std::to_array<std::string_view>({
     "UNSUPPORTED_FORMAT",  "UNKNOWN_TOOL",      "LIMIT_EXCEEDED",   "TIMEOUT",
     "CANCELLED",           "IO_ERROR",          "UNAVAILABLE",      "NO_MATCH",
     "AMBIGUOUS_MATCH",     "CONFLICT",          "UNSAVED_CHANGES",  "TRANSACTION_NOT_FOUND",
-    "JOURNAL_UNAVAILABLE", "REJECTED",
+    "JOURNAL_UNAVAILABLE", "REJECTED",          "SHELL_NOT_FOUND",  "SHELL_BUSY",
 });
-static_assert(kNames.size() == static_cast<size_t>(ErrorCode::kRejected) + 1);
+static_assert(kNames.size() == static_cast<size_t>(ErrorCode::kShellBusy) + 1);
 
 ErrorCode CodeForErrno(int error_number) {
   switch (error_number) {

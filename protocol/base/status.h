@@ -40,6 +40,8 @@ enum class ErrorCode {
   kTransactionNotFound,
   kJournalUnavailable,
   kRejected,
+  kShellNotFound,
+  kShellBusy,
 };
 
 Status MakeError(ErrorCode code, std::string_view message);
@@ -64,9 +66,9 @@ std::optional<ErrorCode> ErrorCodeNamed(std::string_view name);
 
 }  // namespace tandem
 
-#define RETURN_IF_ERROR(expression)                                           \
-  do {                                                                        \
-    if (::absl::Status failure = (expression); !failure.ok()) return failure; \
+#define RETURN_IF_ERROR(expression)                                                             \
+  do {                                                                                          \
+    if (::absl::Status tandem_status = (expression); !tandem_status.ok()) return tandem_status; \
   } while (false)
 
 #define TANDEM_JOIN_TOKENS(a, b) a##b

@@ -43,6 +43,20 @@ const language::Kind* Coverage::ServerOf(const std::string& path) {
   return known->second.ok() ? kind : nullptr;
 }
 
+const language::Kind* Coverage::ReaderOf(const std::string& path) {
+  if (const language::Kind* kind = ServerOf(path)) return kind;
+  for (const language::Kind& kind : roster_->kinds) {
+    if (kind.Reads(path) && context_.workspace().language_servers().IsRunning(kind)) return &kind;
+  }
+  return nullptr;
+}
+
+bool Coverage::is_withheld() const {
+  return std::ranges::any_of(available_, [](const auto& entry) {
+    return !entry.second.ok() && CodeOf(entry.second) != ErrorCode::kUnavailable;
+  });
+}
+
 void Coverage::WarnOfMissingServers() const {
   for (const auto& [kind, status] : available_) {
     if (!status.ok()) context_.Warn(EscapeControls(MessageOf(status)));
@@ -55,17 +69,23 @@ bool Holds(const language::Verdict& verdict, const Document& document) {
 
 void WarnOf(Context& context, const language::Verdict& verdict) {
   if (verdict.note.empty()) return;
-  if (verdict.state == State::kFailed) return context.Warn(EscapeControls(verdict.note));
+  if (verdict.state == State::kFailed) {
+    // One cause tends to fail every file, each in its own words.
+    auto& first = context.Kept<std::string>("failure of " + verdict.server);
+    if (first.empty()) first = EscapeControls(verdict.note);
+    return context.Warn(first);
+  }
   const auto is_error = [](const Diagnostic& found) { return found.severity == Severity::kError; };
   // A caveat matters when it may be the cause.
-  if (verdict.state == State::kPending || std::ranges::any_of(verdict.diagnostics, is_error))
+  if (verdict.state != State::kFinal || std::ranges::any_of(verdict.diagnostics, is_error))
     context.Warn(EscapeControls(fmt::format("{}: {}", verdict.server, verdict.note)));
 }
 
 api::Diagnostics::Checked WithoutServer(const std::string& path, const language::Verdict* verdict,
                                         const std::optional<std::string>& doubt) {
   api::Diagnostics::Checked checked{.file = path, .served = verdict != nullptr};
-  if (verdict != nullptr && verdict->state != State::kFailed) {
+  if (verdict != nullptr && verdict->state != State::kFailed &&
+      verdict->state != State::kDeclined) {
     checked.coverage = kPending;
     checked.by = verdict->server;
     checked.reason = verdict->server + " has not finished";

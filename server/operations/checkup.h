@@ -22,6 +22,10 @@ class Coverage {
 
   // Null if none would.
   const language::Kind* ServerOf(const std::string& path);
+  // The same, or else a running one whose answers the file bears on.
+  const language::Kind* ReaderOf(const std::string& path);
+  // Whether one that was wanted is kept from running by its settings or for want of trust.
+  bool is_withheld() const;
   // Says of each server that was wanted and is missing how to get it.
   void WarnOfMissingServers() const;
 

@@ -21,7 +21,7 @@ constexpr auto kWait = std::chrono::seconds(10);
 constexpr auto kWaitForAll = std::chrono::seconds(40);
 // Servers end by themselves if they hang, unless they keep saying that they are loading.
 constexpr auto kWaitOnCommandLine = std::chrono::hours(2);
-// So that asking again about many files goes on where the last call stopped.
+// Of those that are merely known. Nothing tells of a change to an ignored file.
 constexpr auto kOldestVerdict = std::chrono::minutes(5);
 
 // Code, then the other files that can have errors.
@@ -70,11 +70,13 @@ Asked AskServers(Context& context, const Diagnostics::Params& params, const std:
   }
   const Caller::Kind caller = context.caller().kind;
   const bool is_command = caller == Caller::Kind::kCommandLine;
-  const bool afresh = caller != Caller::Kind::kEditor && (is_file || (is_command && params.all));
+  language::LanguageServers& servers = context.workspace().language_servers();
+  const bool takes_known = caller == Caller::Kind::kEditor || check->known_under;
   check->view = ViewOf(context);
   check->paths = std::move(served);
-  check->not_before = Clock::now() - (afresh ? Clock::duration() : kOldestVerdict);
-  context.workspace().language_servers().Submit(check);
+  check->not_before = Clock::now() - (takes_known ? kOldestVerdict : Clock::duration());
+  check->resumes = !is_file && !takes_known;
+  servers.Submit(check);
   const Clock::duration wait =
       params.wait_ms ? std::min<Clock::duration>(
                            std::chrono::milliseconds(std::min<int64_t>(*params.wait_ms, INT32_MAX)),
@@ -144,7 +146,8 @@ StatusOr<Diagnostics::Result> Handle(Context& context, const Diagnostics::Params
     passed_over += checked.served && verdict == verdicts.end();
     if (verdict != verdicts.end()) {
       WarnOf(context, verdict->second);
-      result.unfinished = result.unfinished || checked.coverage != kFinal;
+      result.unfinished =
+          result.unfinished || verdict->second.state == language::Verdict::State::kFailed;
     }
     if (checked.coverage == kPending) {
       context.MarkIncomplete("some files are pending; ask again, or raise waitMs");
@@ -164,6 +167,7 @@ StatusOr<Diagnostics::Result> Handle(Context& context, const Diagnostics::Params
                              Count(passed_over, "unchanged file")));
   }
   coverage.WarnOfMissingServers();
+  result.unfinished = result.unfinished || coverage.is_withheld();
   if (result.checked.empty()) context.FoundNothingIn(scope);
   // So that a budget cuts the least severe.
   std::ranges::stable_sort(result.items, {},

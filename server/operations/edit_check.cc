@@ -4,6 +4,7 @@
 
 #include "index/query/diagnostic_diff.h"
 #include "index/query/syntax_check.h"
+#include "protocol/api/symbol_info.h"
 #include "protocol/base/strings.h"
 #include "server/operations/checkup.h"
 
@@ -16,6 +17,8 @@ using language::Verdict;
 constexpr size_t kMostDependents = 8;
 // Dependents that only import an edited file are checked if there are fewer than this in all.
 constexpr size_t kFewDependents = 4;
+// These are checked by the next call of `diagnostics`.
+constexpr size_t kMostKeptInHand = 40;
 constexpr auto kTimeToFindDependents = std::chrono::milliseconds(250);
 constexpr auto kTimeForSyntax = std::chrono::seconds(2);
 // Servers are told of every change that the watcher sees, so only ignored files make these old.
@@ -87,7 +90,12 @@ void Plan(Context& context, EditCheck& edit) {
   std::set<const language::Kind*> kinds;
   std::vector<Rewrite> served;
   for (const Rewrite& file : edit.edited) {
-    if (const language::Kind* kind = coverage.ServerOf(file.path())) {
+    if (const language::Kind* kind = coverage.ReaderOf(file.path())) {
+      if (std::ranges::count(kind->manifests, NameOfFile(file.path())) > 0) {
+        context.Warn(fmt::format("{} bears on every file; diagnostics with all checks them",
+                                 api::ShownPath(file.path())));
+        continue;
+      }
       kinds.insert(kind);
       served.push_back(file);
     }
@@ -103,9 +111,10 @@ void Plan(Context& context, EditCheck& edit) {
   const size_t count =
       std::min(found.paths.size(), std::clamp(found.naming, kFewDependents, kMostDependents));
   edit.dependents_left = found.naming - std::min(found.naming, count);
+  for (size_t i = 0; i < std::min(std::max(count, found.naming), kMostKeptInHand); ++i)
+    context.workspace().NoteInHand(found.paths[i]);
   found.paths.resize(count);
   edit.dependents = std::move(found.paths);
-  for (const std::string& path : edit.dependents) context.workspace().NoteInHand(path);
   edit.before = Submit(context, edit, &Rewrite::before);
 }
 
@@ -194,12 +203,14 @@ class Comparison {
 void PrepareEditCheck(Context& context, const editing::ChangeSet& changes) {
   EditCheck& edit = CheckOf(context) = {changes.files};
   edit.deadline = Clock::now() + WaitOf(context);
-  const auto is_reshaped = [](const editing::FileChange& file) {
-    return !file.before || !file.after;
+  Coverage coverage(context);
+  const auto defies_overlay = [&](const editing::FileChange& file) {
+    return !file.before || !file.after ||
+           coverage.ReaderOf(file.path) != coverage.ServerOf(file.path);
   };
-  if (std::ranges::none_of(changes.files, is_reshaped)) return;
-  // No overlay can show a server that a file is there, or not, against what the disk says. So it
-  // has to be asked now, and the next edit has to wait in any case.
+  if (std::ranges::none_of(changes.files, defies_overlay)) return;
+  // Whether a file is there, and what one holds that it cannot be sent, a server learns from the
+  // disk. So it has to be asked now, and the next edit has to wait in any case.
   Plan(context, edit);
   if (edit.before != nullptr) edit.before->BlockUntil(edit.deadline - WaitOf(context) / 2);
 }
@@ -226,7 +237,7 @@ Status CheckEdit(Context& context, api::EditResult& result) {
   }
   result.diagnostics = std::move(comparison).Conclude();
   if (edit.dependents_left > 0) {
-    context.Warn(fmt::format("{} that may use what changed went unchecked; impact lists them",
+    context.Warn(fmt::format("{} that may use what changed went unchecked; diagnostics checks more",
                              Count(edit.dependents_left, "more file")));
   }
   return OkStatus();

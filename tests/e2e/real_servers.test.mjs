@@ -4,10 +4,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 
+import { replacing } from '../support/agent.mjs';
 import { checkout } from '../support/home.mjs';
 import { serverCases } from '../support/server_cases.mjs';
 import { until } from '../support/wait.mjs';
-import { repository, workspace } from '../support/workspace.mjs';
+import { many, repository, workspace } from '../support/workspace.mjs';
 
 const packages = path.join(checkout, 'tests/node_modules');
 
@@ -194,4 +195,61 @@ test("the project's own TypeScript runs only while the project is trusted", asyn
   assert.equal(await ranOwn(), true);
   ws.write({ '.tandem.toml': '# changed\n' });
   assert.equal(await ranOwn(), false);
+});
+
+const placesOf = ({ introduced }) => introduced.map(({ file, line }) => `${file}:${line}`);
+
+test('a change in one project is seen by the server of another that uses it', async (t) => {
+  const agent = await workspace(t, {
+    'lib/pyproject.toml': '',
+    'lib/shape.py': python.files['shape.py'],
+    'app/pyproject.toml': '[tool.pyright]\nextraPaths = ["../lib"]\n',
+    'app/main.py': python.files['main.py'],
+  })
+    .withServers()
+    .agent();
+  const { diagnostics } = await agent.edit('lib/shape.py', ...python.addParameter);
+  assert.deepEqual(placesOf(diagnostics), ['app/main.py:5']);
+});
+
+test("no limit on clangd's errors hides a new one or uncovers an old one", async (t) => {
+  const lines = Array.from({ length: 25 }, (_, i) => `int v${i} = u${i}_;\n`);
+  const files = { 'a.c': lines.join(''), 'compile_flags.txt': '-std=c11\n' };
+  const agent = await workspace(t, files).withServers().agent();
+  const mended = (await agent.edit('a.c', 'u0_', '0')).diagnostics;
+  assert.deepEqual([mended.introduced, mended.resolved], [[], 1]);
+  assert.deepEqual(placesOf((await agent.edit('a.c', 'u24_', 'zzzzzzzz')).diagnostics), ['a.c:25']);
+});
+
+test('the headers of a C project are C, and what it includes is checked through it', async (t) => {
+  const agent = await workspace(t, {
+    'a.h': 'struct node { int class; int new; };\n',
+    'a.inc': 'int twice(int n);\n',
+    'a.c': '#include "a.inc"\nint four(void) { return twice(2); }\n',
+  })
+    .withServers()
+    .agent();
+  assert.equal((await agent.data('diagnostics', { path: 'a.h', waitMs: 50_000 })).total, 0);
+  const { diagnostics } = await agent.edit('a.inc', 'int n', 'int n, int m');
+  assert.deepEqual(placesOf(diagnostics), ['a.c:2']);
+});
+
+test('dependents that an edit leaves unchecked are counted, and checked next', async (t) => {
+  const user = (i) => [`use${i}.py`, 'from lib import get\nget() + 1\n'];
+  const ws = repository(t, { 'lib.py': 'def get():\n    return 1\n', ...many(10, user) });
+  const agent = await ws.withServers().agent();
+  const { data, warnings } = await agent.envelope('apply_diff', replacing('lib.py', '1', '"1"'));
+  assert.equal(data.diagnostics.introduced.length, 8);
+  assert.match(warnings.join(), /2 more files that may use what changed/);
+  assert.equal((await agent.data('diagnostics', { waitMs: 50_000 })).total, 10);
+});
+
+test('an old problem whose wording changes is not new', async (t) => {
+  const text = 'const o = { a: 1 };\nexport const z = o.zz;\n';
+  const agent = await workspace(t, { 'a.ts': text }).withServers().agent();
+  const { diagnostics } = await agent.edit('a.ts', 'a: 1', 'a: 1, b: 2');
+  assert.deepEqual(
+    [diagnostics.status, diagnostics.introduced, diagnostics.resolved],
+    ['final', [], 0],
+  );
 });

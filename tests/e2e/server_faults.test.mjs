@@ -195,3 +195,11 @@ test('a wrong setting of a server is named with its line', (t) => {
     /config\.toml:2: languageServers\.clangd\.command must be a list/,
   );
 });
+
+test('CI fails when the settings name a server that is not there', (t) => {
+  const ws = workspace(t, { 'a.c': 'int a;\n' });
+  ws.withServers('[languageServers.clangd]\ncommand = ["clangd-none"]\n');
+  const { status, stdout } = ws.run(['diagnostics', '--all', '--fail-on', 'error']);
+  assert.equal(status, 1);
+  assert.match(stdout, /clangd-none was not found/);
+});
