@@ -193,11 +193,13 @@ Status DaemonLost(const Locations& locations) {
                locations.log);
 }
 
-Status WithEditInDoubt(const Status& failure) {
-  if (CodeOf(failure) != ErrorCode::kUnavailable) return failure;
-  return Error(ErrorCode::kUnavailable,
-               "{}. The edit was made whole or not at all; look in history before you repeat it",
-               MessageOf(failure));
+Status WithOutcomeInDoubt(const Status& failure, api::Permission permission) {
+  if (CodeOf(failure) != ErrorCode::kUnavailable || permission == api::Permission::kRead)
+    return failure;
+  return Error(ErrorCode::kUnavailable, "{}. {}", MessageOf(failure),
+               permission == api::Permission::kRun
+                   ? "Its shells have ended with it, and the command may have run in part"
+                   : "The edit was made whole or not at all; look in history before you repeat it");
 }
 
 StatusOr<bool> StopDaemon(const Locations& locations) {

@@ -6,6 +6,7 @@
 
 #include <string>
 
+#include "protocol/api/operation.h"
 #include "protocol/base/path.h"
 #include "protocol/framing.h"
 #include "protocol/hello.h"
@@ -57,8 +58,8 @@ class DaemonLink {
 
 // The failure of a request whose daemon went before it answered.
 Status DaemonLost(const Locations& locations);
-// The same for an edit, which is never sent again, since it may have been made.
-Status WithEditInDoubt(const Status& failure);
+// The same for an edit or a command, which is never sent again, since it may have had its effect.
+Status WithOutcomeInDoubt(const Status& failure, api::Permission permission);
 
 // Returns once it has exited, and tells whether one was running.
 StatusOr<bool> StopDaemon(const Locations& locations);

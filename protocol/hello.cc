@@ -40,6 +40,7 @@ std::string Hello::Encode() const {
   json["name"] = name;
   json["seat"] = seat;
   json["readOnly"] = read_only;
+  json["shell"] = !no_shell;
   json["environment"] = environment;
   return DumpJson(json);
 }
@@ -50,6 +51,7 @@ StatusOr<Hello> Hello::Decode(std::string_view line) {
               .name = StringMember(json, "name"),
               .seat = StringMember(json, "seat"),
               .read_only = Member(json, "readOnly") == true,
+              .no_shell = Member(json, "shell") != true,
               .protocol = IntegerMember(json, "tandem").value_or(0),
               .build = BuildIn(json)};
   for (const auto& variable : Member(json, "environment").items()) {

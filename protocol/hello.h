@@ -30,6 +30,8 @@ struct Hello {
   // The client's Seat, if it has one.
   std::string seat;
   bool read_only = false;
+  // Sent the other way round, so that a client that knows nothing of shells gets none.
+  bool no_shell = false;
   std::map<std::string, std::string> environment;
   int64_t protocol = kSocketProtocol;
   Build build = Build::Current();

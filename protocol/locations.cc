@@ -54,6 +54,7 @@ Locations::Locations(UserLocations user_locations, const std::string& key)
       socket(JoinPath(state, "socket")),
       seats(JoinPath(state, "seats")),
       questions(JoinPath(state, "questions")),
+      scratch(JoinPath(state, "scratch")),
       shells(JoinPath(state, "shells")) {}
 
 Status Locations::PrepareState() const {
@@ -87,6 +88,12 @@ bool IsPeerThisUser(int socket) {
   ucred peer{};
   socklen_t size = sizeof peer;
   return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
+}
+
+int PeerProcess(int socket) {
+  ucred peer{};
+  socklen_t size = sizeof peer;
+  return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 ? peer.pid : 0;
 }
 
 StatusOr<Descriptor> TryLock(const std::string& path) {

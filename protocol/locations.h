@@ -43,11 +43,16 @@ struct Locations {
   std::string socket;
   std::string seats;
   std::string questions;
+  // For the files through which commands reach shells.
+  std::string scratch;
   std::string shells;
 };
 
 // Whether the other end of a Unix socket runs as the same user.
 bool IsPeerThisUser(int socket);
+
+// 0 if it cannot be told.
+int PeerProcess(int socket);
 
 // Takes an exclusive lock that lasts as long as the descriptor and its copies. The descriptor is
 // invalid if someone else holds the lock.

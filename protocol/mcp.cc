@@ -54,11 +54,11 @@ Json InitializeResult(std::string_view revision) {
           {"instructions", kInstructions}};
 }
 
-Json ToolList(std::string_view revision, bool read_only) {
+Json ToolList(std::string_view revision, api::Rights rights) {
   Json tools = Json::array();
   for (const api::Operation& operation : api::Catalogue()) {
-    const bool allowed = !read_only || operation.spec.permission == api::Permission::kRead;
-    if (operation.spec.listed && allowed) tools.push_back(DescribeTool(operation, revision));
+    if (operation.spec.listed && rights.Allow(operation.spec.permission))
+      tools.push_back(DescribeTool(operation, revision));
   }
   return {{"tools", std::move(tools)}};
 }
@@ -69,6 +69,7 @@ Json ToolResult(api::Reply reply) {
   if (reply.structured != nullptr) result["structuredContent"] = std::move(*reply.structured);
   if (reply.transaction) result["_meta"] = {{"tandem/transaction", *reply.transaction}};
   if (reply.is_error && reply.is_report) result["_meta"] = {{"tandem/report", true}};
+  if (reply.exit_status) result["_meta"] = {{"tandem/exitStatus", *reply.exit_status}};
   return result;
 }
 

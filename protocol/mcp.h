@@ -17,7 +17,7 @@ std::string_view NegotiateRevision(std::string_view requested);
 bool AllowsBatches(std::string_view revision);
 
 Json InitializeResult(std::string_view revision);
-Json ToolList(std::string_view revision, bool read_only);
+Json ToolList(std::string_view revision, api::Rights rights);
 Json ToolResult(api::Reply reply);
 
 }  // namespace tandem::mcp

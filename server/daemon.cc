@@ -15,6 +15,9 @@
 #include "protocol/seat.h"
 #include "server/lsp/lsp_session.h"
 #include "server/mcp/mcp_session.h"
+#include "shell/keeper.h"
+#include "shell/processes.h"
+#include "shell/registry.h"
 
 namespace tandem {
 namespace {
@@ -66,6 +69,7 @@ class Daemon {
   struct Connection {
     std::shared_ptr<Channel> channel;
     Framer framer{Framer::Style::kLines};
+    bool is_kept = false;
     // Null until its hello.
     std::shared_ptr<Session> session;
   };
@@ -108,9 +112,12 @@ class Daemon {
   void OnConnection(Descriptor socket) {
     if (!IsPeerThisUser(socket.get()))
       return Log(LogLevel::kWarning, "refused a connection from another user");
+    const pid_t peer = PeerProcess(socket.get());
     const std::shared_ptr<Channel> channel = loop_.Adopt(std::move(socket));
     const EditorId id = ++last_id_;
     connections_[id].channel = channel;
+    // One that has gone already may have left the connection to a child.
+    connections_[id].is_kept = peer != 0 && (!shell::FindProcess(peer) || shell::IsKept(peer));
     channel->Start(
         {[this, id](std::string_view bytes) { OnBytes(id, bytes); }, [this, id] { Drop(id); }});
   }
@@ -145,7 +152,8 @@ class Daemon {
     Caller caller{.id = id,
                   .name = hello->name,
                   .seat = hello->seat,
-                  .read_only = hello->read_only,
+                  .rights = {hello->read_only, hello->no_shell},
+                  .is_kept = connection.is_kept,
                   .environment = std::make_shared<const std::map<std::string, std::string>>(
                       hello->environment)};
     if (hello->purpose == Purpose::kLsp) {
@@ -170,7 +178,8 @@ class Daemon {
                                ? "a newer tandem is installed"
                            : workspace_.settings().IsOutdated() ? "the settings have changed"
                                                                 : nullptr;
-    if (hello->purpose == Purpose::kStop || (outdated != nullptr && ClientCount() == 0)) {
+    if (hello->purpose == Purpose::kStop ||
+        (outdated != nullptr && ClientCount() == 0 && workspace_.shells().List().empty())) {
       Stop(hello->purpose == Purpose::kStop ? "it was asked to" : outdated);
       return {kRetiring};
     }
@@ -202,8 +211,10 @@ class Daemon {
   void OnClientsChanged() {
     idle_timer_ = nullptr;
     if (ClientCount() > 0) return;
-    idle_timer_ = loop_.After(std::chrono::seconds(workspace_.settings().idle_seconds),
-                              [this] { Stop("it has been idle"); });
+    idle_timer_ = loop_.After(std::chrono::seconds(workspace_.settings().idle_seconds), [this] {
+      const bool is_busy = std::ranges::any_of(workspace_.shells().List(), &shell::Summary::busy);
+      is_busy ? OnClientsChanged() : Stop("it has been idle");
+    });
     StopIfRootIsGone();
   }
 
@@ -257,9 +268,10 @@ Status RunDaemon(const Root& root, const Locations& locations, Descriptor /*lock
       getpid());
   for (const std::string& warning : settings.warnings) Log(LogLevel::kWarning, "{}", warning);
 
-  // Questions die with the daemon that put them.
+  // These die with the daemon that made them.
   std::error_code ignored;
   std::filesystem::remove_all(locations.questions, ignored);
+  std::filesystem::remove_all(locations.scratch, ignored);
   Daemon daemon(root, locations, std::move(settings));
   ASSIGN_OR_RETURN(Descriptor listener, Listen(locations));
   on_listening();

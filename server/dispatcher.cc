@@ -136,9 +136,11 @@ std::vector<Prompter> Dispatcher::PromptersFor(const Request& request) const {
 }
 
 Dispatcher::Ending Dispatcher::Run(Job& job) {
-  if (job.request.caller.read_only && job.spec.permission != api::Permission::kRead) {
-    return Error(ErrorCode::kPermissionDenied,
-                 "{} changes files, and this server was started with --read-only", job.spec.name);
+  if (const api::Rights rights = job.request.caller.rights; !rights.Allow(job.spec.permission)) {
+    return Error(ErrorCode::kPermissionDenied, "{} {}, and this server was started with {}",
+                 job.spec.name,
+                 job.spec.permission == api::Permission::kRun ? "runs commands" : "changes files",
+                 rights.read_only ? "--read-only" : "--no-shell");
   }
   const bool reads = job.lane == api::Lane::kRead;
   try {

@@ -57,8 +57,9 @@ struct Editors {
     Prompter prompt;
     // Whether it has said that it can show a question. Some can without saying so.
     bool shows_questions = false;
-    // The least that it wants for edits, whatever the settings say.
+    // The least that it wants, whatever the settings say.
     Policy edit_policy = Policy::kAuto;
+    Policy shell_policy = Policy::kAuto;
   };
 
   std::map<EditorId, Editor> attached;

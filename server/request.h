@@ -16,6 +16,8 @@ namespace tandem {
 struct Caller {
   enum class Kind { kAgent, kEditor, kCommandLine };
 
+  std::string Author() const { return name.empty() ? "agent" : name; }
+
   Kind kind = Kind::kAgent;
   // Numbers the connection.
   EditorId id = 0;
@@ -23,7 +25,9 @@ struct Caller {
   std::string name;
   // Who it is, across restarts; see protocol/seat.h.
   std::string seat;
-  bool read_only = false;
+  api::Rights rights;
+  // It runs inside a shell or a language server of tandem's, so it may not answer questions.
+  bool is_kept = false;
   // Whether count_tokens asks the API even if no model is named.
   bool counts_by_api = false;
   // That of its process, which need not be the daemon's. It holds secrets, so never log it.

@@ -82,7 +82,7 @@ Prompter Session::MakePrompter(Dialogue dialogue) {
              const Question& question,
              std::function<void(Verdict)> answer) -> std::function<void()> {
     const auto verdict = std::make_shared<PendingVerdict>(loop, std::move(answer));
-    if (alive.expired()) return nullptr;
+    if (alive.expired() || caller_.is_kept) return nullptr;
     const std::string id =
         SendRequest(dialogue.method, dialogue.open(question),
                     [verdict, read = dialogue.read_result](const Json& response) {

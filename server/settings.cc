@@ -38,6 +38,12 @@ constexpr auto kKeys = std::to_array<Key>({
     {"approval.edits", Owner::kProject, &Settings::edit_policy},
     {"approval.editTimeoutSeconds", Owner::kUser,
      Integer{&Settings::edit_timeout_seconds, 1, 86'400}},
+    {"approval.shell", Owner::kProject, &Settings::shell_policy},
+    {"approval.shellTimeoutSeconds", Owner::kUser,
+     Integer{&Settings::shell_timeout_seconds, 1, 86'400}},
+    {"shell.program", Owner::kTrustedProject, &Settings::shell_program},
+    {"shell.max", Owner::kUser, Integer{&Settings::shell_max, 1, 256}},
+    {"shell.idleSeconds", Owner::kUser, Integer{&Settings::shell_idle_seconds, 1, 1'000'000}},
     {"history.maxDays", Owner::kUser, Integer{&Settings::history_max_days, 1, 36'500}},
     {"history.maxBytes", Owner::kUser, Integer{&Settings::history_max_bytes, 1, int64_t{1} << 50}},
     {"languageServers.editWaitMs", Owner::kProject, Integer{&Settings::edit_wait_ms, 0, 600'000}},
@@ -80,7 +86,9 @@ struct Assign {
 
   std::optional<std::string> operator()(Policy Settings::*policy) const {
     const std::optional<Policy> named = PolicyNamed(node.value_or(std::string()));
-    if (!named) return R"("auto", "ask" or "deny")";
+    const bool is_shells = policy == &Settings::shell_policy;
+    if (!named || (named == Policy::kDestructive && !is_shells))
+      return is_shells ? R"("auto", "destructive", "ask" or "deny")" : R"("auto", "ask" or "deny")";
     // A project, which is read second, can tighten the user's policy; loosen it only if trusted.
     settings.*policy = owner == Owner::kProject ? std::max(settings.*policy, *named) : *named;
     return std::nullopt;

@@ -34,6 +34,12 @@ struct Settings {
   int64_t history_max_bytes = int64_t{1} << 30;
   Policy edit_policy = Policy::kAuto;
   int64_t edit_timeout_seconds = 5 * 60;
+  Policy shell_policy = Policy::kDestructive;
+  int64_t shell_timeout_seconds = 30;
+  // Empty for bash, or else sh.
+  std::string shell_program;
+  int64_t shell_max = 8;
+  int64_t shell_idle_seconds = 600;
   bool tokens_by_api = false;
   std::string tokens_model = "claude-sonnet-4-5-20250929";
   std::string tokens_key_file;

@@ -4,6 +4,7 @@
 
 #include "clients/language/language_servers.h"
 #include "editing/journal/disk.h"
+#include "shell/registry.h"
 
 namespace tandem {
 namespace {
@@ -55,6 +56,7 @@ Workspace::Workspace(const Root& root, Locations locations, Settings settings, T
             const std::shared_ptr<const Settings> now = current_settings();
             return std::shared_ptr<const language::Config>(now, &now->language_servers);
           })),
+      shells_(std::make_unique<shell::Registry>()),
       journal_(OpenJournal(root, locations_, settings_)),
       model_(root,
              {.store = {.folder = locations_.index},

@@ -15,6 +15,9 @@ namespace tandem {
 namespace language {
 class LanguageServers;
 }
+namespace shell {
+class Registry;
+}
 
 // Everything that a daemon serves. Any thread may use it, within the rules of each part.
 class Workspace {
@@ -32,6 +35,7 @@ class Workspace {
   // Read again if they have changed. While a file is broken, they stay as they were.
   std::shared_ptr<const Settings> current_settings();
   language::LanguageServers& language_servers() { return *language_servers_; }
+  shell::Registry& shells() { return *shells_; }
   // The last few files that have changed on disk, or that an edit may have broken.
   std::vector<std::string> FilesInHand() const;
   void NoteInHand(const std::string& path);
@@ -50,6 +54,7 @@ class Workspace {
   std::shared_ptr<const Settings> current_settings_ = std::make_shared<Settings>(settings_);
   std::deque<std::string> in_hand_;
   const std::unique_ptr<language::LanguageServers> language_servers_;
+  const std::unique_ptr<shell::Registry> shells_;
   const StatusOr<std::unique_ptr<editing::Journal>> journal_;
   Model model_;
 };

@@ -116,7 +116,7 @@ class McpBridge final : public Bridge {
       if (CodeOf(failure) == ErrorCode::kCancelled) return respond(std::nullopt);
       if (operation == nullptr) return respond(AnswerWithoutDaemon(id, method, failure));
       respond(rpc::Result(id, mcp::ToolResult(api::FailureReply(
-                                  writes ? WithEditInDoubt(failure) : failure,
+                                  WithOutcomeInDoubt(failure, operation->spec.permission),
                                   wants_json ? api::Format::kJson : api::Format::kText))));
     };
     const std::optional<api::Undo::Params> undo = AsUndo(operation, Member(params, "arguments"));
@@ -138,8 +138,7 @@ class McpBridge final : public Bridge {
   std::string AnswerWithoutDaemon(const Json& id, const std::string& method,
                                   const Status& failure) const {
     if (method == "initialize") return rpc::Result(id, mcp::InitializeResult(Revision()));
-    if (method == "tools/list")
-      return rpc::Result(id, mcp::ToolList(Revision(), options_.read_only));
+    if (method == "tools/list") return rpc::Result(id, mcp::ToolList(Revision(), options_.rights));
     if (method == "ping") return rpc::Result(id, Json::object());
     return rpc::Failure(id, rpc::Code::kInternalError, MessageOf(failure));
   }
@@ -184,7 +183,10 @@ class McpBridge final : public Bridge {
   }
 
   Hello MakeHello() const override {
-    return {.purpose = Purpose::kMcp, .name = options_.name, .read_only = options_.read_only};
+    return {.purpose = Purpose::kMcp,
+            .name = options_.name,
+            .read_only = options_.rights.read_only,
+            .no_shell = options_.rights.no_shell};
   }
 
   void CatchUp(Route& route) override {

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "protocol/api/operation.h"
 #include "protocol/base/path.h"
 
 namespace tandem {
@@ -9,7 +10,7 @@ namespace tandem {
 struct McpOptions {
   // The author shown in the history; by default, the name that the client gives.
   std::string name;
-  bool read_only = false;
+  api::Rights rights;
 };
 
 // Serves MCP on the standard streams, and returns the exit status. If there is no root, each

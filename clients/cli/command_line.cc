@@ -7,6 +7,7 @@
 #include "clients/bridge/lsp_bridge.h"
 #include "clients/bridge/mcp_bridge.h"
 #include "clients/cli/approve_command.h"
+#include "clients/cli/attach_command.h"
 #include "clients/cli/terminal.h"
 #include "clients/cli/tool_command.h"
 #include "clients/cli/trust_command.h"
@@ -30,6 +31,11 @@ class CommandLine {
     for (const api::Operation& operation : api::Catalogue()) AddTool(operation);
     AddCall();
     AddApprove();
+    Add(app_, "attach", "Tools", "Watch and type in a shell; Ctrl-] detaches",
+        WithAddress([this](const Address& address, bool /*json*/) {
+          return RunAttach(address, shell_id_);
+        }))
+        .add_option("ID", shell_id_, "The shell; it may be left out if there is only one");
     AddTrust();
     AddDaemon(daemon_main);
     Add(app_, "reference", "", "Print the reference page of the tools", [] {
@@ -65,8 +71,9 @@ class CommandLine {
     CLI::App& mcp = Add(app_, "mcp", "Servers", "Serve MCP on stdio, for an agent",
                         [this] { return RunMcpBridge(ChosenRoot(), mcp_); });
     mcp.add_option("--name", mcp_.name, "The author shown in the history");
-    mcp.add_flag("--read-only", mcp_.read_only, "Hide and refuse the tools that change files");
-    mcp.add_flag("--no-shell")->description("Offer no tool that runs commands, as none does yet");
+    mcp.add_flag("--read-only", mcp_.rights.read_only,
+                 "Hide and refuse the tools that change files or run commands");
+    mcp.add_flag("--no-shell", mcp_.rights.no_shell, "Hide and refuse the tools that run commands");
     mcp.add_option("--tools")
         ->description("The set of tools to list")
         ->check(CLI::IsMember({"native"}));
@@ -135,7 +142,8 @@ class CommandLine {
 
   void AddApprove() {
     CLI::App& approve =
-        Add(app_, "approve", "Tools", "Show the edits that wait for approval, and ask about each",
+        Add(app_, "approve", "Tools",
+            "Show the edits and commands that wait for approval, and ask about each",
             WithAddress([this](const Address& address, bool json) {
               return RunApprove(address, approve_, json);
             }));
@@ -218,6 +226,7 @@ class CommandLine {
   ApproveOptions approve_;
   TrustOptions trust_;
   FlagValues flags_;
+  std::string shell_id_;
   std::string tool_;
   std::string tool_arguments_ = "{}";
 };

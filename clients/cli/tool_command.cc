@@ -72,7 +72,8 @@ StatusOr<Json> Call(const StatusOr<Root>& root, const api::Spec& spec, const Jso
       {{"name", spec.name}, {"arguments", arguments}, {"_meta", {{"progressToken", 1}}}});
   StatusOr<Json> result = CallOnce(address, request);
   if (result.status() != DaemonLost(address.locations)) return result;
-  if (spec.permission != api::Permission::kRead) return WithEditInDoubt(result.status());
+  if (spec.permission != api::Permission::kRead)
+    return WithOutcomeInDoubt(result.status(), spec.permission);
   return CallOnce(address, request);
 }
 
@@ -93,10 +94,11 @@ int Run(const StatusOr<Root>& root, const api::Operation& operation, Json argume
     Print(text);
   } else if (failed && Member(Member(*result, "_meta"), "tandem/report") != true) {
     Complain(text);
-  } else {
+  } else if (!text.empty()) {
     PrintWithDiff(text);
   }
-  return failed ? kFailed : kDone;
+  return static_cast<int>(IntegerMember(Member(*result, "_meta"), "tandem/exitStatus")
+                              .value_or(failed ? kFailed : kDone));
 }
 
 }  // namespace

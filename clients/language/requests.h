@@ -78,8 +78,6 @@ class Check : public Completion {
   Clock::time_point not_before;
   // If the last such check was abandoned, what that got done counts for this one.
   bool resumes = false;
-  // Set when nobody waits for it any more.
-  std::atomic<bool> abandoned = false;
 
  private:
   mutable std::mutex mutex_;
@@ -98,18 +96,11 @@ struct Query : Completion {
   bool start = false;
   // Other files that the server should know before it answers.
   std::vector<std::string> also_open;
-  std::atomic<bool> abandoned = false;
 
   // These are set once it is done. The failure is kRejected if the server refused the request,
   // kUnsupportedFormat if there is no server for it, and otherwise kUnavailable.
   std::string server;
   StatusOr<std::shared_ptr<const Json>> result;
 };
-
-// A pointer to the request, with whose last copy it is abandoned.
-template <class Request>
-std::shared_ptr<Request> AbandonedWith(const std::shared_ptr<Request>& request) {
-  return {request.get(), [request](Request* /*same*/) { request->abandoned = true; }};
-}
 
 }  // namespace tandem::language

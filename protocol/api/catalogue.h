@@ -16,6 +16,7 @@
 #include "protocol/api/map.h"
 #include "protocol/api/read.h"
 #include "protocol/api/rename.h"
+#include "protocol/api/shell.h"
 #include "protocol/api/skeleton.h"
 #include "protocol/api/symbols.h"
 #include "protocol/api/workspace.h"
@@ -25,9 +26,10 @@ namespace tandem::api {
 template <class... Ops>
 struct OperationList {};
 
-using AllOperations = OperationList<Workspace, Map, Skeleton, Symbols, Read, ContextPack, Impact,
-                                    Grep, Files, Diagnostics, CountTokens, Batch, ApplyDiff, Rename,
-                                    History, Undo, Index, Doctor, Hover>;
+using AllOperations =
+    OperationList<Workspace, Map, Skeleton, Symbols, Read, ContextPack, Impact, Grep, Files,
+                  Diagnostics, CountTokens, Batch, ApplyDiff, Rename, History, Undo, Shell,
+                  ShellInput, ShellClose, Index, Doctor, Hover>;
 
 std::span<const Operation> Catalogue();
 

@@ -18,10 +18,6 @@ constexpr std::array<std::string_view, 4> kCoverageNames = {"final", "syntax-onl
 constexpr size_t kReasonsShown = 8;
 constexpr size_t kLongestMessageAsText = 400;
 
-std::string_view NameOf(Severity severity) {
-  return kSeverityNames[static_cast<size_t>(severity) - 1];
-}
-
 std::string_view NameOf(Diagnostics::Coverage coverage) {
   return kCoverageNames[static_cast<size_t>(coverage)];
 }
@@ -59,6 +55,10 @@ std::string DescribeGaps(const std::vector<Diagnostics::Checked>& checked,
 }
 
 }  // namespace
+
+std::string_view NameOf(Severity severity) {
+  return kSeverityNames[static_cast<size_t>(severity) - 1];
+}
 
 void Diagnostics::Params::Declare(Fields& fields) {
   fields.Add("path", path, "A file or folder; the whole workspace by default").Path().Positional();

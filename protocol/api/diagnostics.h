@@ -8,6 +8,8 @@
 
 namespace tandem::api {
 
+std::string_view NameOf(Severity severity);
+
 struct Diagnostics {
   static constexpr Spec kSpec{
       .name = "diagnostics",

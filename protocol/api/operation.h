@@ -25,7 +25,18 @@ enum class Lane {
   kEdit,  // One at a time, in order of arrival.
 };
 
-enum class Permission { kRead, kWrite };
+enum class Permission { kRead, kWrite, kRun };
+
+// What a client was started with.
+struct Rights {
+  bool Allow(Permission permission) const {
+    return permission == Permission::kRead ||
+           (!read_only && !(no_shell && permission == Permission::kRun));
+  }
+
+  bool read_only = false;
+  bool no_shell = false;
+};
 
 struct Spec {
   std::string_view name;

@@ -41,6 +41,8 @@ struct Reply {
   std::optional<uint64_t> transaction;
   // The call did its work, and `is_error` is about what it found.
   bool is_report = false;
+  // That of the command that it ran.
+  std::optional<int> exit_status;
 };
 
 Reply FailureReply(const Status& failure, Format format);
@@ -113,6 +115,8 @@ Reply MakeReply(Answer<Result> answer, const Spec& spec, Format format,
                 }) {
     reply.transaction = answer.result.transaction;
   }
+  if constexpr (requires { answer.result.exit_status(); })
+    reply.exit_status = answer.result.exit_status();
   return reply;
 }
 

@@ -63,6 +63,7 @@ std::string Workspace::Result::ToText() const {
     text += fmt::format("Editor {}: open {}; unsaved {}\n", EscapeControls(editor.name),
                         ListPaths(editor.open), ListPaths(editor.dirty));
   }
+  for (const ShellInfo& shell : shells) text += fmt::format("Shell {}\n", shell.ToText());
   for (const Server& server : language_servers) {
     text += fmt::format("Language server {}{}: {}\n", EscapeControls(server.name),
                         server.folder == "." ? "" : " in " + ShownPath(server.folder),
@@ -85,6 +86,7 @@ void Workspace::Result::ToJson(Json& data) const {
     data["editors"].push_back(
         {{"name", editor.name}, {"open", editor.open}, {"dirty", editor.dirty}});
   }
+  for (const ShellInfo& shell : shells) shell.ToJson(data["shells"].emplace_back());
   for (const Server& server : language_servers) {
     Json& item = data["languageServers"].emplace_back(
         Json{{"name", server.name}, {"folder", server.folder}, {"state", server.state}});

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "protocol/api/operation.h"
+#include "protocol/api/shell.h"
 
 namespace tandem::api {
 
@@ -35,7 +36,8 @@ struct Workspace {
       .data =
           "`root, project{name, version}, languages{name: files}, index{state, percent, files, "
           "sourceFiles, symbols, skipped[{path, reason}], skippedTotal}, editors[{name, open[], "
-          "dirty[]}], shells[], languageServers[{name, folder, state, pid, failure}]`. `state` is "
+          "dirty[]}], shells[{shellId, status, command, cwd, logFile}], languageServers[{name, "
+          "folder, state, pid, failure}]`. `state` is "
           "`building` or `ready`",
       .budget = 0};
 
@@ -66,6 +68,7 @@ struct Workspace {
     std::string project_version;
     IndexSummary index;
     std::vector<Editor> editors;
+    std::vector<ShellInfo> shells;
     std::vector<Server> language_servers;
   };
 };

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <utility>
 #include <vector>
@@ -40,11 +41,20 @@ class Completion {
   }
   void Block() { BlockUntil(Clock::time_point::max()); }
 
+  // Set when nobody waits for it any more.
+  std::atomic<bool> abandoned = false;
+
  private:
   std::mutex mutex_;
   std::condition_variable completed_;
   std::atomic<bool> done_ = false;
   std::vector<std::function<void()>> tasks_;
 };
+
+// A pointer to `work`, with whose last copy it is abandoned.
+template <class Work>
+std::shared_ptr<Work> AbandonedWith(const std::shared_ptr<Work>& work) {
+  return {work.get(), [work](Work* /*same*/) { work->abandoned = true; }};
+}
 
 }  // namespace tandem

@@ -8,18 +8,19 @@
 
 namespace tandem {
 
-// From the most to the least permissive.
-enum class Policy { kAuto, kAsk, kDeny };
+// From the most to the least permissive. kDestructive asks about such commands only.
+enum class Policy { kAuto, kDestructive, kAsk, kDeny };
 
 inline std::optional<Policy> PolicyNamed(std::string_view name) {
   if (name == "auto") return Policy::kAuto;
+  if (name == "destructive") return Policy::kDestructive;
   if (name == "ask") return Policy::kAsk;
   return name == "deny" ? std::optional(Policy::kDeny) : std::nullopt;
 }
 
 // Something that waits for a person's yes: an edit, or anything else that can be shown as text.
 struct Question {
-  // "edit".
+  // "edit" or "command".
   std::string kind;
   // One line, safe to show anywhere: "agent wants to edit a.py (+1 -1): why".
   std::string summary;

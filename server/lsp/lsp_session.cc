@@ -12,7 +12,8 @@ namespace {
 
 using lsp::MessageType;
 
-constexpr std::string_view kApprove = "Apply";
+constexpr std::string_view kApply = "Apply";
+constexpr std::string_view kRun = "Run";
 
 // VS Code would make a link of `[text](command:...)`.
 std::string WithoutLinks(std::string message) {
@@ -24,12 +25,14 @@ std::string WithoutLinks(std::string message) {
 Json MessageRequest(const Question& question) {
   return {{"type", MessageType::kWarning},
           {"message", WithoutLinks("tandem: " + question.summary)},
-          {"actions", Json::array({{{"title", kApprove}}, {{"title", "Reject"}}})}};
+          {"actions", Json::array({{{"title", question.kind == "edit" ? kApply : kRun}},
+                                   {{"title", "Reject"}}})}};
 }
 
 // Dismissing the question is a no.
 Verdict VerdictIn(const Json& result) {
-  return Member(result, "title") == kApprove ? Verdict::kYes : Verdict::kNo;
+  const std::string title = StringMember(result, "title");
+  return title == kApply || title == kRun ? Verdict::kYes : Verdict::kNo;
 }
 
 }  // namespace
@@ -103,10 +106,14 @@ void LspSession::OfferEditsAndQuestions() {
 }
 
 void LspSession::Configure(const Json& settings) {
-  if (const std::optional<Policy> policy =
-          PolicyNamed(StringMember(Member(settings, "approval"), "edits"))) {
-    services_.editors.attached[caller_.id].edit_policy = std::min(*policy, Policy::kAsk);
-  }
+  Editors::Editor& editor = services_.editors.attached[caller_.id];
+  const auto named = [&](std::string_view key) {
+    return PolicyNamed(StringMember(Member(settings, "approval"), key));
+  };
+  if (const std::optional<Policy> policy = named("edits"))
+    editor.edit_policy = *policy == Policy::kAuto ? Policy::kAuto : Policy::kAsk;
+  if (const std::optional<Policy> policy = named("shell"))
+    editor.shell_policy = std::min(*policy, Policy::kAsk);
 }
 
 void LspSession::Tell(std::string_view method, MessageType type, const std::string& message) {

@@ -4,6 +4,7 @@
 
 #include "protocol/api/catalogue.h"
 #include "protocol/approval.h"
+#include "protocol/attach.h"
 #include "protocol/base/strings.h"
 #include "protocol/jsonrpc.h"
 
@@ -39,6 +40,8 @@ void McpSession::Receive(std::string_view text) {
   if (kind == rpc::Kind::kResponse) return OnResponse(*message);
   if (kind == rpc::Kind::kNotification) {
     if (method == "notifications/cancelled") Cancel(Member(params, "requestId"));
+    if (attachment_ != nullptr && method.starts_with("tandem/shells/"))
+      attachment_->OnNotification(method, params);
     return;
   }
   if (method == "tools/call") return CallTool(id, params);
@@ -50,6 +53,13 @@ void McpSession::Receive(std::string_view text) {
     elicits_ = elicitation.is_object() && (elicitation.empty() || elicitation.contains("form"));
     return Send(rpc::Result(id, mcp::InitializeResult(revision_)));
   }
+  const bool is_command = caller_.kind == Caller::Kind::kCommandLine;
+  if (is_command && caller_.is_kept && (method == approval::kAnswer || method == attach::kJoin)) {
+    return Send(rpc::Failure(
+        id, rpc::Code::kInvalidRequest,
+        "this is for a person to do, from a terminal of their own; this is one of tandem's"));
+  }
+  if (is_command && method == attach::kJoin) return Attach(id, params);
   if (const std::optional<Json> result = ServeApprovals(method, params))
     return Send(rpc::Result(id, *result));
   if (method != "tools/list") return Send(rpc::UnknownMethod(*message));
@@ -57,7 +67,19 @@ void McpSession::Receive(std::string_view text) {
     return Send(
         rpc::Failure(id, rpc::Code::kInvalidParams, "unknown cursor: the list has one page"));
   }
-  Send(rpc::Result(id, mcp::ToolList(revision_, caller_.read_only)));
+  Send(rpc::Result(id, mcp::ToolList(revision_, caller_.rights)));
+}
+
+void McpSession::Attach(const Json& id, const Json& params) {
+  const auto send = WhileAlive([this](const std::string& message) { Send(message); });
+  StatusOr<std::unique_ptr<Attachment>> joined = Attachment::Join(
+      services_.workspace, params, [&loop = services_.loop, send](std::string message) {
+        loop.Post([send, message = std::move(message)] { send(message); });
+      });
+  if (!joined.ok())
+    return Send(rpc::Failure(id, rpc::Code::kInvalidParams, MessageOf(joined.status())));
+  attachment_ = *std::move(joined);
+  Send(rpc::Result(id, Json::object()));
 }
 
 std::optional<Json> McpSession::ServeApprovals(std::string_view method, const Json& params) {

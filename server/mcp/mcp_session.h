@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "protocol/mcp.h"
+#include "server/mcp/attachment.h"
 #include "server/session.h"
 
 namespace tandem {
@@ -18,11 +19,13 @@ class McpSession : public Session {
 
  private:
   void CallTool(const Json& id, const Json& params);
+  void Attach(const Json& id, const Json& params);
   // Nothing if `method` is not one of those in protocol/approval.h.
   std::optional<Json> ServeApprovals(std::string_view method, const Json& params);
 
   std::string_view revision_ = mcp::kLatestRevision;
   bool elicits_ = false;
+  std::unique_ptr<Attachment> attachment_;
 };
 
 }  // namespace tandem

@@ -84,7 +84,7 @@ Asked AskServers(Context& context, const Diagnostics::Params& params, const std:
       : is_command ? kWaitOnCommandLine
       : params.all ? kWaitForAll
                    : Clock::duration(kWait);
-  return {language::AbandonedWith(check), Clock::now() + wait};
+  return {AbandonedWith(check), Clock::now() + wait};
 }
 
 StatusOr<std::map<std::string, language::Verdict>> VerdictsOn(Context& context,

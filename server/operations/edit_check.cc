@@ -79,7 +79,7 @@ std::shared_ptr<language::Check> Submit(Context& context, const EditCheck& edit,
   check->paths.insert(check->paths.end(), edit.dependents.begin(), edit.dependents.end());
   if (check->paths.empty()) return nullptr;
   context.workspace().language_servers().Submit(check);
-  return language::AbandonedWith(check);
+  return AbandonedWith(check);
 }
 
 // Chooses the dependents, and asks about the files as they were.

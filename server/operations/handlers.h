@@ -24,6 +24,9 @@ StatusOr<api::EditResult> Handle(Context& context, const api::ApplyDiff::Params&
 StatusOr<api::Rename::Result> Handle(Context& context, const api::Rename::Params& params);
 StatusOr<api::History::Result> Handle(Context& context, const api::History::Params& params);
 StatusOr<api::EditResult> Handle(Context& context, const api::Undo::Params& params);
+StatusOr<api::ShellResult> Handle(Context& context, const api::Shell::Params& params);
+StatusOr<api::ShellResult> Handle(Context& context, const api::ShellInput::Params& params);
+StatusOr<api::ShellClose::Result> Handle(Context& context, const api::ShellClose::Params& params);
 StatusOr<api::Index::Result> Handle(Context& context, const api::Index::Params& params);
 StatusOr<api::Doctor::Result> Handle(Context& context, const api::Doctor::Params& params);
 StatusOr<api::Hover::Result> Handle(Context& context, const api::Hover::Params& params);

@@ -33,7 +33,7 @@ Asked& Send(Context& context, const DocumentPtr& document, std::string_view meth
   query->start = options.start;
   query->also_open = options.also_open;
   context.workspace().language_servers().Submit(query);
-  asked.query = language::AbandonedWith(query);
+  asked.query = AbandonedWith(query);
   asked.document = document;
   return asked;
 }

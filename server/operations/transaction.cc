@@ -23,10 +23,6 @@ constexpr size_t kFilesInQuestion = 3;
 // For each editor that has unsaved text of a file in the transaction.
 using BufferEdits = std::map<EditorId, BufferEdit>;
 
-std::string AuthorOf(const Context& context) {
-  return context.caller().name.empty() ? "agent" : context.caller().name;
-}
-
 std::string NameOfEditor(const Context& context, EditorId editor) {
   return EscapeControls(context.editors().attached.at(editor).name);
 }
@@ -169,9 +165,9 @@ Status RequireApproval(Context& context, const ChangeSet& changes, const std::st
     files.push_back(result.files[i].ToText());
   if (files.size() < result.files.size())
     files.push_back(Count(result.files.size() - files.size(), "more file"));
-  question.summary =
-      EscapeControls(fmt::format("{} wants to edit {}{}{}", AuthorOf(context), Join(files, ", "),
-                                 description.empty() ? "" : ": ", Abbreviate(description, 200)));
+  question.summary = EscapeControls(
+      fmt::format("{} wants to edit {}{}{}", context.caller().Author(), Join(files, ", "),
+                  description.empty() ? "" : ": ", Abbreviate(description, 200)));
   RETURN_IF_ERROR(SaveDetail(context.workspace().locations().questions, ".diff", question));
   return context.AskFirst(std::move(question));
 }
@@ -192,7 +188,7 @@ Status Transact(Context& context, const std::string& description, bool dry_run, 
       if (changes.files.empty()) context.Warn("no file had to change: they already read that way");
       result.reverts = fmt::format("{} of {}", NameOf(changes.lineage.kind), changes.lineage.edit);
     }
-    const editing::Attribution by{AuthorOf(context), context.caller().seat,
+    const editing::Attribution by{context.caller().Author(), context.caller().seat,
                                   result.reverts.empty() ? description : result.reverts};
     ASSIGN_OR_RETURN(const BufferEdits edits,
                      RouteToEditors(context, EscapeControls("Edit by " + by.author), changes));

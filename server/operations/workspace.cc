@@ -5,6 +5,7 @@
 #include "server/context.h"
 #include "server/operations/handlers.h"
 #include "server/operations/project.h"
+#include "server/operations/shells.h"
 
 namespace tandem {
 namespace {
@@ -47,7 +48,8 @@ StatusOr<api::Workspace::Result> Handle(Context& context,
   api::Workspace::Result result{.root = snapshot.root().path(),
                                 .project_name = project.name,
                                 .project_version = project.version,
-                                .index = SummariseIndex(context)};
+                                .index = SummariseIndex(context),
+                                .shells = ListShells(context.workspace())};
   for (const auto& [id, attached] : context.editors().attached) {
     api::Workspace::Editor& editor =
         result.editors.emplace_back(api::Workspace::Editor{attached.name});

@@ -54,12 +54,12 @@ test('tools are listed in order, with schemas that every client accepts', async 
   const { tools } = await (await workspace(t).agent()).client.listTools();
   assert.deepEqual(
     tools.map(({ name }) => name),
-    [...READERS, 'apply_diff', 'rename', 'history', 'undo'],
+    [...READERS, 'apply_diff', 'rename', 'history', 'undo', 'shell', 'shell_input', 'shell_close'],
   );
   for (const { name, inputSchema, outputSchema, annotations } of tools) {
     check(inputSchema);
     assert.equal(outputSchema, undefined);
-    assert.equal(annotations.readOnlyHint, !['apply_diff', 'rename', 'undo'].includes(name));
+    assert.equal(annotations.readOnlyHint, [...READERS, 'history'].includes(name));
   }
 });
 
