@@ -16,11 +16,13 @@ constexpr size_t kLongestReport = 64 << 10;
 
 // The hooks name their files, as a descriptor could be closed or inherited. They keep `$?`, and are
 // hidden from `set -x`. `set -e` is for one command: left on, it would end the shell later.
+// An answer names its moment, since one is left over when a hook is interrupted.
 constexpr std::string_view kCommon = R"sh(
 unset __t; __t={run}; readonly __t
 __tandem_tell() {{
   {builtin} printf '%s %s %s\0' "$1" "$2" "${{PWD-}}" >{reports}
-  IFS= {builtin} read -r __tandem_person <{answers}
+  while IFS=' ' {builtin} read -r __tandem_moment __tandem_person <{answers} &&
+    [ "$__tandem_moment" != "$1" ]; do :; done
   return "$2"
 }}
 __tandem_end() {{ set +ex; __tandem_arm; __tandem_tell e "$1"; }}
@@ -149,8 +151,6 @@ Program Hooks::ProgramFor(Environment environment, const std::string& folder) co
 }
 
 Status Hooks::Prepare(std::string_view command, const std::string& folder) {
-  // An answer is left over if a hook was interrupted.
-  for (char stale[64]; read(answers_.get(), stale, sizeof stale) > 0;) continue;
   const std::string go =
       folder.empty() ? "" : fmt::format("cd -- {} || return; ", ShellWord(folder));
   // A new file, since ext4 writes out at once one that is truncated and written again.
@@ -182,8 +182,10 @@ std::optional<HookReport> Hooks::NextReport() {
       text.substr(std::min(gap + 1, text.size()))};
 }
 
-void Hooks::Answer(bool person_is_there) {
-  WriteAll(answers_.get(), person_is_there ? "1\n" : "\n", "the shell").IgnoreError();
+void Hooks::Answer(HookReport::Moment moment, bool person_is_there) {
+  const std::string answer =
+      fmt::format("{} {}\n", "bep"[static_cast<int>(moment)], person_is_there ? "1" : "");
+  WriteAll(answers_.get(), answer, "the shell").IgnoreError();
 }
 
 }  // namespace tandem::shell

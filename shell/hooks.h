@@ -44,7 +44,7 @@ class Hooks {
   int descriptor() const { return reports_.get(); }
   std::optional<HookReport> NextReport();
   // Lets the shell go on. It shows a prompt only once it has been told of a person.
-  void Answer(bool person_is_there);
+  void Answer(HookReport::Moment moment, bool person_is_there);
 
  private:
   Hooks(std::string folder, std::string program)

@@ -145,7 +145,7 @@ void Session::OnReport(const HookReport& report) {
     // A person may have typed ahead.
     if (!pty_->has_unread_input()) End(report.status, {});
   }
-  hooks_->Answer(!audience_.empty());
+  hooks_->Answer(report.moment, !audience_.empty());
   if (was_starting && command_) Trigger();
 }
 
@@ -238,15 +238,15 @@ void Session::Close(std::string why, std::shared_ptr<Completion> done) {
 void Session::OnExit(int status) {
   pty_->Drain();
   const std::string why = why_closed_.value_or(fmt::format("exited with status {}", status));
-  const bool was_starting = phase_ == Phase::kStarting;
   const std::optional<Report> earlier = std::exchange(unreported_, std::nullopt);
   phase_ = Phase::kEnded;
   timer_ = reports_ = nullptr;
-  if (was_starting) Show(std::exchange(withheld_, {}));
+  Show(std::exchange(withheld_, {}));
   summary_.Update([&](Summary& now) { now.end = why; });
   const std::string note =
       fmt::format("the shell itself {}{}; its folder, variables, functions and jobs are gone", why,
                   command_ ? " before the command began" : "");
+  command_.reset();
   End(status, {note});
   if (earlier && unreported_) {
     unreported_ = earlier;

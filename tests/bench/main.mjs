@@ -17,6 +17,7 @@ import { measurePythonRecall } from './recall.mjs';
 import { measureReferences } from './references.mjs';
 import { chooseCodeBases } from './references_corpora.mjs';
 import { measureRareReferences } from './references_speed.mjs';
+import { measureShells } from './shells.mjs';
 import { measureSyntax } from './syntax.mjs';
 import { measureTokens } from './tokens.mjs';
 
@@ -28,6 +29,7 @@ const names = [
   'context',
   'syntax',
   'forwarding',
+  'shells',
   'references',
   'outlines',
 ];
@@ -91,6 +93,8 @@ for (const name of asked.length > 0 ? asked : names) {
     await inNewHome((home) => (name === 'grep' ? measureGrep : measureTokens)(home, report));
   } else if (name === 'forwarding') {
     await inNewHome((home) => measureForwarding(home, report));
+  } else if (name === 'shells') {
+    await inNewHome((home) => measureShells(home, report));
   } else if (name === 'context') {
     await inNewHome((home) => measureContext(home, clone, report));
   } else if (name === 'syntax') {

@@ -46,15 +46,12 @@ test('typing is no way around it', async (t) => {
   await agent.data('shell_input', type({ input: 'exit' }));
 
   // What a command leaves unread is not run after it.
-  await agent.data('shell', type({ command: 'sleep 600', background: true }));
-  await until('sleep to be in front', async () => {
-    const { isError } = await agent.call(
-      'shell_input',
-      type({ input: 'touch unread', timeoutMs: 0 }),
-    );
-    return !isError;
-  });
-  await agent.data('shell_input', type({ keys: ['C-z'] }));
+  const waits = 'until [ -e ../go ]; do sleep 0.02; done';
+  await agent.data('shell', type({ command: waits, background: true }));
+  const unread = { input: 'touch unread\n', includeNewline: false, waitFor: 'unread' };
+  await agent.data('shell_input', type(unread));
+  ws.write({ '../go': '' });
+  await agent.data('shell_input', type({ timeoutMs: 50_000 }));
   await agent.data('shell', type({ command: 'true' }));
   assert.deepEqual(fs.readdirSync(ws.root), ['scrap']);
 });
