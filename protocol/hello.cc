@@ -41,6 +41,7 @@ std::string Hello::Encode() const {
   json["seat"] = seat;
   json["readOnly"] = read_only;
   json["shell"] = !no_shell;
+  json["tools"] = kToolSetNames[static_cast<size_t>(tools)];
   json["environment"] = environment;
   return DumpJson(json);
 }
@@ -52,6 +53,7 @@ StatusOr<Hello> Hello::Decode(std::string_view line) {
               .seat = StringMember(json, "seat"),
               .read_only = Member(json, "readOnly") == true,
               .no_shell = Member(json, "shell") != true,
+              .tools = ToolSetNamed(StringMember(json, "tools")),
               .protocol = IntegerMember(json, "tandem").value_or(0),
               .build = BuildIn(json)};
   for (const auto& variable : Member(json, "environment").items()) {

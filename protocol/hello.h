@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "protocol/base/status.h"
+#include "protocol/compat/tool_set.h"
 #include "protocol/version.h"
 
 namespace tandem {
@@ -32,6 +33,7 @@ struct Hello {
   bool read_only = false;
   // Sent the other way round, so that a client that knows nothing of shells gets none.
   bool no_shell = false;
+  ToolSet tools = ToolSet::kNative;
   std::map<std::string, std::string> environment;
   int64_t protocol = kSocketProtocol;
   Build build = Build::Current();

@@ -3,8 +3,8 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
-#include "protocol/api/catalogue.h"
 #include "protocol/api/schema.h"
+#include "protocol/compat/families.h"
 #include "protocol/version.h"
 
 namespace tandem::mcp {
@@ -54,12 +54,10 @@ Json InitializeResult(std::string_view revision) {
           {"instructions", kInstructions}};
 }
 
-Json ToolList(std::string_view revision, api::Rights rights) {
+Json ToolList(std::string_view revision, api::Rights rights, ToolSet set) {
   Json tools = Json::array();
-  for (const api::Operation& operation : api::Catalogue()) {
-    if (operation.spec.listed && rights.Allow(operation.spec.permission))
-      tools.push_back(DescribeTool(operation, revision));
-  }
+  for (const api::Operation* operation : compat::ListedTools(set, rights))
+    tools.push_back(DescribeTool(*operation, revision));
   return {{"tools", std::move(tools)}};
 }
 

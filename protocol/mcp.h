@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "protocol/api/reply.h"
+#include "protocol/compat/tool_set.h"
 #include "protocol/json.h"
 
 namespace tandem::mcp {
@@ -17,7 +18,7 @@ std::string_view NegotiateRevision(std::string_view requested);
 bool AllowsBatches(std::string_view revision);
 
 Json InitializeResult(std::string_view revision);
-Json ToolList(std::string_view revision, api::Rights rights);
+Json ToolList(std::string_view revision, api::Rights rights, ToolSet set);
 Json ToolResult(api::Reply reply);
 
 }  // namespace tandem::mcp

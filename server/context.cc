@@ -49,7 +49,8 @@ Context::Context(Context& whole, const api::Spec& spec, const api::CallOptions& 
       past_(whole.past_),
       options_(options),
       stop_(whole.stop_),
-      whole_(&whole) {}
+      whole_(&whole),
+      notes_(whole.past_.notes) {}
 
 const Snapshot& Context::snapshot() {
   if (whole_ != nullptr) return whole_->snapshot();
@@ -164,7 +165,10 @@ StatusOr<api::Reply> Context::RunPart(const api::Spec& spec, const api::CallOpti
   StatusOr<api::Reply> reply = run(part);
   wants_index_ = wants_index_ || (reply.ok() && part.wants_index());
   wants_network_ = wants_network_ || part.wants_network_;
+  if (part.question_) question_ = std::move(part.question_);
   if (part.wait_) wait_ = std::move(part.wait_);
+  // What a part had to say when it acted, it must still say when it is run again.
+  if (part.wait_ && past_.acted) notes_ = part.notes_;
   return reply;
 }
 

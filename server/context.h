@@ -89,6 +89,7 @@ class Context {
   // Has the question put, and the request run again after a yes, without holding a thread.
   // The handler returns what this does.
   Status AskFirst(Question question);
+  bool is_asking() const { return question_.has_value(); }
 
   // Call before waiting for the network. Unless this thread is one that is kept for that, it has
   // the request run again on one, and fails; the handler then returns that failure.

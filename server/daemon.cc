@@ -153,6 +153,7 @@ class Daemon {
                   .name = hello->name,
                   .seat = hello->seat,
                   .rights = {hello->read_only, hello->no_shell},
+                  .tools = hello->tools,
                   .is_kept = connection.is_kept,
                   .environment = std::make_shared<const std::map<std::string, std::string>>(
                       hello->environment)};

@@ -1,6 +1,9 @@
 #include "server/dispatcher.h"
 
+#include <nlohmann/json.hpp>
+
 #include "server/run_tool.h"
+#include "server/run_translation.h"
 
 namespace tandem {
 namespace {
@@ -31,14 +34,21 @@ void Dispatcher::CallTool(const api::Operation& operation, Request request, cons
   const Status decoded = form->Fill(arguments);
   request.options = form->options;
   auto reply = std::make_shared<api::Reply>();
+  const compat::Translation* translation = compat::AsTranslation(operation);
+  const auto sent = translation == nullptr ? nullptr : std::make_shared<const Json>(arguments);
   const auto run = [=, &operation](Context& context) -> Status {
     RETURN_IF_ERROR(decoded);
-    ASSIGN_OR_RETURN(*reply, RunTool(operation, *form, context));
+    ASSIGN_OR_RETURN(*reply, translation == nullptr
+                                 ? RunTool(operation, *form, context)
+                                 : RunTranslation(*translation, *form, *sent, context));
     return OkStatus();
   };
   Submit(operation.spec, std::move(request), run,
-         [reply, format = form->options.format, done = std::move(done)](const Status& outcome) {
-           done(outcome.ok() ? std::move(*reply) : api::FailureReply(outcome, format));
+         [reply, &operation, format = form->options.format,
+          done = std::move(done)](const Status& outcome) {
+           done(outcome.ok() ? std::move(*reply)
+                             : compat::OwnFailure(operation.spec.name, outcome)
+                                   .value_or(api::FailureReply(outcome, format)));
          });
 }
 

@@ -9,6 +9,7 @@
 #include "index/model/buffer.h"
 #include "protocol/api/operation.h"
 #include "protocol/base/cancellation.h"
+#include "protocol/compat/tool_set.h"
 #include "server/approval/question.h"
 
 namespace tandem {
@@ -26,6 +27,7 @@ struct Caller {
   // Who it is, across restarts; see protocol/seat.h.
   std::string seat;
   api::Rights rights;
+  ToolSet tools = ToolSet::kNative;
   // It runs inside a shell or a language server of tandem's, so it may not answer questions.
   bool is_kept = false;
   // Whether count_tokens asks the API even if no model is named.

@@ -6,6 +6,7 @@
 #include "clients/find_root.h"
 #include "protocol/api/catalogue.h"
 #include "protocol/base/strings.h"
+#include "protocol/compat/families.h"
 #include "protocol/jsonrpc.h"
 #include "protocol/mcp.h"
 
@@ -115,9 +116,11 @@ class McpBridge final : public Bridge {
       const Status& failure = response.status();
       if (CodeOf(failure) == ErrorCode::kCancelled) return respond(std::nullopt);
       if (operation == nullptr) return respond(AnswerWithoutDaemon(id, method, failure));
-      respond(rpc::Result(id, mcp::ToolResult(api::FailureReply(
-                                  WithOutcomeInDoubt(failure, operation->spec.permission),
-                                  wants_json ? api::Format::kJson : api::Format::kText))));
+      const Status doubt = WithOutcomeInDoubt(failure, operation->spec.permission);
+      const api::Reply plain =
+          api::FailureReply(doubt, wants_json ? api::Format::kJson : api::Format::kText);
+      respond(rpc::Result(
+          id, mcp::ToolResult(compat::OwnFailure(operation->spec.name, doubt).value_or(plain))));
     };
     const std::optional<api::Undo::Params> undo = AsUndo(operation, Member(params, "arguments"));
     const StatusOr<Route*> route = RouteFor(operation, Member(params, "arguments"), undo);
@@ -138,7 +141,8 @@ class McpBridge final : public Bridge {
   std::string AnswerWithoutDaemon(const Json& id, const std::string& method,
                                   const Status& failure) const {
     if (method == "initialize") return rpc::Result(id, mcp::InitializeResult(Revision()));
-    if (method == "tools/list") return rpc::Result(id, mcp::ToolList(Revision(), options_.rights));
+    if (method == "tools/list")
+      return rpc::Result(id, mcp::ToolList(Revision(), options_.rights, options_.tools));
     if (method == "ping") return rpc::Result(id, Json::object());
     return rpc::Failure(id, rpc::Code::kInternalError, MessageOf(failure));
   }
@@ -186,7 +190,8 @@ class McpBridge final : public Bridge {
     return {.purpose = Purpose::kMcp,
             .name = options_.name,
             .read_only = options_.rights.read_only,
-            .no_shell = options_.rights.no_shell};
+            .no_shell = options_.rights.no_shell,
+            .tools = options_.tools};
   }
 
   void CatchUp(Route& route) override {

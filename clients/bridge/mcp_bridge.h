@@ -4,6 +4,7 @@
 
 #include "protocol/api/operation.h"
 #include "protocol/base/path.h"
+#include "protocol/compat/tool_set.h"
 
 namespace tandem {
 
@@ -11,6 +12,7 @@ struct McpOptions {
   // The author shown in the history; by default, the name that the client gives.
   std::string name;
   api::Rights rights;
+  ToolSet tools = ToolSet::kNative;
 };
 
 // Serves MCP on the standard streams, and returns the exit status. If there is no root, each

@@ -74,9 +74,11 @@ class CommandLine {
     mcp.add_flag("--read-only", mcp_.rights.read_only,
                  "Hide and refuse the tools that change files or run commands");
     mcp.add_flag("--no-shell", mcp_.rights.no_shell, "Hide and refuse the tools that run commands");
-    mcp.add_option("--tools")
-        ->description("The set of tools to list")
-        ->check(CLI::IsMember({"native"}));
+    mcp.add_option_function<std::string>(
+           "--tools", [this](const std::string& name) { mcp_.tools = ToolSetNamed(name); },
+           "The set of tools to list")
+        ->check(
+            CLI::IsMember(std::vector<std::string>(kToolSetNames.begin(), kToolSetNames.end())));
 
     CLI::App& lsp = Add(app_, "lsp", "Servers", "Serve LSP on stdio, for an editor", [this] {
       if (root_.empty()) return RunLspBridge(std::nullopt);

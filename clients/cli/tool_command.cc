@@ -11,6 +11,7 @@
 #include "protocol/base/encoding.h"
 #include "protocol/base/strings.h"
 #include "protocol/base/utf8.h"
+#include "protocol/compat/families.h"
 #include "protocol/jsonrpc.h"
 
 namespace tandem {
@@ -77,20 +78,32 @@ StatusOr<Json> Call(const StatusOr<Root>& root, const api::Spec& spec, const Jso
   return CallOnce(address, request);
 }
 
+// In JSON, another program's tool fails in that program's form.
+int FailAs(std::string_view tool, const Status& failure, bool json, int exit_status = kFailed) {
+  const std::optional<api::Reply> own = compat::OwnFailure(tool, failure);
+  if (!json || !own) return Fail(failure, json, exit_status);
+  Print(DumpJson(*own->structured));
+  return exit_status;
+}
+
 int Run(const StatusOr<Root>& root, const api::Operation& operation, Json arguments, bool json) {
-  if (json && arguments.is_object()) arguments["format"] = "json";
+  const bool is_native = compat::AsTranslation(operation) == nullptr;
+  if (json && is_native && arguments.is_object()) arguments["format"] = "json";
   // Checked here too, so that wrong usage starts no daemon and has its own exit status.
   const std::unique_ptr<api::Form> form = operation.make_form();
   const Status usage = form->Fill(arguments);
   json = json || form->options.format == api::Format::kJson;
-  if (!usage.ok()) return Fail(usage, json, kWrongUsage);
+  if (!usage.ok()) return FailAs(operation.spec.name, usage, json, kWrongUsage);
 
   const StatusOr<Json> result = Call(root, operation.spec, arguments);
-  if (!result.ok()) return Fail(result.status(), json);
+  if (!result.ok()) return FailAs(operation.spec.name, result.status(), json);
   std::string text;
   for (const Json& block : Member(*result, "content")) text += StringMember(block, "text");
   const bool failed = Member(*result, "isError") == true;
-  if (json) {
+  if (json && !is_native) {
+    Print(
+        DumpJson(result->contains("structuredContent") ? (*result)["structuredContent"] : *result));
+  } else if (json) {
     Print(text);
   } else if (failed && Member(Member(*result, "_meta"), "tandem/report") != true) {
     Complain(text);
@@ -130,7 +143,7 @@ int RunToolWithFlags(const StatusOr<Root>& root, const api::Operation& operation
 int RunToolWithJson(const StatusOr<Root>& root, const std::string& name, std::string arguments,
                     bool json) {
   const StatusOr<const api::Operation*> operation = api::FindOperation(name);
-  if (!operation.ok()) return Fail(operation.status(), json, kWrongUsage);
+  if (!operation.ok()) return FailAs(name, operation.status(), json, kWrongUsage);
   const StatusOr<std::string> text = arguments == "-" ? ReadStandardInput() : std::move(arguments);
   StatusOr<Json> parsed = text.ok() ? ParseJson(*text) : text.status();
   if (!parsed.ok()) return Fail(parsed.status(), json, kWrongUsage);

@@ -5,6 +5,7 @@
 
 #include "protocol/api/catalogue.h"
 #include "protocol/base/strings.h"
+#include "protocol/compat/families.h"
 
 namespace tandem::api {
 namespace {
@@ -15,6 +16,10 @@ StatusOr<const Operation*> FindBatchable(const std::string& name) {
   const Spec& spec = operation->spec;
   if (spec.name == Batch::kSpec.name) {
     return Error(ErrorCode::kInvalidInput, "a batch cannot hold another batch");
+  }
+  if (compat::AsTranslation(*operation) != nullptr) {
+    return Error(ErrorCode::kInvalidInput, "a batch takes tandem's own tools; call {} by itself",
+                 spec.name);
   }
   if (spec.permission != Permission::kRead || spec.lane != Lane::kRead) {
     return Error(ErrorCode::kInvalidInput,

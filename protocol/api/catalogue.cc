@@ -1,6 +1,7 @@
 #include "protocol/api/catalogue.h"
 
 #include "protocol/base/strings.h"
+#include "protocol/compat/families.h"
 
 namespace tandem::api {
 namespace {
@@ -20,11 +21,13 @@ std::span<const Operation> Describe(OperationList<Ops...> /*list*/) {
 
 std::span<const Operation> Catalogue() { return Describe(AllOperations()); }
 
-StatusOr<const Operation*> FindOperation(std::string_view name) {
+StatusOr<const Operation*> FindOperation(std::string_view name, ToolSet set) {
+  std::vector<const Operation*> operations = compat::Translations(set);
+  for (const Operation& operation : Catalogue()) operations.push_back(&operation);
   std::vector<std::string_view> names;
-  for (const Operation& operation : Catalogue()) {
-    if (name == operation.spec.name || name == KebabCase(operation.spec.name)) return &operation;
-    names.push_back(operation.spec.name);
+  for (const Operation* operation : operations) {
+    if (name == operation->spec.name || name == KebabCase(operation->spec.name)) return operation;
+    names.push_back(operation->spec.name);
   }
   const std::optional<std::string_view> nearest = Nearest(name, names);
   return Error(ErrorCode::kUnknownTool, "unknown tool {}{}", Abbreviate(name, 100),

@@ -20,6 +20,7 @@
 #include "protocol/api/skeleton.h"
 #include "protocol/api/symbols.h"
 #include "protocol/api/workspace.h"
+#include "protocol/compat/tool_set.h"
 
 namespace tandem::api {
 
@@ -33,7 +34,8 @@ using AllOperations =
 
 std::span<const Operation> Catalogue();
 
-// By its name in snake or kebab case. The failure suggests the nearest name.
-StatusOr<const Operation*> FindOperation(std::string_view name);
+// By its name in snake or kebab case, or by another program's name for it. The failure suggests
+// the nearest name.
+StatusOr<const Operation*> FindOperation(std::string_view name, ToolSet set = ToolSet::kNative);
 
 }  // namespace tandem::api

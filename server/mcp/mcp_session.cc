@@ -6,6 +6,7 @@
 #include "protocol/approval.h"
 #include "protocol/attach.h"
 #include "protocol/base/strings.h"
+#include "protocol/compat/families.h"
 #include "protocol/jsonrpc.h"
 
 namespace tandem {
@@ -67,7 +68,7 @@ void McpSession::Receive(std::string_view text) {
     return Send(
         rpc::Failure(id, rpc::Code::kInvalidParams, "unknown cursor: the list has one page"));
   }
-  Send(rpc::Result(id, mcp::ToolList(revision_, caller_.rights)));
+  Send(rpc::Result(id, mcp::ToolList(revision_, caller_.rights, caller_.tools)));
 }
 
 void McpSession::Attach(const Json& id, const Json& params) {
@@ -106,8 +107,10 @@ void McpSession::CallTool(const Json& id, const Json& params) {
     return Send(rpc::Failure(id, rpc::Code::kInvalidParams, "tools/call needs the tool's name"));
   }
   const StatusOr<const api::Operation*> operation =
-      api::FindOperation(StringMember(params, "name"));
+      api::FindOperation(StringMember(params, "name"), caller_.tools);
   if (!operation.ok()) {
+    if (auto own = compat::OwnFailure(StringMember(params, "name"), operation.status()))
+      return Send(rpc::Result(id, mcp::ToolResult(*std::move(own))));
     return Send(rpc::Failure(id, rpc::Code::kInvalidParams, MessageOf(operation.status())));
   }
 
