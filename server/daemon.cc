@@ -47,6 +47,7 @@ class Daemon {
         dispatcher_(loop_, workspace_, editors_, readers_) {}
 
   void Serve(Descriptor listener) {
+    editors_.announce_shells = [this] { loop_.Post([this] { OnShellsChanged(); }); };
     AwaitEditors();
     loop_.OnTermination([this] { Stop("it was signalled"); });
     loop_.Accept(std::move(listener),
@@ -222,6 +223,12 @@ class Daemon {
   void StopIfRootIsGone() {
     if (ClientCount() == 0 && access(workspace_.root().path().c_str(), F_OK) != 0)
       Stop("the root is gone");
+  }
+
+  void OnShellsChanged() {
+    for (const auto& [id, editor] : editors_.attached) {
+      if (editor.on_shells_changed) editor.on_shells_changed();
+    }
   }
 
   void OnIndexProgress() {

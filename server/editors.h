@@ -43,6 +43,20 @@ struct HandedDiagnostics {
   ColumnUnit unit = ColumnUnit::kUtf16;
 };
 
+// A transaction that has been committed.
+struct CommittedEdit {
+  struct File {
+    std::string path;
+    // "disk" or "buffer".
+    std::string target;
+  };
+
+  uint64_t transaction = 0;
+  std::string author;
+  std::string description;
+  std::vector<File> files;
+};
+
 // The attached editors and their buffers. A buffer dies with its connection.
 // Owned by the event loop's thread, where its functions are called; a request gets a copy.
 struct Editors {
@@ -54,6 +68,12 @@ struct Editors {
     std::map<std::string, std::shared_ptr<const HandedDiagnostics>> handed;
     // Null if it takes no edits. If the editor goes, `done` is dropped without being called.
     std::function<void(BufferEdit, std::function<void(const Status&)> done)> apply;
+    // Null if it cannot be asked to save. `done` is called or dropped as for `apply`, and does not
+    // mean that anything was saved.
+    std::function<void(const std::vector<std::string>& paths, std::function<void()> done)> save;
+    // Both are null unless it wants to be told.
+    std::function<void(const CommittedEdit&)> on_edit;
+    std::function<void()> on_shells_changed;
     Prompter prompt;
     // Whether it has said that it can show a question. Some can without saying so.
     bool shows_questions = false;
@@ -65,6 +85,8 @@ struct Editors {
   std::map<EditorId, Editor> attached;
   // Whether one that was attached to the daemon before this has yet to send its buffers.
   bool some_missing = false;
+  // Tells those attached by then that a shell may have opened or closed. Any thread may call it.
+  std::function<void()> announce_shells = [] {};
 };
 
 }  // namespace tandem

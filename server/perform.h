@@ -5,6 +5,7 @@
 
 #include "server/context.h"
 #include "server/operations/edit_check.h"
+#include "server/operations/saving.h"
 
 namespace tandem {
 
@@ -18,7 +19,11 @@ auto Perform(Context& context, const Params& params) -> decltype(Handle(context,
     if (!result) {
       ASSIGN_OR_RETURN(result, Handle(context, params));
     }
-    RETURN_IF_ERROR(CheckEdit(context, *result));
+    if (!result->diagnostics) RETURN_IF_ERROR(CheckEdit(context, *result));
+    if constexpr (requires { params.save; }) {
+      if (params.save) RETURN_IF_ERROR(SaveEditedBuffers(context));
+    }
+    WarnOfEditedBuffers(context);
     return *result;
   } else {
     return Handle(context, params);

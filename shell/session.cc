@@ -27,6 +27,7 @@ Session::Session(EventLoop& loop, const ShellOptions& options, SharedSummary& su
     : loop_(loop),
       summary_(summary),
       idle_limit_(options.idle_limit),
+      on_end_(options.on_end),
       // A person's own terminal answers for itself.
       terminal_(Size(), [this](std::string_view answer) {
         if (audience_.empty() && phase_ == Phase::kRunning) pty_->Type(answer);
@@ -243,6 +244,7 @@ void Session::OnExit(int status) {
   timer_ = reports_ = nullptr;
   Show(std::exchange(withheld_, {}));
   summary_.Update([&](Summary& now) { now.end = why; });
+  if (on_end_) on_end_();
   const std::string note =
       fmt::format("the shell itself {}{}; its folder, variables, functions and jobs are gone", why,
                   command_ ? " before the command began" : "");

@@ -19,6 +19,8 @@ struct ShellOptions {
   std::string scratch;
   Environment environment;
   std::chrono::seconds idle_limit{600};
+  // Called on the shell's thread, once its summary says that it has ended.
+  std::function<void()> on_end;
 };
 
 // What other threads may know of a shell.
@@ -104,6 +106,7 @@ class Session {
   EventLoop& loop_;
   SharedSummary& summary_;
   const std::chrono::seconds idle_limit_;
+  const std::function<void()> on_end_;
   Terminal terminal_;
   Audience audience_{terminal_};
   std::unique_ptr<OutputLog> log_;

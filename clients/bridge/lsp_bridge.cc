@@ -48,6 +48,9 @@ class LspBridge final : public Bridge {
       case rpc::Kind::kNotification:
         return OnNotification(method, Member(*message, "params"), text);
       case rpc::Kind::kResponse:
+        // Neovim must respond at once, so its verdict follows as `tandem/reviewed`.
+        if (MemberAtPath(*message, "result.deferred") == true) return;
+        reviews_.erase(StringMember(*message, "id"));
         // Each daemon knows the ids of its own requests.
         return SendToAll(text);
       case rpc::Kind::kInvalid:
@@ -184,8 +187,17 @@ class LspBridge final : public Bridge {
       if (EnsureConnected(route).ok()) route.link->Send(text);
       return Mirror(method, params, path, route);
     }
+    if (method == "tandem/reviewed") {
+      const std::string id = StringMember(params, "id");
+      if (reviews_.erase(id) > 0) SendToAll(rpc::Result(id, params));
+      return;
+    }
     SendToAll(text);
     if (method == "initialized") initialized_ = true;
+    if (method == "tandem/configure") {
+      std::erase(configurations_, text);
+      configurations_.push_back(text);
+    }
     if (method == "workspace/didChangeWorkspaceFolders") ChangeFolders(Member(params, "event"));
   }
 
@@ -224,8 +236,17 @@ class LspBridge final : public Bridge {
     }
   }
 
-  void OnDaemonMessage(Route& /*route*/, const std::string& text, const Json& /*parsed*/) override {
-    if (!shut_down_) SendToClient(text);
+  void OnDaemonMessage(Route& route, const std::string& text, const Json& parsed) override {
+    if (shut_down_) return;
+    const std::string method = StringMember(parsed, "method");
+    if (method == "$/cancelRequest") reviews_.erase(StringMember(Member(parsed, "params"), "id"));
+    if (method != "tandem/review") return SendToClient(text);
+    // Not every editor shows its plugins a request's id.
+    const std::string id = StringMember(parsed, "id");
+    Json params = Member(parsed, "params");
+    params["id"] = id;
+    reviews_[id] = &route;
+    SendToClient(rpc::Request(id, method, params));
   }
 
   StatusOr<Seat> TakeSeat(const Locations& locations) override {
@@ -235,7 +256,14 @@ class LspBridge final : public Bridge {
   Hello MakeHello() const override { return {.purpose = Purpose::kLsp}; }
 
   void CatchUp(Route& route) override {
+    // The daemon that asked is gone, and cannot take its questions back.
+    std::erase_if(reviews_, [&](const auto& review) {
+      if (review.second != &route) return false;
+      SendToClient(rpc::Notification("$/cancelRequest", {{"id", review.first}}));
+      return true;
+    });
     if (accepted_) Replay(route, "initialize", initialize_);
+    for (const std::string& configuration : configurations_) route.link->Send(configuration);
     if (initialized_) route.link->Send(rpc::Notification("initialized", Json::object()));
     for (const auto& [path, document] : documents_) {
       if (document.route == &route) SendCopy(document, route);
@@ -251,6 +279,10 @@ class LspBridge final : public Bridge {
   bool initialized_ = false;
   bool shut_down_ = false;
   std::string last_touched_ = "/";
+  // Each distinct `tandem/configure`, the latest last, since one may set only a part.
+  std::vector<std::string> configurations_;
+  // Those that the editor has yet to answer, by id.
+  std::map<std::string, const Route*> reviews_;
   // Both by absolute path.
   std::map<std::string, Route*> folders_;
   std::map<std::string, RoutedDocument> documents_;

@@ -173,10 +173,7 @@ void ApplyDiff::Params::Declare(Fields& fields) {
   fields.Add("dryRun", dry_run, "Return the diff and write nothing");
   fields.Add("partialSuccess", partial_success,
              "Apply the sections that match, and report the others");
-  fields
-      .Add("save", save,
-           "Warn if the edit stays unsaved in an editor, which LSP cannot ask to save")
-      .Unlisted();
+  fields.Add("save", save, "Have the editor save what this edits");
 }
 
 Status ApplyDiff::Params::Check() const {

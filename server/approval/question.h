@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tandem {
 
@@ -20,6 +21,15 @@ inline std::optional<Policy> PolicyNamed(std::string_view name) {
 
 // Something that waits for a person's yes: an edit, or anything else that can be shown as text.
 struct Question {
+  struct File {
+    std::string path;
+    // False if it is binary or too large to show, and then the texts are not set.
+    bool has_texts = false;
+    // Decoded; nothing where the file does not exist.
+    std::optional<std::string> before;
+    std::optional<std::string> after;
+  };
+
   // "edit" or "command".
   std::string kind;
   // One line, safe to show anywhere: "agent wants to edit a.py (+1 -1): why".
@@ -31,6 +41,10 @@ struct Question {
   std::chrono::seconds timeout{0};
   // A private file that holds `detail` while the question is open.
   std::string detail_file;
+  // For an editor that lays the question out itself.
+  std::string author;
+  std::string description;
+  std::vector<File> files;
 };
 
 enum class Verdict { kYes, kNo, kCannotAsk };

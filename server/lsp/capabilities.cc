@@ -18,9 +18,13 @@ EditorTraits EditorTraits::Of(const Json& initialize_params) {
   };
   const bool is_companion =
       MemberAtPath(initialize_params, "initializationOptions.companion") == true;
+  const Json& features = MemberAtPath(initialize_params, "initializationOptions.features");
   const Json& versions = at("workspace.workspaceEdit.documentChanges");
   EditorTraits traits{
       .is_companion = is_companion,
+      .reviews = Member(features, "review") == true,
+      .saves = Member(features, "save") == true,
+      .takes_events = Member(features, "events") == true,
       .shows_progress = !is_companion && at("window.workDoneProgress") == true,
       .shows_documents = at("window.showDocument.support") == true,
       .shows_questions = at("window.showMessage").is_object(),

@@ -11,6 +11,10 @@ struct EditorTraits {
 
   // It has a language server of its own, and wants only sync, edits, approval and commands.
   bool is_companion = false;
+  // What a plugin opts in to: `tandem/review`, `tandem/save`, and the notifications of EventFeed.
+  bool reviews = false;
+  bool saves = false;
+  bool takes_events = false;
   bool shows_progress = false;
   bool shows_documents = false;
   bool shows_questions = false;

@@ -35,6 +35,23 @@ Verdict VerdictIn(const Json& result) {
   return title == kApply || title == kRun ? Verdict::kYes : Verdict::kNo;
 }
 
+Json ReviewRequest(const Documents& documents, const Question& question) {
+  Json files = Json::array();
+  for (const Question::File& file : question.files) {
+    Json& item = files.emplace_back(Json{{"uri", documents.UriOf(file.path)}, {"path", file.path}});
+    if (!file.has_texts) continue;
+    item["before"] = file.before ? Json(*file.before) : Json();
+    item["after"] = file.after ? Json(*file.after) : Json();
+  }
+  return {{"kind", question.kind},     {"summary", question.summary},
+          {"author", question.author}, {"description", question.description},
+          {"detail", question.detail}, {"files", std::move(files)}};
+}
+
+Verdict VerdictInReview(const Json& result) {
+  return Member(result, "approved") == true ? Verdict::kYes : Verdict::kNo;
+}
+
 }  // namespace
 
 void LspSession::Receive(std::string_view message) {
@@ -60,6 +77,7 @@ void LspSession::OnIndexProgress() {
 
 void LspSession::ReportProgress() {
   if (initialized_ && progress_) progress_->Update(services_.workspace.model().progress());
+  if (initialized_ && events_) events_->OnIndexProgress();
 }
 
 Json LspSession::Initialize(const Json& params) {
@@ -75,6 +93,7 @@ Json LspSession::Initialize(const Json& params) {
       [this](std::string message) { Send(std::move(message)); },
       std::bind_front(&LspSession::SendRequest, this));
   OfferEditsAndQuestions();
+  OfferPluginFeatures();
   Configure(Member(params, "initializationOptions"));
   return {{"capabilities", ServerCapabilities(traits_, documents_->unit())},
           {"serverInfo", {{"name", "tandem"}, {"version", ProductVersion()}}}};
@@ -105,10 +124,45 @@ void LspSession::OfferEditsAndQuestions() {
       MakePrompter({"window/showMessageRequest", open, VerdictIn, "$/cancelRequest", "id"});
 }
 
+void LspSession::OfferPluginFeatures() {
+  Editors::Editor& editor = services_.editors.attached[caller_.id];
+  if (traits_.reviews) {
+    const auto open = [this](const Question& question) {
+      return ReviewRequest(*documents_, question);
+    };
+    editor.shows_questions = true;
+    editor.prompt = MakePrompter({"tandem/review", open, VerdictInReview, "$/cancelRequest", "id"});
+  }
+  if (traits_.saves) {
+    editor.save =
+        WhileAlive([this](const std::vector<std::string>& paths, std::function<void()> done) {
+          Json uris = Json::array();
+          for (const std::string& path : paths) uris.push_back(documents_->UriOf(path));
+          SendRequest("tandem/save", {{"uris", std::move(uris)}},
+                      [done = std::move(done)](const Json& /*response*/) { done(); });
+        });
+  }
+  if (traits_.takes_events) {
+    EventFeed& events = events_.emplace(services_.workspace, *documents_,
+                                        [this](std::string message) { Send(std::move(message)); });
+    editor.on_edit = WhileAlive([&events](const CommittedEdit& edit) { events.OnEdit(edit); });
+    editor.on_shells_changed = WhileAlive([this, &events] {
+      if (initialized_) events.OnShellsChanged();
+    });
+  }
+}
+
 void LspSession::Configure(const Json& settings) {
   Editors::Editor& editor = services_.editors.attached[caller_.id];
   const auto named = [&](std::string_view key) {
-    return PolicyNamed(StringMember(Member(settings, "approval"), key));
+    const Json& approval = Member(settings, "approval");
+    const std::optional<Policy> policy = PolicyNamed(StringMember(approval, key));
+    if (!policy && !Member(approval, key).is_null()) {
+      Tell("window/showMessage", MessageType::kWarning,
+           fmt::format(R"(tandem ignores approval.{} = {}; use "auto" or "ask")", key,
+                       Abbreviate(DumpJson(Member(approval, key)), 100)));
+    }
+    return policy;
   };
   if (const std::optional<Policy> policy = named("edits"))
     editor.edit_policy = *policy == Policy::kAuto ? Policy::kAuto : Policy::kAsk;
@@ -164,6 +218,9 @@ void LspSession::OnNotification(const std::string& method, const Json& params) {
   if (method == "initialized") {
     initialized_ = true;
     ReportProgress();
+    if (events_) events_->OnShellsChanged();
+  } else if (method == "tandem/configure" && documents_) {
+    Configure(params);
   } else if (method == kBuffersSent) {
     on_caught_up_();
   } else if (method == "$/cancelRequest") {

@@ -6,6 +6,7 @@
 
 #include "server/lsp/buffer_editor.h"
 #include "server/lsp/diagnostic_feed.h"
+#include "server/lsp/event_feed.h"
 #include "server/lsp/exchange.h"
 #include "server/lsp/progress.h"
 #include "server/session.h"
@@ -27,6 +28,7 @@ class LspSession : public Session {
  private:
   Json Initialize(const Json& params);
   void OfferEditsAndQuestions();
+  void OfferPluginFeatures();
   void Configure(const Json& settings);
   void ReportProgress();
   // Shows or logs a message.
@@ -41,12 +43,13 @@ class LspSession : public Session {
   void OnDocumentNotification(const std::string& method, const Json& params);
 
   const std::function<void()> on_caught_up_;
-  // Set by `initialize`; the last two only if the editor is capable of them.
+  // Set by `initialize`; the last three only if the editor is capable of them.
   EditorTraits traits_;
   std::optional<Documents> documents_;
   std::shared_ptr<DiagnosticFeed> feed_;
   std::optional<ProgressReporter> progress_;
   std::optional<BufferEditor> buffer_editor_;
+  std::optional<EventFeed> events_;
   bool initialized_ = false;
 };
 

@@ -159,10 +159,6 @@ StatusOr<api::EditResult> Handle(Context& context, const api::ApplyDiff::Params&
     return std::move(planned.changes);
   };
   RETURN_IF_ERROR(Transact(context, DescriptionOf(params), params.dry_run, plan, result));
-  const auto is_unsaved = [](const api::ChangedFile& file) { return file.target == "buffer"; };
-  if (params.save && std::any_of(result.files.begin(), result.files.end(), is_unsaved)) {
-    context.Warn("save: this editor cannot be asked to save; ask the user to");
-  }
   return result;
 }
 

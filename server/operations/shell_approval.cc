@@ -24,7 +24,9 @@ Status RequireApprovalToRun(Context& context, const std::string& command,
                                     Abbreviate(command, 200), where, why ? ": " + *why : "")),
                     .detail = command + '\n',
                     .fingerprint = command + '\0' + where,
-                    .timeout = std::chrono::seconds(settings->shell_timeout_seconds)};
+                    .timeout = std::chrono::seconds(settings->shell_timeout_seconds),
+                    .author = context.caller().Author(),
+                    .description = why.value_or("")};
   if (context.IsApproved(question)) return OkStatus();
   RETURN_IF_ERROR(SaveDetail(context.workspace().locations().questions, ".sh", question));
   return context.AskFirst(std::move(question));

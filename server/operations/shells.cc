@@ -7,6 +7,7 @@
 #include "protocol/api/symbol_info.h"
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
+#include "server/operations/saving.h"
 #include "server/operations/shell_problems.h"
 #include "shell/policy.h"
 #include "shell/prompt_line.h"
@@ -23,7 +24,6 @@ constexpr int64_t kInteractiveMs = 3000;
 constexpr int64_t kLongestTimeoutMs = int64_t{1} << 36;
 // No token is longer, so more output than this cannot fit a budget.
 constexpr size_t kMostBytesForToken = 64;
-constexpr size_t kUnsavedFilesNamed = 5;
 
 // A call that has begun, from one run of its handler to the next.
 struct Underway {
@@ -74,30 +74,14 @@ StatusOr<shell::ShellOptions> OptionsForNewShell(Context& context) {
                              .logs = workspace.locations().shells,
                              .scratch = workspace.locations().scratch,
                              .environment = environment,
-                             .idle_limit = std::chrono::seconds(settings->shell_idle_seconds)};
-}
-
-void WarnOfUnsavedText(Context& context) {
-  const auto has_buffers = [](const auto& entry) { return !entry.second.buffers.empty(); };
-  if (std::ranges::none_of(context.editors().attached, has_buffers)) return;
-  std::vector<std::string> paths;
-  for (const JudgedBuffer& open : context.snapshot().buffers()) {
-    const std::string& path = open.buffer->document()->path();
-    if (context.snapshot().BufferAt(path) == &open && context.snapshot().CheckAllowed(path).ok())
-      paths.push_back(api::ShownPath(path));
-  }
-  if (paths.empty()) return;
-  if (const size_t more = paths.size() - std::min(paths.size(), kUnsavedFilesNamed)) {
-    paths.resize(kUnsavedFilesNamed);
-    paths.push_back(Count(more, "more file"));
-  }
-  context.Warn(fmt::format("the command could not see the unsaved text of {}", Join(paths, ", ")));
+                             .idle_limit = std::chrono::seconds(settings->shell_idle_seconds),
+                             .on_end = context.editors().announce_shells};
 }
 
 // `folder` is absolute, or empty to stay.
 Status Start(Context& context, const std::string& id, const std::string& command,
              const std::string& folder, const std::shared_ptr<shell::Turn>& turn,
-             std::optional<int64_t> timeout_ms) {
+             std::optional<int64_t> timeout_ms, bool save = false) {
   shell::Registry& shells = context.workspace().shells();
   RETURN_IF_ERROR(shells.CheckIdle(id));
   RETURN_IF_ERROR(RequireApprovalToRun(context, command,
@@ -105,6 +89,7 @@ Status Start(Context& context, const std::string& id, const std::string& command
                                            ? " in " + FromRoot(context.workspace().root(), folder)
                                        : id.empty() ? ""
                                                     : " in the shell " + id));
+  if (save) RETURN_IF_ERROR(SaveEverything(context));
   ASSIGN_OR_RETURN(
       const shell::Registry::Claimed claimed,
       shells.Claim({.id = id,
@@ -113,6 +98,7 @@ Status Start(Context& context, const std::string& id, const std::string& command
                     .limit = static_cast<size_t>(context.workspace().current_settings()->shell_max),
                     .options = [&] { return OptionsForNewShell(context); }}));
   for (const std::string& note : claimed.notes) context.Warn(note);
+  context.editors().announce_shells();
   WarnOfUnsavedText(context);
   if (timeout_ms) turn->deadline = DeadlineIn(*timeout_ms);
   claimed.shell->Post([=](shell::Session& session) { session.Run(command, folder, turn); });
@@ -231,7 +217,8 @@ StatusOr<api::ShellResult> Handle(Context& context, const api::Shell::Params& pa
       timeout_ms = std::min(timeout_ms.value_or(kInteractiveMs), kInteractiveMs);
     const auto turn = std::make_shared<shell::Turn>();
     turn->returns_at_once = params.background;
-    RETURN_IF_ERROR(Start(context, params.shell_id, params.command, folder, turn, timeout_ms));
+    RETURN_IF_ERROR(
+        Start(context, params.shell_id, params.command, folder, turn, timeout_ms, params.save));
   }
   ASSIGN_OR_RETURN(api::ShellResult result, AwaitResult(context, params.silence_output));
   result.in_background = params.background;

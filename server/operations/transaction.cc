@@ -8,6 +8,7 @@
 #include "protocol/base/strings.h"
 #include "server/approval/approvals.h"
 #include "server/operations/edit_check.h"
+#include "server/operations/saving.h"
 
 namespace tandem {
 namespace {
@@ -19,6 +20,9 @@ using editing::Target;
 // How often a plan is made again because a file moved under it.
 constexpr int kMostPlans = 5;
 constexpr size_t kFilesInQuestion = 3;
+// Of the texts that go with a question: each file's, and all together.
+constexpr size_t kMostReviewedInFile = 2 << 20;
+constexpr size_t kMostReviewed = 8 << 20;
 
 // For each editor that has unsaved text of a file in the transaction.
 using BufferEdits = std::map<EditorId, BufferEdit>;
@@ -145,6 +149,25 @@ std::string WithoutPlaces(std::string_view diff) {
   return rest;
 }
 
+std::vector<Question::File> FilesToReview(const ChangeSet& changes) {
+  std::vector<Question::File> files;
+  size_t room = kMostReviewed;
+  for (const FileChange& file : changes.files) {
+    files.push_back({file.path});
+    const size_t size =
+        (file.before ? file.before->size() : 0) + (file.after ? file.after->size() : 0);
+    if (size > std::min(room, kMostReviewedInFile)) continue;
+    std::optional<DecodedText> before = Decode(file.before.value_or(""));
+    std::optional<DecodedText> after = Decode(file.after.value_or(""));
+    if (!before || !after) continue;
+    room -= size;
+    files.back().has_texts = true;
+    if (file.before) files.back().before = std::move(before->text);
+    if (file.after) files.back().after = std::move(after->text);
+  }
+  return files;
+}
+
 Status RequireApproval(Context& context, const ChangeSet& changes, const std::string& description,
                        const api::EditResult& result) {
   const Policy policy = PolicyFor(context);
@@ -168,8 +191,19 @@ Status RequireApproval(Context& context, const ChangeSet& changes, const std::st
   question.summary = EscapeControls(
       fmt::format("{} wants to edit {}{}{}", context.caller().Author(), Join(files, ", "),
                   description.empty() ? "" : ": ", Abbreviate(description, 200)));
+  question.author = context.caller().Author();
+  question.description = description;
+  question.files = FilesToReview(changes);
   RETURN_IF_ERROR(SaveDetail(context.workspace().locations().questions, ".diff", question));
   return context.AskFirst(std::move(question));
+}
+
+void Announce(Context& context, CommittedEdit edit, const ChangeSet& changes) {
+  for (const FileChange& file : changes.files)
+    edit.files.push_back({file.path, std::string(NameOf(file.target))});
+  for (const auto& [id, editor] : context.editors().attached) {
+    if (editor.on_edit) context.loop().Post(std::bind_front(editor.on_edit, edit));
+  }
 }
 
 }  // namespace
@@ -214,13 +248,8 @@ Status Transact(Context& context, const std::string& description, bool dry_run, 
     if (commit.transaction == 0) return OkStatus();
     result.transaction = commit.transaction;
     context.MarkActed();
-    for (const auto& [editor, edit] : edits) {
-      for (const BufferEdit::File& file : edit.files) {
-        context.Warn(fmt::format(
-            "{} was edited in {}, unsaved: the disk still has the old text until the user saves",
-            EscapeControls(file.path), NameOfEditor(context, editor)));
-      }
-    }
+    for (const auto& [editor, edit] : edits) NoteBufferEdit(context, editor, edit);
+    Announce(context, {commit.transaction, by.author, by.description}, changes);
     return OkStatus();
   }
 }
