@@ -5,9 +5,9 @@ import { tandem } from './home.mjs';
 import { LineClient } from './line_client.mjs';
 
 export class Neovim extends LineClient {
-  constructor(options) {
+  constructor(program, options) {
     const script = fileURLToPath(new URL('neovim.lua', import.meta.url));
-    super('nvim', ['--headless', '--clean', '-n', '-i', 'NONE', '-S', script], options);
+    super(program, ['--headless', '--clean', '-n', '-i', 'NONE', '-S', script], options);
   }
 
   attach() {

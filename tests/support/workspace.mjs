@@ -148,8 +148,13 @@ class Workspace {
     return editor;
   }
 
+  /** Neovim, before it has attached. */
+  rawNeovim(program = 'nvim') {
+    return this.#start(Neovim, program);
+  }
+
   async neovim() {
-    const neovim = this.#start(Neovim);
+    const neovim = this.rawNeovim();
     await neovim.attach();
     return neovim;
   }
