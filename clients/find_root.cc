@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "protocol/base/file.h"
+#include "protocol/base/hash.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
@@ -79,6 +80,14 @@ std::optional<WorkTree> OutermostWorkTree(const std::string& start) {
   return tree;
 }
 
+// `git` is a linked worktree's own git folder.
+std::string MarkOf(std::string_view git) {
+  constexpr size_t kLongestName = 40;
+  const std::string_view name = NameOfFile(git);
+  return name.size() <= kLongestName ? fmt::format("@{}", name)
+                                     : fmt::format("@{:x}", StableHash(name));
+}
+
 }  // namespace
 
 StatusOr<Root> FindRoot(const std::string& start, const std::string& home) {
@@ -108,6 +117,26 @@ std::optional<Root> SiblingWorktreeOf(const Root& root, const std::string& absol
   if (!own || !other || own->top == other->top || own->common != other->common) return std::nullopt;
   const StatusOr<Root> sibling = Root::Open(other->top);
   return sibling.ok() ? std::optional(*sibling) : std::nullopt;
+}
+
+std::string WorktreeMark(const Root& root) {
+  const std::optional<WorkTree> tree = WorkTreeAt(root.path());
+  return tree && tree->linked ? MarkOf(tree->git) : "";
+}
+
+std::optional<Root> WorktreeMarkedIn(const Root& root, std::string_view id) {
+  const std::optional<WorkTree> own =
+      id.find('@') == std::string_view::npos ? std::nullopt : OutermostWorkTree(root.path());
+  if (!own) return std::nullopt;
+  std::error_code error;
+  for (fs::directory_iterator at(JoinPath(own->common, "worktrees"), error), end;
+       !error && at != end; at.increment(error)) {
+    const std::string git = at->path();
+    if (!id.ends_with(MarkOf(git))) continue;
+    const std::string pointer = Follow(git, Trim(TextOf(JoinPath(git, "gitdir"))));
+    return SiblingWorktreeOf(root, std::string(ParentOf(pointer)));
+  }
+  return std::nullopt;
 }
 
 std::string RepositoryOf(const Root& root) {

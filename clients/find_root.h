@@ -15,6 +15,12 @@ StatusOr<Root> FindRoot(const std::string& start, const std::string& home);
 // The work tree that holds `absolute_path`, if that is another worktree of `root`'s repository.
 std::optional<Root> SiblingWorktreeOf(const Root& root, const std::string& absolute_path);
 
+// What ends the ids that `root`'s daemon makes up, so that they are unique in its repository: "@"
+// and git's name for a linked worktree, and otherwise nothing.
+std::string WorktreeMark(const Root& root);
+// The other linked worktree of `root`'s repository whose mark ends `id`.
+std::optional<Root> WorktreeMarkedIn(const Root& root, std::string_view id);
+
 // The same for `root` and its counterpart in each other worktree of its repository.
 std::string RepositoryOf(const Root& root);
 

@@ -1,9 +1,9 @@
 #include "protocol/lsp.h"
 
 #include <algorithm>
-#include <charconv>
 #include <nlohmann/json.hpp>
 
+#include "protocol/base/percents.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::lsp {
@@ -24,16 +24,7 @@ std::optional<std::string> PathOfUri(std::string_view uri) {
   if (uri.starts_with("//localhost/")) uri.remove_prefix(11);
   if (uri.starts_with("///")) uri.remove_prefix(2);
   if (!uri.starts_with('/') || uri.starts_with("//")) return std::nullopt;
-  std::string path;
-  for (size_t at = 0; at < uri.size(); ++at) {
-    const char* digits = uri.data() + at + 1;
-    uint8_t byte = 0;
-    const bool escaped = uri[at] == '%' && at + 2 < uri.size() &&
-                         std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    path += escaped ? static_cast<char>(byte) : uri[at];
-    at += escaped ? 2 : 0;
-  }
-  return path;
+  return DecodePercents(uri);
 }
 
 std::string UriOfPath(std::string_view absolute_path) {

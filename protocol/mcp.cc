@@ -1,6 +1,8 @@
 #include "protocol/mcp.h"
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 #include <nlohmann/json.hpp>
 
 #include "protocol/api/schema.h"
@@ -12,14 +14,17 @@ namespace {
 
 constexpr std::string_view kAnnotationsSince = "2025-03-26";
 constexpr std::string_view kBatchesUntil = "2025-06-18";
+constexpr std::string_view kTitlesSince = "2025-06-18";
 constexpr std::array<std::string_view, 4> kRevisions = {"2024-11-05", kAnnotationsSince,
                                                         kBatchesUntil, kLatestRevision};
 
-constexpr std::string_view kInstructions =
-    "tandem has a live index of this workspace, including text that the user has not saved yet. "
-    "Prefer it to grep and to reading whole files: map to get your bearings, symbols to find a "
-    "definition or its uses, skeleton for a file's outline, read for one symbol or some lines. "
-    "Edit with apply_diff, which applies whole or not at all and which undo reverts.";
+// "Apply diff" for apply_diff.
+std::string TitleOf(std::string_view name) {
+  std::string title(name);
+  std::ranges::replace(title, '_', ' ');
+  title.front() = static_cast<char>(std::toupper(title.front()));
+  return title;
+}
 
 Json DescribeTool(const api::Operation& operation, std::string_view revision) {
   const api::Spec& spec = operation.spec;
@@ -32,6 +37,7 @@ Json DescribeTool(const api::Operation& operation, std::string_view revision) {
                            {"destructiveHint", !reads},
                            {"idempotentHint", reads},
                            {"openWorldHint", spec.open_world}};
+    (revision >= kTitlesSince ? tool : tool["annotations"])["title"] = TitleOf(spec.name);
   }
   return tool;
 }
@@ -47,12 +53,7 @@ std::string_view NegotiateRevision(std::string_view requested) {
 
 bool AllowsBatches(std::string_view revision) { return revision < kBatchesUntil; }
 
-Json InitializeResult(std::string_view revision) {
-  return {{"protocolVersion", revision},
-          {"capabilities", {{"tools", Json::object()}}},
-          {"serverInfo", {{"name", "tandem"}, {"version", ProductVersion()}}},
-          {"instructions", kInstructions}};
-}
+Json ServerInfo() { return {{"name", "tandem"}, {"version", ProductVersion()}}; }
 
 Json ToolList(std::string_view revision, api::Rights rights, ToolSet set) {
   Json tools = Json::array();

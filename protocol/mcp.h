@@ -9,7 +9,7 @@
 
 namespace tandem::mcp {
 
-// A revision is its date, so later ones compare greater.
+// A revision is its date, so later ones compare greater. This is the last with `initialize`.
 inline constexpr std::string_view kLatestRevision = "2025-11-25";
 
 // The one asked for if it is known, and otherwise the latest.
@@ -17,7 +17,7 @@ std::string_view NegotiateRevision(std::string_view requested);
 
 bool AllowsBatches(std::string_view revision);
 
-Json InitializeResult(std::string_view revision);
+Json ServerInfo();
 Json ToolList(std::string_view revision, api::Rights rights, ToolSet set);
 Json ToolResult(api::Reply reply);
 

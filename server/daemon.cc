@@ -71,6 +71,7 @@ class Daemon {
     std::shared_ptr<Channel> channel;
     Framer framer{Framer::Style::kLines};
     bool is_kept = false;
+    bool is_editor = false;
     // Null until its hello.
     std::shared_ptr<Session> session;
   };
@@ -136,6 +137,7 @@ class Daemon {
         connection.session->Send(rpc::Unreadable(line->status()));
       }
     }
+    if (connection.is_editor) OnEditorActivity();
   }
 
   // Returns whether the conversation goes on.
@@ -160,13 +162,15 @@ class Daemon {
                       hello->environment)};
     if (hello->purpose == Purpose::kLsp) {
       caller.kind = Caller::Kind::kEditor;
+      connection.is_editor = true;
       connection.session =
           std::make_shared<LspSession>(services, connection.channel, caller,
                                        [this, seat = hello->seat] { OnEditorCaughtUp(seat); });
     } else {
       caller.kind =
           hello->purpose == Purpose::kMcp ? Caller::Kind::kAgent : Caller::Kind::kCommandLine;
-      connection.session = std::make_shared<McpSession>(services, connection.channel, caller);
+      connection.session =
+          std::make_shared<McpSession>(services, held_calls_, connection.channel, caller);
     }
     OnClientsChanged();
     return true;
@@ -200,9 +204,16 @@ class Daemon {
   void Drop(EditorId id) {
     Connection& connection = connections_.at(id);
     const bool was_client = connection.session != nullptr;
+    if (connection.is_editor) OnEditorActivity();
     connection.channel->Close();
     connections_.erase(id);
     if (was_client) OnClientsChanged();
+  }
+
+  void OnEditorActivity() {
+    for (const auto& [id, connection] : connections_) {
+      if (connection.session != nullptr) connection.session->OnEditorActivity();
+    }
   }
 
   size_t ClientCount() const {
@@ -253,6 +264,7 @@ class Daemon {
   Workspace workspace_;
   Editors editors_;
   Dispatcher dispatcher_;
+  HeldCalls held_calls_{loop_};
 
   std::map<EditorId, Connection> connections_;
   EditorId last_id_ = 0;

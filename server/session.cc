@@ -42,8 +42,8 @@ void Session::Abandon() {
   for (const auto& [id, cancellation] : under_way_) cancellation.Cancel();
 }
 
-Request Session::Begin(const Json& id) {
-  Request request{.caller = caller_};
+Request Session::Begin(const Json& id, const Cancellation& cancellation) {
+  Request request{.caller = caller_, .cancellation = cancellation};
   under_way_.emplace(rpc::KeyOfId(id), request.cancellation);
   channel_->SetPaused(under_way_.size() >= kMostRequestsUnderWay);
   return request;

@@ -29,6 +29,8 @@ class Session : public std::enable_shared_from_this<Session> {
 
   virtual void Receive(std::string_view message) = 0;
   virtual void OnIndexProgress() {}
+  // An editor has spoken or gone, so its buffers and diagnostics may have changed.
+  virtual void OnEditorActivity() {}
 
   void Send(std::string message);
   // Cancels whatever is under way, and leaves it unanswered for the bridge to ask the next daemon.
@@ -37,7 +39,7 @@ class Session : public std::enable_shared_from_this<Session> {
  protected:
   // Between these two, a request can be cancelled by its id. While many are under way, no more
   // are read.
-  Request Begin(const Json& id);
+  Request Begin(const Json& id, const Cancellation& cancellation = {});
   void End(const Json& id);
   void Cancel(const Json& id);
   bool abandoned() const { return abandoned_; }

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <array>
+#include <nlohmann/json.hpp>
 #include <variant>
 
 #include "clients/trust.h"
 #include "protocol/base/encoding.h"
 #include "protocol/base/strings.h"
+#include "server/operations/effective_settings.h"
 #include "server/settings_table.h"
 
 namespace tandem {
@@ -99,6 +101,23 @@ struct Assign {
   Owner owner;
 };
 
+struct Show {
+  Json operator()(const Integer& integer) const { return settings.*integer.value; }
+  Json operator()(LogLevel Settings::*level) const {
+    return kLogLevelNames[static_cast<size_t>(settings.*level)];
+  }
+  Json operator()(Policy Settings::*policy) const {
+    constexpr std::string_view kNames[] = {"auto", "destructive", "ask", "deny"};
+    return kNames[static_cast<size_t>(settings.*policy)];
+  }
+  template <class Value>
+  Json operator()(Value Settings::*value) const {
+    return settings.*value;
+  }
+
+  const Settings& settings;
+};
+
 Status Apply(const toml::table& table, const std::string& prefix, const std::string& file,
              Owner owner, Settings& settings) {
   for (const auto& [part, node] : table) {
@@ -172,6 +191,12 @@ bool Settings::HasTrustChanged() const { return StampAt(trust.path) != trust.sta
 bool Settings::IsOutdated() const {
   return std::any_of(sources.begin(), sources.end(),
                      [](const Source& source) { return StampAt(source.path) != source.stamp; });
+}
+
+Json ValuesOf(const Settings& settings) {
+  Json values = {{"languageServers.enabled", settings.language_servers.enabled}};
+  for (const Key& key : kKeys) values[key.name] = std::visit(Show{settings}, key.slot);
+  return values;
 }
 
 }  // namespace tandem

@@ -104,9 +104,9 @@ StatusOr<Registry::Claimed> Registry::Claim(const Wanted& wanted) {
   }
 
   ASSIGN_OR_RETURN(ShellOptions options, wanted.options());
-  options.id = wanted.id;
+  const std::string mark = std::exchange(options.id, wanted.id);
   while (options.id.empty() || entries_.contains(options.id))
-    options.id = fmt::format("shell-{}", ++last_number_);
+    options.id = fmt::format("shell-{}{}", ++last_number_, mark);
   ASSIGN_OR_RETURN(claimed.shell, Shell::Open(options));
   claimed.shell->Claim(wanted.command);
   const std::lock_guard lock(mutex_);

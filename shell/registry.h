@@ -17,7 +17,7 @@ class Registry {
     std::string owner;
     std::string command;
     size_t limit = 0;
-    // For a new shell; its id is filled in.
+    // For a new shell; a number and then the `id` given here make up its id, if need be.
     std::function<StatusOr<ShellOptions>()> options;
   };
 

@@ -1,6 +1,7 @@
 #include "clients/bridge/bridge.h"
 
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -39,7 +40,7 @@ int Bridge::Run() {
     return !route.pending.empty() || (route.link && route.link->unsent_bytes() > 0);
   };
   while (!exit_status_ ||
-         (std::any_of(routes_.begin(), routes_.end(), is_waiting) && Clock::now() < give_up_at_)) {
+         ((alarm_ || std::ranges::any_of(routes_, is_waiting)) && Clock::now() < give_up_at_)) {
     if (!Turn()) break;
   }
   return exit_status_.value_or(1);
@@ -49,15 +50,15 @@ bool Bridge::Turn() {
   enum { kInput, kOutput, kProcess, kFirstRoute };
   std::vector<pollfd> sources = {
       {STDIN_FILENO, POLLIN, 0}, {STDOUT_FILENO, 0, 0}, {client_process_.get(), POLLIN, 0}};
-  bool ticking = exit_status_.has_value();
+  bool ticking = exit_status_.has_value() || alarm_ != nullptr;
   bool paused = exit_status_.has_value();
   for (Route& route : routes_) {
-    if (!route.link && route.greeted && WatchesForDaemon() &&
+    if (!route.link && !route.connecting.valid() && route.greeted && WatchesForDaemon() &&
         !Connect(route, /*may_start=*/false).ok())
       ticking = true;
     const size_t unsent = route.link ? route.link->unsent_bytes() : 0;
     paused = paused || unsent > kUnsentBytesBeforePause;
-    sources.push_back({route.link ? route.link->descriptor() : -1,
+    sources.push_back({route.link ? route.link->descriptor() : route.connected.get(),
                        static_cast<short>(POLLIN | (unsent > 0 ? POLLOUT : 0)), 0});
   }
   if (paused) sources[kInput].fd = -1;
@@ -67,10 +68,16 @@ bool Bridge::Turn() {
   // Daemons first: a request must not be sent to one that is known to have gone.
   auto route = routes_.begin();
   for (size_t i = kFirstRoute; i < sources.size(); ++i, ++route) {
+    if (route->connecting.valid() && sources[i].revents != 0) {
+      // The call that needs the daemon tries again, and tells why it failed.
+      EnsureConnected(*route).IgnoreError();
+      continue;
+    }
     if (route->link && (sources[i].revents & POLLOUT)) route->link->Flush();
     if (route->link && (sources[i].revents & ~POLLOUT)) ReadDaemon(*route);
   }
   if (sources[kInput].revents != 0) ReadClient();
+  if (alarm_ && Clock::now() >= alarm_at_) std::exchange(alarm_, nullptr)();
   return true;
 }
 
@@ -105,6 +112,7 @@ void Bridge::Deliver(Route& route, const std::string& text) {
 
 void Bridge::Recover(Route& route) {
   route.link.reset();
+  OnDaemonLost(route);
   const Status lost = DaemonLost(route.address.locations);
   for (auto& [key, pending] : std::exchange(route.pending, {})) {
     if (key == rpc::KeyOfId(kReplayId)) continue;
@@ -136,14 +144,37 @@ Status Bridge::EnsureConnected(Route& route) {
   return outcome;
 }
 
-Status Bridge::Connect(Route& route, bool may_start) {
+void Bridge::ConnectInBackground(Route& route) {
+  if (route.link || route.connecting.valid()) return;
+  const StatusOr<Hello> hello = HelloFor(route);
+  if (!hello.ok()) return;
+  route.connected = Descriptor(eventfd(0, EFD_CLOEXEC));
+  route.connecting = std::async(
+      std::launch::async, [address = route.address, hello, connected = route.connected.get()] {
+        StatusOr<DaemonLink> link = DaemonLink::ConnectOrStart(address, *hello);
+        eventfd_write(connected, 1);
+        return link;
+      });
+}
+
+StatusOr<Hello> Bridge::HelloFor(Route& route) {
   if (!route.seat) {
     ASSIGN_OR_RETURN(route.seat, TakeSeat(route.address.locations));
   }
   Hello hello = MakeHello();
   hello.seat = route.seat->name;
-  ASSIGN_OR_RETURN(route.link, may_start ? DaemonLink::ConnectOrStart(route.address, hello)
-                                         : DaemonLink::Connect(route.address.locations, hello));
+  return hello;
+}
+
+Status Bridge::Connect(Route& route, bool may_start) {
+  if (route.connecting.valid()) {
+    const Descriptor connected = std::exchange(route.connected, Descriptor());
+    ASSIGN_OR_RETURN(route.link, route.connecting.get());
+  } else {
+    ASSIGN_OR_RETURN(const Hello hello, HelloFor(route));
+    ASSIGN_OR_RETURN(route.link, may_start ? DaemonLink::ConnectOrStart(route.address, hello)
+                                           : DaemonLink::Connect(route.address.locations, hello));
+  }
   if (!route.link->welcome().message.empty()) Complain(route.link->welcome().message);
   CatchUp(route);
   route.greeted = true;
@@ -166,6 +197,11 @@ void Bridge::Replay(Route& route, std::string_view method, const Json& params) {
 }
 
 void Bridge::SendToClient(std::string_view message) { WriteToClient(framer_.Frame(message)); }
+
+void Bridge::SetAlarm(Clock::duration delay, std::function<void()> task) {
+  alarm_ = std::move(task);
+  alarm_at_ = Clock::now() + delay;
+}
 
 void Bridge::Finish(int exit_status) {
   if (exit_status_) return;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <list>
 #include <map>
 #include <optional>
@@ -44,6 +45,9 @@ class Bridge {
     // Whether a daemon has had the client's greeting.
     bool greeted = false;
     std::multimap<std::string, Pending> pending;
+    // While a link is being made in the background. The first turns readable when that ends.
+    Descriptor connected;
+    std::future<StatusOr<DaemonLink>> connecting;
   };
 
   explicit Bridge(Framer::Style style) : framer_(style) {}
@@ -51,6 +55,7 @@ class Bridge {
   virtual void OnClientMessage(std::string text) = 0;
   // One that is not the response to a pending request.
   virtual void OnDaemonMessage(Route& route, const std::string& text, const Json& parsed) = 0;
+  virtual void OnDaemonLost(Route& /*route*/) {}
   virtual StatusOr<Seat> TakeSeat(const Locations& locations) = 0;
   virtual Hello MakeHello() const = 0;
   // Brings a new daemon up to date with the client.
@@ -60,12 +65,16 @@ class Bridge {
 
   StatusOr<Route*> RouteTo(const Root& root);
   Status EnsureConnected(Route& route);
+  // Returns at once, however long the daemon takes to start.
+  void ConnectInBackground(Route& route);
   // Calls `on_response` exactly once, unless the request is forgotten.
   void Ask(Route& route, const Json& id, std::string text, bool repeatable, OnResponse on_response);
   // Sends a request of the bridge's own, whose response is dropped.
   void Replay(Route& route, std::string_view method, const Json& params);
 
   void SendToClient(std::string_view message);
+  // Replaces the last; null for none.
+  void SetAlarm(Clock::duration delay, std::function<void()> task);
   // Reads no more from the client, and ends once what it has asked is answered.
   void Finish(int exit_status);
   // Ends at once when that process does.
@@ -74,6 +83,7 @@ class Bridge {
   std::list<Route> routes_;
 
  private:
+  StatusOr<Hello> HelloFor(Route& route);
   Status Connect(Route& route, bool may_start);
   // False if the client has gone.
   bool Turn();
@@ -86,6 +96,8 @@ class Bridge {
   Descriptor client_process_;
   std::optional<int> exit_status_;
   Clock::time_point give_up_at_;
+  std::function<void()> alarm_;
+  Clock::time_point alarm_at_;
 };
 
 }  // namespace tandem

@@ -13,6 +13,8 @@ struct McpOptions {
   std::string name;
   api::Rights rights;
   ToolSet tools = ToolSet::kNative;
+  // The root was taken from the working directory, so the client's own roots may replace it.
+  bool root_is_guess = false;
 };
 
 // Serves MCP on the standard streams, and returns the exit status. If there is no root, each

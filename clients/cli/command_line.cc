@@ -68,8 +68,10 @@ class CommandLine {
   }
 
   void AddServers() {
-    CLI::App& mcp = Add(app_, "mcp", "Servers", "Serve MCP on stdio, for an agent",
-                        [this] { return RunMcpBridge(ChosenRoot(), mcp_); });
+    CLI::App& mcp = Add(app_, "mcp", "Servers", "Serve MCP on stdio, for an agent", [this] {
+      mcp_.root_is_guess = root_.empty() && StartingFolder() == ".";
+      return RunMcpBridge(ChosenRoot(), mcp_);
+    });
     mcp.add_option("--name", mcp_.name, "The author shown in the history");
     mcp.add_flag("--read-only", mcp_.rights.read_only,
                  "Hide and refuse the tools that change files or run commands");

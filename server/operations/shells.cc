@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "clients/find_root.h"
 #include "protocol/api/symbol_info.h"
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
@@ -69,7 +70,8 @@ StatusOr<shell::ShellOptions> OptionsForNewShell(Context& context) {
   if (!program && settings->shell_program.empty()) program = "/bin/sh";
   if (!program)
     return Error(ErrorCode::kConfigInvalid, "{} was not found (the setting shell.program)", name);
-  return shell::ShellOptions{.program = *program,
+  return shell::ShellOptions{.id = WorktreeMark(workspace.root()),
+                             .program = *program,
                              .folder = workspace.root().path(),
                              .logs = workspace.locations().shells,
                              .scratch = workspace.locations().scratch,

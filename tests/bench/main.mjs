@@ -18,6 +18,7 @@ import { measureReferences } from './references.mjs';
 import { chooseCodeBases } from './references_corpora.mjs';
 import { measureRareReferences } from './references_speed.mjs';
 import { measureShells } from './shells.mjs';
+import { measureStartup } from './startup.mjs';
 import { measureSyntax } from './syntax.mjs';
 import { measureTokens } from './tokens.mjs';
 
@@ -29,6 +30,7 @@ const names = [
   'context',
   'syntax',
   'forwarding',
+  'startup',
   'shells',
   'references',
   'outlines',
@@ -95,6 +97,8 @@ for (const name of asked.length > 0 ? asked : names) {
     await inNewHome((home) => measureForwarding(home, report));
   } else if (name === 'shells') {
     await inNewHome((home) => measureShells(home, report));
+  } else if (name === 'startup') {
+    await inNewHome((home) => measureStartup(home, report));
   } else if (name === 'context') {
     await inNewHome((home) => measureContext(home, clone, report));
   } else if (name === 'syntax') {

@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { replacing } from '../support/agent.mjs';
-import { whileFrozen } from '../support/wait.mjs';
+import { modern } from '../support/modern.mjs';
+import { until, whileFrozen } from '../support/wait.mjs';
 import { def, many, workspace } from '../support/workspace.mjs';
 
 const READERS = [
@@ -56,7 +57,9 @@ test('tools are listed in order, with schemas that every client accepts', async 
     tools.map(({ name }) => name),
     [...READERS, 'apply_diff', 'rename', 'history', 'undo', 'shell', 'shell_input', 'shell_close'],
   );
-  for (const { name, inputSchema, outputSchema, annotations } of tools) {
+  for (const { name, title, inputSchema, outputSchema, annotations } of tools) {
+    assert.equal(title.toLowerCase().replace(' ', '_'), name);
+    assert.equal(Object.keys(annotations).filter((key) => key.endsWith('Hint')).length, 4);
     check(inputSchema);
     assert.equal(outputSchema, undefined);
     assert.equal(annotations.readOnlyHint, [...READERS, 'history'].includes(name));
@@ -179,4 +182,60 @@ test('--read-only hides and refuses the tools that change files', async (t) => {
   await agent.refused('PERMISSION_DENIED', 'apply_diff', replacing('a.py', 'pass', 'return'));
   await agent.refused('PERMISSION_DENIED', 'undo');
   assert.equal(ws.read('a.py'), def('f'));
+});
+
+test('the instructions are short, and name only tools that are listed', async (t) => {
+  const ws = workspace(t);
+  const offered = async (...args) => {
+    const client = ws.rawAgent(args);
+    const { instructions } = await client.ask('initialize');
+    return [instructions, (await client.ask('tools/list')).tools.map(({ name }) => name)];
+  };
+  const [native] = await offered();
+  for (const name of ['context', 'impact', 'diagnostics', 'rename', 'shell_input']) {
+    assert.ok(native.includes(name), name);
+  }
+  for (const args of [[], ['--no-shell'], ['--read-only']]) {
+    const [instructions, names] = await offered(...args);
+    assert.ok(Buffer.byteLength(instructions) < 2000);
+    for (const name of instructions.match(/\w+_\w+/g) ?? []) assert.ok(names.includes(name), name);
+  }
+});
+
+test('the handshake and the lists start the daemon, but never wait for it', async (t) => {
+  const ws = workspace(t);
+  for (const [method, params] of [['server/discover', modern()], ['initialize']]) {
+    ws.stopDaemon();
+    await ws.rawAgent().ask(method, params);
+    await until('the daemon', () => ws.status().running);
+  }
+  const client = await whileFrozen(ws.status().pid, async () => {
+    const client = await connect(ws);
+    await client.ask('server/discover', modern());
+    await client.ask('logging/setLevel', { level: 'info' });
+    for (const list of ['tools', 'prompts', 'resources']) {
+      assert.ok((await client.ask(`${list}/list`))[list].length > 0);
+    }
+    return client;
+  });
+  assert.equal((await client.ask('tools/call', { name: 'files' })).isError, false);
+  assert.equal(client.stderr, '');
+});
+
+test('the log starts at the level that is set, which outlives the daemon', async (t) => {
+  const ws = workspace(t);
+  const client = await connect(ws);
+  const logOf = async (call) => {
+    await client.ask('tools/call', call);
+    return client.inbox.splice(0).map(({ params }) => `${params.level} ${params.data}`);
+  };
+  const failing = { name: 'read', arguments: { path: 'missing.py' } };
+  assert.deepEqual(await logOf(failing), []);
+  assert.equal((await client.request('logging/setLevel', { level: 'loud' })).error.code, -32602);
+  await client.ask('logging/setLevel', { level: 'error' });
+  assert.deepEqual(await logOf({ name: 'files' }), []);
+  await ws.killDaemon();
+  assert.match((await logOf(failing)).join(), /^error read: .*missing\.py/);
+  await client.ask('logging/setLevel', { level: 'debug' });
+  assert.match((await logOf({ name: 'files' })).join(), /^debug files: took/);
 });

@@ -59,6 +59,8 @@ export class Home {
     const client = new Client({ name, version: '1.0.0' }, { capabilities });
     this.#agents.push(client);
     await client.connect(new StdioClientTransport({ command: tandem, args, env: this.env, cwd }));
+    // The handshake does not wait for the daemon, but this does.
+    await client.ping();
     return client;
   }
 

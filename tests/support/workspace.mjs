@@ -133,8 +133,8 @@ class Workspace {
   }
 
   /** `tandem mcp`, before `initialize`. */
-  rawAgent() {
-    return this.#start(LineClient, tandem, ['mcp']);
+  rawAgent(args = []) {
+    return this.#start(LineClient, tandem, ['mcp', ...args]);
   }
 
   /** `tandem lsp`, before `initialize`. */

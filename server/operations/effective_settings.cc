@@ -1,0 +1,22 @@
+#include "server/operations/effective_settings.h"
+
+#include <nlohmann/json.hpp>
+
+#include "server/context.h"
+
+namespace tandem {
+
+StatusOr<Json> Handle(Context& context, const EffectiveSettings::Params& /*params*/) {
+  const std::shared_ptr<const Settings> settings = context.workspace().current_settings();
+  for (const std::string& warning : settings->warnings) context.Warn(warning);
+  Json sources = Json::array();
+  for (const Settings::Source& source : settings->sources) {
+    if (source.stamp) sources.push_back(source.path);
+  }
+  return Json{{"root", context.workspace().root().path()},
+              {"sources", std::move(sources)},
+              {"trusted", settings->trusted},
+              {"settings", ValuesOf(*settings)}};
+}
+
+}  // namespace tandem

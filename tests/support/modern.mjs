@@ -1,0 +1,16 @@
+// Requests of the stateless revision of MCP.
+export const MODERN = '2026-07-28';
+
+/** The key in `_meta` of one of the protocol's own fields. */
+export const key = (name) => `io.modelcontextprotocol/${name}`;
+
+/** `params` with the `_meta` that each request needs, and any more in `meta`. */
+export const modern = (params = {}, { name = 'modern', capabilities = {}, meta } = {}) => ({
+  ...params,
+  _meta: {
+    [key('protocolVersion')]: MODERN,
+    [key('clientCapabilities')]: capabilities,
+    [key('clientInfo')]: { name, version: '1' },
+    ...meta,
+  },
+});
