@@ -105,11 +105,42 @@ export function testPlugin(program) {
       ]);
       assert.deepEqual(await user.get('vim.fn.getbufline("b.py", 2)'), ['    return 1']);
       for (const file of ['a.txt', 'b.py']) {
-        await user.get(`vim.api.nvim_buf_set_lines(vim.fn.bufnr('${file}'), 0, 0, true, { 'typed' })`);
+        await user.get(
+          `vim.api.nvim_buf_set_lines(vim.fn.bufnr('${file}'), 0, 0, true, { 'typed' })`,
+        );
         await agentSees(agent, file, 'typed');
       }
     },
   );
+
+  check('a renamed buffer leaves nothing behind', {}, async ({ user, agent }) => {
+    const isGone = (file, text) =>
+      until(
+        `${text} to go`,
+        async () => !(await agent.text('read', { path: file })).includes(text),
+      );
+    await user.press('Otyped<Esc>');
+    await agentSees(agent, 'a.txt', 'typed');
+    await user.run('saveas c.txt');
+    await isGone('a.txt', 'typed');
+    await user.press('Omore<Esc>');
+    await agentSees(agent, 'c.txt', 'more');
+    await agent.edit('c.txt', 'two', 'TWO');
+    await user.seesOnly('more\ntyped\none\nTWO');
+    await user.run('bdelete!');
+    await isGone('c.txt', 'more');
+  });
+
+  check('a reload keeps other language servers attached', {}, async ({ user, agent }) => {
+    const other = await user.get(
+      `(vim.lsp.start or vim.lsp.start_client)(${quoted({ name: 'other', cmd: [tandem, 'lsp'] })})`,
+    );
+    await user.get(`vim.lsp.buf_attach_client(0, ${other})`);
+    await until('the handshake', () => user.get(`vim.lsp.get_client_by_id(${other}).initialized`));
+    await agent.data('apply_diff', EDIT);
+    await user.seesOnly('ONE\ntwo');
+    assert.equal(await user.get(`vim.lsp.buf_is_attached(0, ${other})`), true);
+  });
 
   check('unsaved text is never reloaded over', {}, async ({ ws, user, agent }) => {
     // No event is handled meanwhile, so the user types between the edit and the news of it.

@@ -28,12 +28,20 @@ local function reload(buffer)
   for _, window in ipairs(vim.fn.win_findbuf(buffer)) do
     vim.api.nvim_win_call(window, function() views[window] = vim.fn.winsaveview() end)
   end
+  local clients = vim.tbl_filter(
+    function(client) return vim.lsp.buf_is_attached(buffer, client.id) end,
+    (vim.lsp.get_clients or vim.lsp.get_active_clients)()
+  )
   -- The user did not ask for this, so the new text gets no say in the options.
   local modelines = vim.o.modelines
   vim.o.modelines = 0
   -- Unlike :checktime, this does not depend on the file's time having changed.
   run_in(buffer, 'silent keepalt keepjumps edit')
   vim.o.modelines = modelines
+  -- :edit detaches every language server.
+  for _, client in ipairs(clients) do
+    vim.lsp.buf_attach_client(buffer, client.id)
+  end
   for window, view in pairs(views) do
     pcall(vim.api.nvim_win_call, window, function() vim.fn.winrestview(view) end)
   end

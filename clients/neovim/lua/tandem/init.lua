@@ -3,6 +3,7 @@ local buffers = require('tandem.buffers')
 local diagnostics = require('tandem.diagnostics')
 local history = require('tandem.history')
 local projects = require('tandem.projects')
+local renames = require('tandem.renames')
 local review = require('tandem.review')
 local shells = require('tandem.shells')
 local ui = require('tandem.ui')
@@ -114,6 +115,9 @@ function M.setup(options)
     })
   end
   on({ 'BufReadPost', 'BufNewFile', 'BufWritePost' }, projects.attach)
+  on('BufFilePre', renames.before)
+  on('BufFilePost', renames.after)
+  on('BufUnload', renames.on_unload)
   if options.diagnostics then on('DiagnosticChanged', diagnostics.hand_in) end
   for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
     projects.attach(buffer)
