@@ -84,12 +84,12 @@ tandem_layer(index index USES tandem_base tree_sitter PkgConfig::lmdb PkgConfig:
 tandem_layer(editing editing USES tandem_index HEADERS_OF base)
 tandem_layer(shell shell USES tandem_base tree_sitter PkgConfig::vterm ${re2_LINK_LIBRARIES}
              HEADERS_OF base)
-tandem_layer(clients clients USES tandem_protocol tandem_shell ${CMAKE_DL_LIBS} HEADERS_OF protocol)
+tandem_layer(clients clients USES tandem_protocol tandem_shell tandem_editing
+             PkgConfig::tomlplusplus ${CMAKE_DL_LIBS} HEADERS_OF protocol)
 target_include_directories(tandem_clients SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
 set_source_files_properties(clients/api/http.cc PROPERTIES
                             INCLUDE_DIRECTORIES "${libcurl_INCLUDE_DIRS}")
-tandem_layer(server server EXCEPT ^server/main.cc$ USES tandem_clients tandem_editing PkgConfig::tomlplusplus
-             HEADERS_OF protocol)
+tandem_layer(server server EXCEPT ^server/main.cc$ USES tandem_clients HEADERS_OF protocol)
 
 add_executable(tandem server/main.cc)
 target_link_libraries(tandem PRIVATE tandem_server)

@@ -125,7 +125,10 @@ Status Apply(const toml::table& table, const std::string& prefix, const std::str
     const Entry entry{node, name, file, owner, settings.warnings};
     const auto* key =
         std::find_if(kKeys.begin(), kKeys.end(), [&](auto& k) { return k.name == name; });
-    if (key == kKeys.end() && prefix == "languageServers.") {
+    if (name == "patches") {
+      // `tandem patch` and the launcher read these.
+      entry.IsAllowed(Owner::kUser);
+    } else if (key == kKeys.end() && prefix == "languageServers.") {
       RETURN_IF_ERROR(ApplyToLanguageServers(part.str(), entry, settings.language_servers));
     } else if (key == kKeys.end() && node.is_table() && prefix.empty()) {
       RETURN_IF_ERROR(Apply(*node.as_table(), name + '.', file, owner, settings));

@@ -28,14 +28,6 @@ bool IsExecutable(const std::string& path) {
          access(path.c_str(), X_OK) == 0;
 }
 
-std::vector<char*> PointersTo(std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (std::string& string : strings) pointers.push_back(string.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 StatusOr<pid_t> SpawnKeeper(const Program& program, const std::vector<int>& descriptors,
                             int lifeline) {
   posix_spawn_file_actions_t actions;
@@ -79,6 +71,14 @@ StatusOr<pid_t> SpawnKeeper(const Program& program, const std::vector<int>& desc
 }
 
 }  // namespace
+
+std::vector<char*> PointersTo(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& string : strings) pointers.push_back(string.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
 
 std::optional<std::string> FindProgram(const std::string& name, const Environment& environment) {
   if (name.find('/') != std::string::npos)

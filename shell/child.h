@@ -19,6 +19,9 @@ using Environment = std::map<std::string, std::string>;
 // The absolute path of `name`, which is looked for on the environment's PATH unless it has a slash.
 std::optional<std::string> FindProgram(const std::string& name, const Environment& environment);
 
+// As exec takes them.
+std::vector<char*> PointersTo(std::vector<std::string>& strings);
+
 struct Program {
   // The first is an absolute path.
   std::vector<std::string> command;

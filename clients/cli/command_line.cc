@@ -8,10 +8,12 @@
 #include "clients/bridge/mcp_bridge.h"
 #include "clients/cli/approve_command.h"
 #include "clients/cli/attach_command.h"
+#include "clients/cli/patch_command.h"
 #include "clients/cli/terminal.h"
 #include "clients/cli/tool_command.h"
 #include "clients/cli/trust_command.h"
 #include "clients/find_root.h"
+#include "clients/launch/launcher.h"
 #include "protocol/api/catalogue.h"
 #include "protocol/api/schema.h"
 #include "protocol/base/strings.h"
@@ -37,6 +39,7 @@ class CommandLine {
         }))
         .add_option("ID", shell_id_, "The shell; it may be left out if there is only one");
     AddTrust();
+    AddPatch();
     AddDaemon(daemon_main);
     Add(app_, "reference", "", "Print the reference page of the tools", [] {
       Print(Trim(api::ReferencePage()));
@@ -169,6 +172,31 @@ class CommandLine {
     trust.add_flag("--revoke", trust_.revoke, "Stop trusting it");
   }
 
+  void AddPatch() {
+    using enum PatchOptions::Action;
+    CLI::App& patch =
+        *app_.add_subcommand("patch", "Keep up the patches that your settings declare")
+             ->group("Set-up");
+    const auto add = [&](const std::string& name, std::string_view summary,
+                         PatchOptions::Action action) {
+      Add(patch, name, "Commands", summary, [this, action] {
+        return RunPatch({action, dry_run_}, json_);
+      });
+    };
+    add("status", "Tell which are applied", kStatus);
+    add("apply", "Apply the enabled ones, and revert the others", kApply);
+    add("revert", "Revert them all", kRevert);
+    patch.add_flag("--dry-run", dry_run_, "Show the diff and write nothing");
+    // Its arguments are the client's, so RunCommandLine takes them before they are parsed.
+    Add(app_, "launch", "Set-up",
+        "Start the claude client, with its thinking shown and its extension patched",
+        [] {
+          return Fail(Error(ErrorCode::kInvalidInput, "launch must be the first argument"), false,
+                      kWrongUsage);
+        })
+        .prefix_command();
+  }
+
   void AddDaemon(DaemonMain daemon_main) {
     CLI::App& daemon =
         *app_.add_subcommand("daemon", "Start, stop or inspect the daemon")->group("Servers");
@@ -226,6 +254,7 @@ class CommandLine {
   std::string root_;
   bool json_ = false;
   bool spawned_ = false;
+  bool dry_run_ = false;
   McpOptions mcp_;
   ApproveOptions approve_;
   TrustOptions trust_;
@@ -238,6 +267,10 @@ class CommandLine {
 }  // namespace
 
 int RunCommandLine(int argc, char** argv, DaemonMain daemon_main) {
+  if (argc > 0 && NameOfFile(argv[0]) == launch::kLauncherName)
+    return launch::Launch({argv + 1, argv + argc});
+  if (argc > 1 && argv[1] == std::string_view("launch"))
+    return launch::Launch({argv + 2, argv + argc});
   return CommandLine(daemon_main).Run(argc, argv);
 }
 

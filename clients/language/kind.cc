@@ -1,7 +1,6 @@
 #include "clients/language/kind.h"
 
 #include <fnmatch.h>
-#include <glob.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -173,16 +172,6 @@ std::string LanguageIdOf(std::string_view path) {
                                                                     {"yml", "yaml"}};
   const auto id = kIds.find(ExtensionOf(path));
   return std::string(id == kIds.end() ? ExtensionOf(path) : id->second);
-}
-
-std::vector<std::string> Glob(const std::string& folder, const std::string& pattern) {
-  std::string escaped;
-  for (const char c : folder) escaped += c == '/' ? "/" : std::string{'\\', c};
-  glob_t found{};
-  glob(JoinPath(escaped, pattern).c_str(), 0, nullptr, &found);
-  std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
-  globfree(&found);
-  return paths;
 }
 
 }  // namespace tandem::language

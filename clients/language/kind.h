@@ -88,7 +88,4 @@ std::span<const Kind> KnownKinds();
 // What LSP calls the language of a file.
 std::string LanguageIdOf(std::string_view path);
 
-// The existing paths that `pattern` matches from `folder`.
-std::vector<std::string> Glob(const std::string& folder, const std::string& pattern);
-
 }  // namespace tandem::language

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "clients/language/kind.h"
+#include "protocol/base/glob_paths.h"
 #include "protocol/base/strings.h"
 #include "protocol/json.h"
 
@@ -20,7 +21,7 @@ bool Exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
 bool HasNear(const std::string& folder, const std::string& pattern) {
   return std::ranges::any_of(std::array{"", "*/", "*/*/"}, [&](const char* depth) {
-    return !Glob(folder, depth + pattern).empty();
+    return !GlobPaths(folder, depth + pattern).empty();
   });
 }
 
@@ -29,8 +30,8 @@ Status AdaptClangd(const Site& site, Launch& launch) {
   launch.initialization_options =
       DumpJson({{"clangdFileStatus", true},
                 {"fallbackFlags", {"-I" + site.folder, "-I" + JoinPath(site.folder, "include")}}});
-  const bool has_flags = !Glob(site.folder, "compile_*").empty() ||
-                         !Glob(site.folder, "*/compile_*").empty() ||
+  const bool has_flags = !GlobPaths(site.folder, "compile_*").empty() ||
+                         !GlobPaths(site.folder, "*/compile_*").empty() ||
                          Exists(JoinPath(site.folder, ".clangd"));
   if (!has_flags) launch.caveat = "with no compile_commands.json, it guesses the compiler's flags";
 
@@ -53,9 +54,9 @@ Status AdaptClangd(const Site& site, Launch& launch) {
 
 // The environment's packages are read where they lie, as its interpreter is the project's code.
 Status AdaptPyright(const Site& site, Launch& launch) {
-  std::vector<std::string> paths = Glob(site.folder, "*venv/lib/python*/site-packages");
+  std::vector<std::string> paths = GlobPaths(site.folder, "*venv/lib/python*/site-packages");
   for (const std::string& folder : {site.folder, site.root.path()}) {
-    if (paths.empty()) paths = Glob(folder, ".venv/lib/python*/site-packages");
+    if (paths.empty()) paths = GlobPaths(folder, ".venv/lib/python*/site-packages");
   }
   if (!paths.empty())
     launch.settings = DumpJson({{"python", {{"analysis", {{"extraPaths", paths}}}}}});

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "clients/language/handshake.h"
+#include "protocol/base/glob_paths.h"
 #include "protocol/base/log.h"
 #include "protocol/base/strings.h"
 #include "protocol/lsp.h"
@@ -73,7 +74,7 @@ bool Server::IsOwn(const std::string& path) const {
 std::vector<FileStamp> Server::StampUnwatched() const {
   std::vector<FileStamp> stamps;
   for (const std::string& pattern : kind_.unwatched) {
-    for (const std::string& path : Glob(launch_.program.folder, pattern)) {
+    for (const std::string& path : GlobPaths(launch_.program.folder, pattern)) {
       if (struct stat info{}; stat(path.c_str(), &info) == 0) stamps.push_back(StampOf(info));
     }
   }

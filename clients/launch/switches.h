@@ -1,0 +1,14 @@
+// The CC_* variables. A wrong value gets a warning, and its default.
+#pragma once
+
+#include <string>
+
+namespace tandem::launch {
+
+// Empty if it is not set.
+std::string Variable(const char* name);
+bool IsSwitchedOn(const char* name, bool by_default);
+// "summarized" or "omitted".
+std::string ThinkingDisplay();
+
+}  // namespace tandem::launch
