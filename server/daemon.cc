@@ -158,6 +158,7 @@ class Daemon {
                   .rights = {hello->read_only, hello->no_shell},
                   .tools = hello->tools,
                   .is_kept = connection.is_kept,
+                  .counts_by_api = hello->tools == ToolSet::kVscode,
                   .environment = std::make_shared<const std::map<std::string, std::string>>(
                       hello->environment)};
     if (hello->purpose == Purpose::kLsp) {

@@ -93,6 +93,7 @@ struct Assign {
       return is_shells ? R"("auto", "destructive", "ask" or "deny")" : R"("auto", "ask" or "deny")";
     // A project, which is read second, can tighten the user's policy; loosen it only if trusted.
     settings.*policy = owner == Owner::kProject ? std::max(settings.*policy, *named) : *named;
+    if (policy == &Settings::edit_policy) return (*this)(&Settings::vscode_edit_policy);
     return std::nullopt;
   }
 

@@ -33,6 +33,8 @@ struct Settings {
   int64_t history_max_days = 30;
   int64_t history_max_bytes = int64_t{1} << 30;
   Policy edit_policy = Policy::kAuto;
+  // The same setting, with its default under `--tools vscode`.
+  Policy vscode_edit_policy = Policy::kAsk;
   int64_t edit_timeout_seconds = 5 * 60;
   Policy shell_policy = Policy::kDestructive;
   int64_t shell_timeout_seconds = 30;

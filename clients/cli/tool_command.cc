@@ -81,7 +81,7 @@ StatusOr<Json> Call(const StatusOr<Root>& root, const api::Spec& spec, const Jso
 // In JSON, another program's tool fails in that program's form.
 int FailAs(std::string_view tool, const Status& failure, bool json, int exit_status = kFailed) {
   const std::optional<api::Reply> own = compat::OwnFailure(tool, failure);
-  if (!json || !own) return Fail(failure, json, exit_status);
+  if (!json || !own || own->structured == nullptr) return Fail(failure, json, exit_status);
   Print(DumpJson(*own->structured));
   return exit_status;
 }

@@ -84,6 +84,7 @@ void CountTokens::Result::ToJson(Json& data) const {
   if (!model.empty()) data["model"] = model;
   if (!file.empty()) {
     data["filepath"] = file;
+    data["fileBytes"] = file_bytes;
     data["unsaved"] = unsaved;
   }
   Json& list = data["ranges"] = Json::array();

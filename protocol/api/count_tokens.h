@@ -12,7 +12,8 @@ struct CountTokens {
           "unless you name a model: then the text is sent to Anthropic's counting API.",
       .data =
           "`tokenCount, characterCount, method` (`api` or `estimate`), `model, source, filepath, "
-          "unsaved, ranges[{startLine, endLine, description, tokenCount, characterCount}]`",
+          "fileBytes, unsaved, ranges[{startLine, endLine, description, tokenCount, "
+          "characterCount}]`",
       .budget = 0,
       .open_world = true};
 
@@ -64,6 +65,8 @@ struct CountTokens {
     // Empty for a text.
     std::string file;
     bool unsaved = false;
+    // On disk.
+    uint64_t file_bytes = 0;
     std::vector<CountedRange> ranges;
   };
 };

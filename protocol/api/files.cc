@@ -10,6 +10,8 @@ void Files::Params::Declare(Fields& fields) {
   fields.Add("path", path, "The folder; the root by default").Path().Positional();
   fields.Add("glob", glob, "Find files at any depth by name or path: *.py, src/**/*.{c,h}");
   fields.Add("recursive", recursive, "List subfolders too");
+  fields.Add("onDisk", on_disk, "In place of glob: list what the disk has, ignored or not")
+      .Unlisted();
   fields.Add("limit", limit, "Most entries to return; 1000 for an agent by default").AtLeast(1);
   fields.Add("offset", offset, "Entries to skip").AtLeast(0);
 }
@@ -23,6 +25,7 @@ std::string Files::Result::ToText() const {
 void Files::Result::ToJson(Json& data) const {
   data = {
       {"total", total}, {"offset", offset}, {"hasMore", has_more()}, {"entries", Json::array()}};
+  if (!folder.empty()) data["path"] = folder;
   Json& entries = data["entries"];
   for (const Entry& entry : items) {
     entries.push_back({{"path", entry.path}, {"type", entry.is_folder ? "directory" : "file"}});

@@ -17,6 +17,7 @@ struct Files {
     std::string path;
     std::string glob;
     bool recursive = false;
+    bool on_disk = false;
     std::optional<int64_t> limit;
     int64_t offset = 0;
   };
@@ -30,6 +31,8 @@ struct Files {
   struct Result : Page<Entry> {
     std::string ToText() const;
     void ToJson(Json& data) const;
+
+    std::string folder;
   };
 };
 

@@ -17,6 +17,15 @@ void Read::Params::Declare(Fields& fields) {
   fields.Add("offset", offset, "Bytes of the first line to skip, to go on in a very long one")
       .AtLeast(0)
       .Unlisted();
+  fields
+      .AddChoice("as", form, {"numbered", "raw", "base64"},
+                 "With path: `raw` is the text as it is, and `base64` the bytes on disk")
+      .Unlisted();
+  fields
+      .Add("maxCharacters", max_characters,
+           "With `as`: the most to return, in whole lines or a whole file")
+      .AtLeast(0)
+      .Unlisted();
 }
 
 StatusOr<Read::LineSpan> Read::Params::ParseLines() const {
@@ -49,11 +58,16 @@ Status Read::Params::Check() const {
     return Error(ErrorCode::kInvalidInput,
                  "line only narrows symbol; for a range, pass lines, as in 10:40");
   }
+  if (form != Form::kNumbered &&
+      (target.given() || context > 0 || offset > 0 || (form == Form::kBase64 && has_lines()))) {
+    return Error(ErrorCode::kInvalidInput, "as takes only path, and for raw also lines");
+  }
   RETURN_IF_ERROR(ParseLines().status());
   return target.Check(path);
 }
 
 std::string Read::Result::Content() const {
+  if (form != Form::kNumbered) return Join(lines, "");
   std::string content;
   for (size_t i = 0; i < lines.size(); ++i) {
     content += fmt::format("{}{:>4} | {}", i > 0 ? "\n" : "", wanted.first + i, lines[i]);
@@ -62,6 +76,7 @@ std::string Read::Result::Content() const {
 }
 
 std::string Read::Result::ToText() const {
+  if (form != Form::kNumbered) return Content();
   const std::string_view state = unsaved ? ", unsaved" : "";
   if (total_lines == 0) return fmt::format("{} (empty{})\n", ShownPath(file), state);
   return fmt::format(
@@ -77,6 +92,7 @@ void Read::Result::ToJson(Json& data) const {
           {"totalLines", total_lines},
           {"unsaved", unsaved}};
   if (symbol) data["symbolId"] = symbol->symbol_id;
+  if (form != Form::kNumbered) data["characters"] = characters;
   data["content"] = Content();
 }
 
@@ -93,6 +109,7 @@ void Read::Result::Cut(size_t keep) {
   size_t whole = 0;
   for (size_t bytes = 0; whole < lines.size() && (bytes += lines[whole].size() + 1) <= keep;)
     ++whole;
+  if (form != Form::kNumbered) return lines.resize(whole);
   lines.resize(std::max<size_t>(whole, 1));
   const size_t end = CharacterStart(lines.front(), std::max(keep, kLeastBytes));
   if (whole == 0 && end < lines.front().size()) {
@@ -102,6 +119,8 @@ void Read::Result::Cut(size_t keep) {
 }
 
 std::string Read::Result::Omitted() const {
+  if (form != Form::kNumbered && lines.empty() && characters > 0)
+    return "not even the first line fits; raise budget or maxCharacters";
   if (ends_mid_line) {
     return fmt::format("line {0} is cut; pass lines={0}:{1} and offset={2} to go on", wanted.first,
                        wanted.last, offset + lines.front().size());

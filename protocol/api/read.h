@@ -22,6 +22,8 @@ struct Read {
     uint64_t last = UINT64_MAX;
   };
 
+  enum class Form { kNumbered, kRaw, kBase64 };
+
   struct Params {
     void Declare(Fields& fields);
     Status Check() const;
@@ -36,6 +38,8 @@ struct Read {
     TargetParams target;
     int64_t context = 0;
     int64_t offset = 0;
+    Form form = Form::kNumbered;
+    std::optional<int64_t> max_characters;
   };
 
   struct Result {
@@ -55,6 +59,10 @@ struct Read {
     uint64_t offset = 0;
     std::vector<std::string> lines;
     bool ends_mid_line = false;
+    // Raw lines keep their breaks, and base64 is one line.
+    Form form = Form::kNumbered;
+    // Of all that was asked for, unless that is numbered: UTF-16 units, or for base64 bytes.
+    uint64_t characters = 0;
 
    private:
     uint64_t LastLine() const { return wanted.first + lines.size() - 1; }

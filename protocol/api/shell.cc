@@ -42,8 +42,35 @@ std::string ShellInfo::ToText() const {
 }
 
 void ShellInfo::ToJson(Json& object) const {
-  object = {{"shellId", id}, {"status", status}, {"cwd", cwd}, {"logFile", log_file}};
+  object = {{"shellId", id},
+            {"status", status},
+            {"cwd", cwd},
+            {"logFile", log_file},
+            {"program", program},
+            {"ageSeconds", age_seconds},
+            {"unusedSeconds", unused_seconds}};
   if (!command.empty()) object["command"] = command;
+}
+
+// Any id makes a plain name, and no two make the same.
+std::string SavedOutputName(std::string_view shell_id) {
+  std::string name;
+  for (const char c : shell_id) {
+    const bool is_plain = IsLetter(c) || IsDigit(c) || c == '_' || (c == '-' && !name.empty());
+    name += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return name + "-output.txt";
+}
+
+void OutputOptions::Declare(Fields& fields) {
+  fields
+      .AddChoice("saveOutput", save, {"never", "if-cut", "always", "scrollback"},
+                 "Write the output to `.vscode-mcp-output/`; `scrollback` writes all that the "
+                 "shell has shown, and returns its end")
+      .Unlisted();
+  fields.Add("maxCharacters", max_characters, "Cut longer output in the middle")
+      .AtLeast(1)
+      .Unlisted();
 }
 
 std::string ShellResult::Output() const {
@@ -105,9 +132,11 @@ void ShellResult::ToJson(Json& data) const {
           {"status", kStatusNames[static_cast<size_t>(status)]},
           {"exitCode", exit_code ? Json(*exit_code) : Json()},
           {"output", Output()},
+          {"firstCwd", first_cwd},
           {"cwd", cwd},
           {"logFile", log_file},
           {"problems", Json::array()}};
+  if (!output_file.empty()) data["outputFile"] = output_file;
   for (const Problem& problem : problems) {
     data["problems"].push_back(
         {{"file", problem.file},
@@ -129,6 +158,7 @@ void Shell::Params::Declare(Fields& fields) {
   fields.Add("background", background, "Return at once");
   fields.Add("silenceOutput", silence_output, "Return only the status and the log's path");
   fields.Add("save", save, "Have the editor save first");
+  output.Declare(fields);
 }
 
 Status Shell::Params::Check() const {
@@ -147,6 +177,7 @@ void ShellInput::Params::Declare(Fields& fields) {
   fields.Add("includeNewline", include_newline, "Press Enter after input, unless there are keys");
   fields.Add("waitFor", wait_for, "Return when the new output matches this RE2");
   fields.Add("timeoutMs", timeout_ms, "How long to wait").AtLeast(0);
+  output.Declare(fields);
 }
 
 void ShellClose::Params::Declare(Fields& fields) {
@@ -162,6 +193,7 @@ std::string ShellClose::Result::ToText() const {
 
 void ShellClose::Result::ToJson(Json& data) const {
   data = {{"shellId", closed.id}, {"logFile", closed.log_file}, {"remaining", Json::array()}};
+  closed.ToJson(data["closed"]);
   for (const ShellInfo& shell : remaining) shell.ToJson(data["remaining"].emplace_back());
 }
 

@@ -21,6 +21,19 @@ struct ShellInfo {
   int64_t unused_seconds = 0;
 };
 
+// Where in the workspace a shell's output is saved, if that is asked for.
+inline constexpr std::string_view kSavedOutputFolder = ".vscode-mcp-output";
+std::string SavedOutputName(std::string_view shell_id);
+
+struct OutputOptions {
+  enum class Save { kNever, kIfCut, kAlways, kScrollback };
+
+  void Declare(Fields& fields);
+
+  Save save = Save::kNever;
+  std::optional<int64_t> max_characters;
+};
+
 struct ShellResult {
   // As in shell::Activity.
   enum class Status { kExited, kRunning, kWaitingForInput };
@@ -47,6 +60,8 @@ struct ShellResult {
   std::string first_cwd;
   std::string cwd;
   std::string log_file;
+  // From the root; empty unless this call wrote it.
+  std::string output_file;
   std::vector<Problem> problems;
   bool silenced = false;
   bool in_background = false;
@@ -55,7 +70,8 @@ struct ShellResult {
 };
 
 inline constexpr std::string_view kShellData =
-    "`shellId, status, exitCode, output, cwd, logFile, problems[{file, line, column, severity, "
+    "`shellId, status, exitCode, output, firstCwd, cwd, logFile, outputFile, problems[{file, line, "
+    "column, severity, "
     "message, "
     "source, enclosing}]`. A status is `exited`, `running` or `waiting-for-input`";
 
@@ -82,6 +98,7 @@ struct Shell {
     bool background = false;
     bool silence_output = false;
     bool save = false;
+    OutputOptions output;
   };
 
   using Result = ShellResult;
@@ -105,6 +122,7 @@ struct ShellInput {
     bool include_newline = true;
     std::string wait_for;
     int64_t timeout_ms = 10'000;
+    OutputOptions output;
   };
 
   using Result = ShellResult;
@@ -114,7 +132,7 @@ struct ShellClose {
   static constexpr Spec kSpec{
       .name = "shell_close",
       .summary = "End a shell and all that it started.",
-      .data = "`shellId, logFile, remaining[]`, each as in `workspace`'s `shells`",
+      .data = "`shellId, logFile, closed, remaining[]`, each as in `workspace`'s `shells`",
       .permission = Permission::kRun,
       .budget = 0};
 

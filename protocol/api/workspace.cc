@@ -55,10 +55,14 @@ void IndexSummary::ToJson(Json& data) const {
     data["skipped"].push_back({{"path", file.path}, {"reason", file.reason}});
 }
 
+void Workspace::Params::Declare(Fields& fields) {
+  fields.Add("brief", brief, "Leave out the index, which takes a while to count").Unlisted();
+}
+
 std::string Workspace::Result::ToText() const {
-  std::string text =
-      fmt::format("Root: {}\nProject: {}\n{}", ShownPath(root),
-                  EscapeControls(Trim(project_name + ' ' + project_version)), index.ToText());
+  std::string text = fmt::format("Root: {}\nProject: {}\n{}", ShownPath(root),
+                                 EscapeControls(Trim(project_name + ' ' + project_version)),
+                                 index ? index->ToText() : "");
   for (const Editor& editor : editors) {
     text += fmt::format("Editor {}: open {}; unsaved {}\n", EscapeControls(editor.name),
                         ListPaths(editor.open), ListPaths(editor.dirty));
@@ -75,13 +79,14 @@ std::string Workspace::Result::ToText() const {
 void Workspace::Result::ToJson(Json& data) const {
   data = {{"root", root},
           {"project", {{"name", project_name}}},
-          {"languages", index.languages},
+          {"languages", index ? Json(index->languages) : Json()},
           {"index", nullptr},
           {"editors", Json::array()},
           {"shells", Json::array()},
+          {"maxShells", max_shells},
           {"languageServers", Json::array()}};
   if (!project_version.empty()) data["project"]["version"] = project_version;
-  index.ToJson(data["index"]);
+  if (index) index->ToJson(data["index"]);
   for (const Editor& editor : editors) {
     data["editors"].push_back(
         {{"name", editor.name}, {"open", editor.open}, {"dirty", editor.dirty}});

@@ -36,13 +36,16 @@ struct Workspace {
       .data =
           "`root, project{name, version}, languages{name: files}, index{state, percent, files, "
           "sourceFiles, symbols, skipped[{path, reason}], skippedTotal}, editors[{name, open[], "
-          "dirty[]}], shells[{shellId, status, command, cwd, logFile}], languageServers[{name, "
+          "dirty[]}], shells[{shellId, status, command, cwd, logFile, program, ageSeconds, "
+          "unusedSeconds}], maxShells, languageServers[{name, "
           "folder, state, pid, failure}]`. `state` is "
           "`building` or `ready`",
       .budget = 0};
 
   struct Params {
-    void Declare(Fields& /*fields*/) {}
+    void Declare(Fields& fields);
+
+    bool brief = false;
   };
 
   struct Editor {
@@ -66,9 +69,10 @@ struct Workspace {
     std::string root;
     std::string project_name;
     std::string project_version;
-    IndexSummary index;
+    std::optional<IndexSummary> index;
     std::vector<Editor> editors;
     std::vector<ShellInfo> shells;
+    int64_t max_shells = 0;
     std::vector<Server> language_servers;
   };
 };

@@ -174,6 +174,10 @@ StatusOr<CountTokens::Result> Handle(Context& context, const CountTokens::Params
   ASSIGN_OR_RETURN(result.file, context.ResolveExistingPath(params.filepath));
   const JudgedBuffer* buffer = context.snapshot().BufferAt(result.file);
   result.unsaved = buffer != nullptr && buffer->dirty;
+  if (const StatusOr<OpenFile> file =
+          OpenRegularFile(context.workspace().root().Absolute(result.file));
+      file.ok())
+    result.file_bytes = file->stamp.size;
   context.Shows(result.file);
   for (const CountTokens::LineRange& range : params.Ranges()) {
     ASSIGN_OR_RETURN(result.ranges.emplace_back(),

@@ -2,6 +2,7 @@
 #include "index/query/listing.h"
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
+#include "server/operations/read_raw.h"
 #include "server/operations/shell_logs.h"
 #include "server/operations/skeleton_file.h"
 #include "server/operations/targets.h"
@@ -28,6 +29,7 @@ api::Read::LineSpan LinesOf(const Symbol& symbol) {
 }  // namespace
 
 StatusOr<api::Read::Result> Handle(Context& context, const api::Read::Params& params) {
+  if (params.form != api::Read::Form::kNumbered) return ReadRaw(context, params, kMostBytes);
   api::Read::Result result;
   result.offset = params.offset;
   ASSIGN_OR_RETURN(api::Read::LineSpan asked, params.ParseLines());

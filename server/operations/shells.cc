@@ -8,6 +8,7 @@
 #include "protocol/api/symbol_info.h"
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
+#include "server/operations/saved_output.h"
 #include "server/operations/saving.h"
 #include "server/operations/shell_problems.h"
 #include "shell/policy.h"
@@ -110,7 +111,7 @@ Status Start(Context& context, const std::string& id, const std::string& command
 }
 
 api::ShellResult ResultOf(Context& context, const shell::Summary& shell, shell::Report report,
-                          bool silenced) {
+                          const api::OutputOptions& options, bool silenced) {
   const Root& root = context.workspace().root();
   for (std::string& note : report.notes) context.Warn(std::move(note));
   api::ShellResult result{.shell_id = shell.id,
@@ -121,6 +122,7 @@ api::ShellResult ResultOf(Context& context, const shell::Summary& shell, shell::
                           .log_file = shell.log_file,
                           .silenced = silenced,
                           .bare = context.caller().kind == Caller::Kind::kCommandLine};
+  SaveOutput(context, options, report.output, result);
   if (silenced) return result;
   shell::Shown& output = report.output;
   if (!output.full_screen)
@@ -131,12 +133,14 @@ api::ShellResult ResultOf(Context& context, const shell::Summary& shell, shell::
   result.omitted_lines = output.omitted_lines;
   result.omitted_bytes = output.omitted_bytes;
   result.full_screen = output.full_screen;
+  CutOutput(options, result);
   if (const std::optional<int64_t> budget = context.budget())
     result.Cut(*budget * kMostBytesForToken);
   return result;
 }
 
-StatusOr<api::ShellResult> AwaitResult(Context& context, bool silenced) {
+StatusOr<api::ShellResult> AwaitResult(Context& context, const api::OutputOptions& options,
+                                       bool silenced) {
   const auto& [turn, shell] = UnderwayIn(context);
   RETURN_IF_ERROR(context.WaitFor({.completion = turn, .progress = [id = shell.id] {
                                      return Progress{.message = "Running in " + id};
@@ -148,7 +152,7 @@ StatusOr<api::ShellResult> AwaitResult(Context& context, bool silenced) {
   }
   RETURN_IF_ERROR(turn->report.status());
   context.workspace().shells().Sweep();
-  return ResultOf(context, shell, *turn->report, silenced);
+  return ResultOf(context, shell, *turn->report, options, silenced);
 }
 
 StatusOr<std::shared_ptr<shell::Turn>> TurnFor(const api::ShellInput::Params& params) {
@@ -222,7 +226,8 @@ StatusOr<api::ShellResult> Handle(Context& context, const api::Shell::Params& pa
     RETURN_IF_ERROR(
         Start(context, params.shell_id, params.command, folder, turn, timeout_ms, params.save));
   }
-  ASSIGN_OR_RETURN(api::ShellResult result, AwaitResult(context, params.silence_output));
+  ASSIGN_OR_RETURN(api::ShellResult result,
+                   AwaitResult(context, params.output, params.silence_output));
   result.in_background = params.background;
   return result;
 }
@@ -234,12 +239,14 @@ StatusOr<api::ShellResult> Handle(Context& context, const api::ShellInput::Param
     // Whoever waits for it hears how it ended. Nothing can be typed into it.
     if (remains && !params.input && params.keys.empty()) {
       if (!remains->summary.unreported) context.Warn("the shell itself " + *remains->summary.end);
-      return ResultOf(context, remains->summary, remains->report, /*silenced=*/false);
+      return ResultOf(context, remains->summary, remains->report, params.output,
+                      /*silenced=*/false);
     }
     ASSIGN_OR_RETURN(const std::shared_ptr<shell::Shell> shell, shells.Find(params.shell_id));
     RETURN_IF_ERROR(Type(context, *shell, params));
   }
-  ASSIGN_OR_RETURN(api::ShellResult result, AwaitResult(context, /*silenced=*/false));
+  ASSIGN_OR_RETURN(api::ShellResult result,
+                   AwaitResult(context, params.output, /*silenced=*/false));
   result.in_background = true;
   return result;
 }

@@ -134,7 +134,9 @@ StatusOr<editing::CommitResult> Commit(Context& context, const ChangeSet& change
 }
 
 Policy PolicyFor(const Context& context) {
-  Policy policy = context.workspace().current_settings()->edit_policy;
+  const std::shared_ptr<const Settings> settings = context.workspace().current_settings();
+  Policy policy = context.caller().tools == ToolSet::kVscode ? settings->vscode_edit_policy
+                                                             : settings->edit_policy;
   for (const auto& [id, editor] : context.editors().attached)
     policy = std::max(policy, editor.edit_policy);
   return policy;

@@ -41,15 +41,16 @@ api::IndexSummary SummariseIndex(Context& context) {
 
 }  // namespace
 
-StatusOr<api::Workspace::Result> Handle(Context& context,
-                                        const api::Workspace::Params& /*params*/) {
+StatusOr<api::Workspace::Result> Handle(Context& context, const api::Workspace::Params& params) {
   const Snapshot& snapshot = context.snapshot();
   const Project project = IdentifyProject(snapshot);
-  api::Workspace::Result result{.root = snapshot.root().path(),
-                                .project_name = project.name,
-                                .project_version = project.version,
-                                .index = SummariseIndex(context),
-                                .shells = ListShells(context.workspace())};
+  api::Workspace::Result result{
+      .root = snapshot.root().path(),
+      .project_name = project.name,
+      .project_version = project.version,
+      .index = params.brief ? std::nullopt : std::optional(SummariseIndex(context)),
+      .shells = ListShells(context.workspace()),
+      .max_shells = context.workspace().current_settings()->shell_max};
   for (const auto& [id, attached] : context.editors().attached) {
     api::Workspace::Editor& editor =
         result.editors.emplace_back(api::Workspace::Editor{attached.name});
