@@ -13,10 +13,13 @@ StatusOr<Json> Handle(Context& context, const EffectiveSettings::Params& /*param
   for (const Settings::Source& source : settings->sources) {
     if (source.stamp) sources.push_back(source.path);
   }
+  Settings in_force = *settings;
+  if (context.caller().tools == ToolSet::kVscode)
+    in_force.edit_policy = settings->vscode_edit_policy;
   return Json{{"root", context.workspace().root().path()},
               {"sources", std::move(sources)},
               {"trusted", settings->trusted},
-              {"settings", ValuesOf(*settings)}};
+              {"settings", ValuesOf(in_force)}};
 }
 
 }  // namespace tandem

@@ -361,6 +361,8 @@ test('create_file_code and replace_lines_code are edits like any other', async (
 test('under --tools vscode an edit asks first, unless your settings say otherwise', async (t) => {
   const ws = workspace(t, { '.tandem.toml': '[approval]\nedits = "auto"\n' });
   const agent = await agentOf(ws, 'vscode');
+  const { contents } = await agent.client.readResource({ uri: 'tandem://config/effective' });
+  assert.match(contents[0].text, /"approval.edits": ?"ask"/);
   const answer = async (flag) => {
     await until('a question', () => ws.json(['approve', '--list']).pending[0]);
     assert.ok(!fs.existsSync(ws.path('a.py')));

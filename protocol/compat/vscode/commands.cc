@@ -66,7 +66,7 @@ struct Execute {
       return fmt::format("Command {} output saved to file {}",
                          data["status"] == "exited" ? "completed, full" : "still running,", saved);
     }
-    const std::string shown =
+    std::string shown =
         params.interactive ? LastLines(output) : std::string(WithoutLastBreak(output));
     if (ran["truncated"] == false) return shown;
     return fmt::format("{}\n\n**[OUTPUT TRUNCATED]**\nFull output saved to file: {}", shown, saved);
