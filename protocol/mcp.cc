@@ -31,6 +31,8 @@ Json DescribeTool(const api::Operation& operation, std::string_view revision) {
   Json tool = {{"name", spec.name},
                {"description", spec.summary},
                {"inputSchema", api::SchemaOf(operation.make_form()->fields)}};
+  if (compat::AsTranslation(operation) == nullptr)
+    tool["inputSchema"] = api::BriefSchema(tool["inputSchema"]);
   if (revision >= kAnnotationsSince) {
     const bool reads = spec.permission == api::Permission::kRead;
     tool["annotations"] = {{"readOnlyHint", reads},

@@ -22,7 +22,10 @@ constexpr Advice kNativeAdvice = {
     "Start a task with context, which packs the code that a goal needs, or with map. Use symbols "
     "to find a definition or its uses, skeleton for a file's outline, read for one symbol or some "
     "lines, and batch for several of these at once. Before a change, impact gives the callers and "
-    "the tests to run; diagnostics gives errors without a build.",
+    "the tests to run; diagnostics gives errors without a build. A path is relative to the root, "
+    "or absolute. Name a symbol by symbolId, from an earlier result, or by symbol (plain or "
+    "qualified), narrowed if need be by the path and line where it is defined or used. budget caps "
+    "a reply, in tokens.",
     " Edit with apply_diff, which applies whole or not at all and reports the errors that it "
     "introduces. Use rename for a symbol and all its uses. undo reverts either.",
     " shell runs commands in a terminal that persists; answer prompts with shell_input."};
@@ -34,9 +37,8 @@ constexpr Advice kCodeboneAdvice = {
     "gives the callers and the tests."};
 
 constexpr Advice kVscodeAdvice = {
-    "Use search_symbols_code to find a definition, get_document_symbols_code for a file's "
-    "outline, read_file_code with a range of lines, and get_diagnostics_code for errors without a "
-    "build.",
+    "Use search_symbols_code to find a symbol, get_symbol_definition_code for its signature, "
+    "read_file_code with a range of lines, and get_diagnostics_code for errors without a build.",
     " Edit with apply_diff.",
     " execute_shell_command_code runs commands in a terminal that persists."};
 

@@ -1,5 +1,6 @@
 #include "protocol/api/schema.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "protocol/api/catalogue.h"
@@ -51,6 +52,17 @@ void AppendRows(const Fields& fields, const std::string& prefix, std::string& pa
   }
 }
 
+// Every agent pays for the list of tools in tokens. These arguments are left undescribed there, as
+// their names say enough, or the server's instructions explain them once for all tools.
+constexpr std::string_view kEvident[] = {
+    "background",     "budget",       "changedOnly", "command",    "cwd",        "delete",
+    "dryRun",         "filePath",     "filepath",    "format",     "ignoreCase", "includeImports",
+    "includePrivate", "includeTests", "input",       "kind",       "limit",      "line",
+    "literal",        "model",        "moveTo",      "newName",    "offset",     "op",
+    "partialSuccess", "path",         "position",    "publicOnly", "query",      "recursive",
+    "redo",           "replace",      "replaceAll",  "search",     "shellId",    "symbol",
+    "symbolId",       "text",         "transaction", "waitMs",     "word"};
+
 }  // namespace
 
 Json SchemaOf(const Fields& fields) {
@@ -61,6 +73,16 @@ Json SchemaOf(const Fields& fields) {
         std::visit(SlotSchema(), field.slot);
     property["description"] = field.description;
     if (field.required) schema["required"].push_back(field.name);
+  }
+  return schema;
+}
+
+Json BriefSchema(Json schema) {
+  for (auto&& [name, property] : schema["properties"].items()) {
+    if (std::ranges::find(kEvident, name) != std::end(kEvident)) property.erase("description");
+    if (name == "format") property.erase("default");
+    if (Member(property, "items").contains("properties"))
+      property["items"] = BriefSchema(property["items"]);
   }
   return schema;
 }

@@ -11,6 +11,8 @@ namespace tandem::api {
 // JSON Schema, in the subset that every agent accepts: one type for each property, no unions and
 // no references.
 Json SchemaOf(const Fields& fields);
+// A native tool's, without what goes without saying.
+Json BriefSchema(Json schema);
 
 // The Markdown of docs/tools.md.
 std::string ReferencePage();

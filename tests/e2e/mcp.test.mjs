@@ -57,6 +57,8 @@ test('tools are listed in order, with schemas that every client accepts', async 
     tools.map(({ name }) => name),
     [...READERS, 'apply_diff', 'rename', 'history', 'undo', 'shell', 'shell_input', 'shell_close'],
   );
+  const bytes = Buffer.byteLength(JSON.stringify({ tools }));
+  assert.ok(bytes <= 14_000, `the list has ${bytes} bytes`);
   for (const { name, title, inputSchema, outputSchema, annotations } of tools) {
     assert.equal(title.toLowerCase().replace(' ', '_'), name);
     assert.equal(Object.keys(annotations).filter((key) => key.endsWith('Hint')).length, 4);
@@ -195,7 +197,8 @@ test('the instructions are short, and name only tools that are listed', async (t
   for (const name of ['context', 'impact', 'diagnostics', 'rename', 'shell_input']) {
     assert.ok(native.includes(name), name);
   }
-  for (const args of [[], ['--no-shell'], ['--read-only']]) {
+  const sets = ['vscode', 'all'].map((set) => ['--tools', set]);
+  for (const args of [[], ['--no-shell'], ['--read-only'], ...sets]) {
     const [instructions, names] = await offered(...args);
     assert.ok(Buffer.byteLength(instructions) < 2000);
     for (const name of instructions.match(/\w+_\w+/g) ?? []) assert.ok(names.includes(name), name);
