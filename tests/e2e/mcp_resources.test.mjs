@@ -164,3 +164,14 @@ test('a stream is acknowledged and tagged, outlives the daemon, and can be ended
   client.child.stdin.end();
   assert.equal(await client.exitStatus(), 0);
 });
+
+test("a subscriber hears of a server's verdict, when another file breaks its own", async (t) => {
+  const files = { 'a.py': def('f'), 'b.py': 'from a import f\n\nf()\n' };
+  const ws = workspace(t, files).withServers();
+  const client = ws.rawAgent();
+  const uri = ofFile('b.py', 'diagnostics');
+  await client.ask('resources/subscribe', { uri });
+  assert.equal(await errorsIn(client, uri), 0);
+  ws.write({ 'a.py': def('g') });
+  await follow(client, uri, true);
+});

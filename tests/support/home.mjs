@@ -70,6 +70,7 @@ export class Home {
     for (const { root } of this.json(['daemon', 'list']).daemons) {
       this.run(['--root', root, 'daemon', 'stop']);
     }
-    fs.rmSync(this.base, { recursive: true, force: true });
+    // A daemon that was still starting may write here until it finds its root gone.
+    fs.rmSync(this.base, { recursive: true, force: true, maxRetries: 10 });
   }
 }

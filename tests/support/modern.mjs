@@ -14,3 +14,12 @@ export const modern = (params = {}, { name = 'modern', capabilities = {}, meta }
     ...meta,
   },
 });
+
+// The second official client uses this to answer a question, and Node 18 lacks it.
+if (!Array.prototype.toReversed) {
+  Object.defineProperty(Array.prototype, 'toReversed', {
+    value() {
+      return [...this].reverse();
+    },
+  });
+}
