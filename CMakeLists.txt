@@ -26,6 +26,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(lmdb REQUIRED IMPORTED_TARGET lmdb)
 pkg_check_modules(libgit2 REQUIRED IMPORTED_TARGET libgit2)
 pkg_check_modules(libcurl REQUIRED libcurl)
+pkg_check_modules(microhttpd REQUIRED libmicrohttpd)
 pkg_check_modules(re2 REQUIRED re2)
 pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
 pkg_check_modules(vterm REQUIRED IMPORTED_TARGET vterm)
@@ -89,6 +90,8 @@ tandem_layer(clients clients USES tandem_protocol tandem_shell tandem_editing
 target_include_directories(tandem_clients SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
 set_source_files_properties(clients/api/http.cc PROPERTIES
                             INCLUDE_DIRECTORIES "${libcurl_INCLUDE_DIRS}")
+set_source_files_properties(clients/http/server.cc clients/http/transfer.cc PROPERTIES
+                            INCLUDE_DIRECTORIES "${microhttpd_INCLUDE_DIRS}")
 tandem_layer(server server EXCEPT ^server/main.cc$ USES tandem_clients HEADERS_OF protocol)
 
 add_executable(tandem server/main.cc)
@@ -101,8 +104,8 @@ set(CPACK_PACKAGE_CONTACT "The tandem authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "One live model of a workspace, for editors and agents")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# It is loaded on demand, so the scan for shared libraries misses it.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libcurl4)
+# These are loaded on demand, so the scan for shared libraries misses them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libcurl4, libmicrohttpd12")
 set(CPACK_STRIP_FILES ON)
 include(CPack)
 

@@ -2,8 +2,8 @@
 
 #include <absl/cleanup/cleanup.h>
 #include <curl/curl.h>
-#include <dlfcn.h>
 
+#include "clients/shared_library.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
@@ -13,34 +13,23 @@ constexpr const char* kLibrary = "libcurl.so.4";
 constexpr size_t kMostResponseBytes = 1 << 20;
 constexpr int kPollMs = 50;
 
-#define TANDEM_CURL_FUNCTION(name) \
-  decltype(&curl_##name) name = reinterpret_cast<decltype(&curl_##name)>(Find("curl_" #name))
-
-struct Curl {
-  void* Find(const char* name) {
-    void* function = library == nullptr ? nullptr : dlsym(library, name);
-    is_whole = is_whole && function != nullptr;
-    return function;
-  }
-
-  void* library = dlopen(kLibrary, RTLD_NOW | RTLD_LOCAL);
-  bool is_whole = true;
-  TANDEM_CURL_FUNCTION(global_init);
-  TANDEM_CURL_FUNCTION(easy_init);
-  TANDEM_CURL_FUNCTION(easy_setopt);
-  TANDEM_CURL_FUNCTION(easy_getinfo);
-  TANDEM_CURL_FUNCTION(easy_strerror);
-  TANDEM_CURL_FUNCTION(easy_cleanup);
-  TANDEM_CURL_FUNCTION(slist_append);
-  TANDEM_CURL_FUNCTION(slist_free_all);
-  TANDEM_CURL_FUNCTION(multi_init);
-  TANDEM_CURL_FUNCTION(multi_add_handle);
-  TANDEM_CURL_FUNCTION(multi_remove_handle);
-  TANDEM_CURL_FUNCTION(multi_perform);
-  TANDEM_CURL_FUNCTION(multi_poll);
-  TANDEM_CURL_FUNCTION(multi_info_read);
-  TANDEM_CURL_FUNCTION(multi_cleanup);
-  bool is_ready = is_whole && global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
+struct Curl : SharedLibrary {
+  TANDEM_LOADED_FUNCTION(curl, global_init);
+  TANDEM_LOADED_FUNCTION(curl, easy_init);
+  TANDEM_LOADED_FUNCTION(curl, easy_setopt);
+  TANDEM_LOADED_FUNCTION(curl, easy_getinfo);
+  TANDEM_LOADED_FUNCTION(curl, easy_strerror);
+  TANDEM_LOADED_FUNCTION(curl, easy_cleanup);
+  TANDEM_LOADED_FUNCTION(curl, slist_append);
+  TANDEM_LOADED_FUNCTION(curl, slist_free_all);
+  TANDEM_LOADED_FUNCTION(curl, multi_init);
+  TANDEM_LOADED_FUNCTION(curl, multi_add_handle);
+  TANDEM_LOADED_FUNCTION(curl, multi_remove_handle);
+  TANDEM_LOADED_FUNCTION(curl, multi_perform);
+  TANDEM_LOADED_FUNCTION(curl, multi_poll);
+  TANDEM_LOADED_FUNCTION(curl, multi_info_read);
+  TANDEM_LOADED_FUNCTION(curl, multi_cleanup);
+  bool is_ready = is_whole() && global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
 };
 
 size_t KeepBody(char* bytes, size_t /*one*/, size_t size, void* response) {
@@ -109,7 +98,7 @@ std::string FirstSet(const Environment& environment, std::initializer_list<const
 
 StatusOr<HttpResponse> HttpPost(const HttpRequest& request, const Environment& environment,
                                 const Cancellation& stop) {
-  static const Curl curl{};
+  static const Curl curl{SharedLibrary(kLibrary)};
   if (!curl.is_ready) {
     return Error(ErrorCode::kConfigInvalid, "{} cannot be loaded; install libcurl", kLibrary);
   }

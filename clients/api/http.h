@@ -1,5 +1,4 @@
-// HTTP out, by libcurl. That is loaded on first use: linking it and the thirty libraries that it
-// needs would add milliseconds to the start of every command.
+// HTTP out, by libcurl, which is loaded on first use.
 #pragma once
 
 #include <map>
