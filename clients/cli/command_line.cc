@@ -13,6 +13,7 @@
 #include "clients/cli/tool_command.h"
 #include "clients/cli/trust_command.h"
 #include "clients/find_root.h"
+#include "clients/http/http_command.h"
 #include "clients/launch/launcher.h"
 #include "protocol/api/catalogue.h"
 #include "protocol/api/schema.h"
@@ -76,14 +77,16 @@ class CommandLine {
       return RunMcpBridge(ChosenRoot(), mcp_);
     });
     mcp.add_option("--name", mcp_.name, "The author shown in the history");
-    mcp.add_flag("--read-only", mcp_.rights.read_only,
-                 "Hide and refuse the tools that change files or run commands");
-    mcp.add_flag("--no-shell", mcp_.rights.no_shell, "Hide and refuse the tools that run commands");
-    mcp.add_option_function<std::string>(
-           "--tools", [this](const std::string& name) { mcp_.tools = ToolSetNamed(name); },
-           "The set of tools to list")
-        ->check(
-            CLI::IsMember(std::vector<std::string>(kToolSetNames.begin(), kToolSetNames.end())));
+    AddToolChoice(mcp);
+
+    CLI::App& http = Add(app_, "http", "Servers", "Serve MCP over HTTP on 127.0.0.1",
+                         WithAddress([this](const Address& address, bool json) {
+                           return RunHttp(address, http_, mcp_, json);
+                         }));
+    http.add_option("--port", http_.port, "3000 by default; 0 picks a free one")
+        ->check(CLI::Range(0, UINT16_MAX));
+    http.add_flag("--no-auth", http_.no_auth, "Ask for no token");
+    AddToolChoice(http);
 
     CLI::App& lsp = Add(app_, "lsp", "Servers", "Serve LSP on stdio, for an editor", [this] {
       if (root_.empty()) return RunLspBridge(std::nullopt);
@@ -92,6 +95,19 @@ class CommandLine {
     });
     lsp.add_flag("--stdio")->description("Accepted, since editors pass it");
     lsp.add_option("--clientProcessId")->group("");
+  }
+
+  void AddToolChoice(CLI::App& server) {
+    server.add_flag("--read-only", mcp_.rights.read_only,
+                    "Hide and refuse the tools that change files or run commands");
+    server.add_flag("--no-shell", mcp_.rights.no_shell,
+                    "Hide and refuse the tools that run commands");
+    server
+        .add_option_function<std::string>(
+            "--tools", [this](const std::string& name) { mcp_.tools = ToolSetNamed(name); },
+            "The set of tools to list")
+        ->check(
+            CLI::IsMember(std::vector<std::string>(kToolSetNames.begin(), kToolSetNames.end())));
   }
 
   void AddTool(const api::Operation& operation) {
@@ -256,6 +272,7 @@ class CommandLine {
   bool spawned_ = false;
   bool dry_run_ = false;
   McpOptions mcp_;
+  HttpOptions http_;
   ApproveOptions approve_;
   TrustOptions trust_;
   FlagValues flags_;

@@ -5,6 +5,7 @@ import path from 'node:path';
 
 import { Agent } from './agent.mjs';
 import { Home, checkout, tandem } from './home.mjs';
+import { HttpServer } from './http_server.mjs';
 import { LineClient } from './line_client.mjs';
 import { LspClient } from './lsp_client.mjs';
 import { Neovim } from './neovim.mjs';
@@ -135,6 +136,11 @@ class Workspace {
   /** `tandem mcp`, before `initialize`. */
   rawAgent(args = []) {
     return this.#start(LineClient, tandem, ['mcp', ...args]);
+  }
+
+  /** `tandem http`, on a free port. */
+  http(...args) {
+    return this.#start(HttpServer, args).ready();
   }
 
   /** `tandem lsp`, before `initialize`. */
