@@ -249,6 +249,15 @@ class LspBridge final : public Bridge {
     SendToClient(rpc::Request(id, method, params));
   }
 
+  // It can no longer take its questions back.
+  void OnDaemonLost(Route& route) override {
+    std::erase_if(reviews_, [&](const auto& review) {
+      if (review.second != &route) return false;
+      SendToClient(rpc::Notification("$/cancelRequest", {{"id", review.first}}));
+      return true;
+    });
+  }
+
   StatusOr<Seat> TakeSeat(const Locations& locations) override {
     return Seat::ForEditor(locations);
   }
@@ -256,12 +265,6 @@ class LspBridge final : public Bridge {
   Hello MakeHello() const override { return {.purpose = Purpose::kLsp}; }
 
   void CatchUp(Route& route) override {
-    // The daemon that asked is gone, and cannot take its questions back.
-    std::erase_if(reviews_, [&](const auto& review) {
-      if (review.second != &route) return false;
-      SendToClient(rpc::Notification("$/cancelRequest", {{"id", review.first}}));
-      return true;
-    });
     if (accepted_) Replay(route, "initialize", initialize_);
     for (const std::string& configuration : configurations_) route.link->Send(configuration);
     if (initialized_) route.link->Send(rpc::Notification("initialized", Json::object()));

@@ -93,10 +93,7 @@ test('the verdict on a command can follow a deferred answer', async (t) => {
 
 test('a review is withdrawn when it is answered elsewhere, or its daemon dies', async (t) => {
   const { ws, editor, agent } = await start(t, { features: { review: true }, approval: ASK });
-  for (const end of [
-    () => ws.run(['approve'], { input: 'n\n' }),
-    () => ws.killDaemon().then(() => ws.json(['workspace'])),
-  ]) {
+  for (const end of [() => ws.run(['approve'], { input: 'n\n' }), () => ws.killDaemon()]) {
     const call = agent.call('apply_diff', EDIT).catch(() => ({ isError: true }));
     const { id } = await next(editor, 'tandem/review');
     await end();
