@@ -15,7 +15,7 @@ namespace {
 constexpr size_t kLongestReport = 64 << 10;
 
 // The hooks name their files, as a descriptor could be closed or inherited. They keep `$?`, and are
-// hidden from `set -x`. `set -e` is for one command: left on, it would end the shell later.
+// hidden from `set -x`. `set -e` and its like are for one command: left on, they would surprise a later one.
 // An answer names its moment, since one is left over when a hook is interrupted.
 constexpr std::string_view kCommon = R"sh(
 unset __t; __t={run}; readonly __t
@@ -25,11 +25,12 @@ __tandem_tell() {{
     [ "$__tandem_moment" != "$1" ]; do :; done
   return "$2"
 }}
-__tandem_end() {{ set +ex; __tandem_arm; __tandem_tell e "$1"; }}
+__tandem_reset() {{ set +euvx; {no_pipefail}; }}
+__tandem_end() {{ __tandem_reset; __tandem_arm; __tandem_tell e "$1"; }}
 __tandem_prompt() {{
   {{
     set -- "$?"
-    set +ex
+    __tandem_reset
     __tandem_tell p "$1"
     [ -z "${{__tandem_person-}}" ] || [ -n "${{PS1-}}" ] || PS1={prompt}
     return "$1"
@@ -56,7 +57,7 @@ __tandem_arm
 
 constexpr std::string_view kZsh = R"sh(
 setopt interactive_comments hist_ignore_space rm_star_silent
-unsetopt bang_hist prompt_sp prompt_cr beep check_jobs
+unsetopt nomatch bang_hist prompt_sp prompt_cr beep check_jobs
 unset zle_bracketed_paste
 bindkey -e
 __tandem_arm() { precmd_functions=(__tandem_prompt ${precmd_functions:#__tandem_prompt}); }
@@ -119,7 +120,7 @@ StatusOr<std::unique_ptr<Hooks>> Hooks::Create(const std::string& parent,
   const Dialect dialect = DialectOf(program);
   const std::string setup = fmt::format(
       kCommon, fmt::arg("run", run), fmt::arg("reports", reports), fmt::arg("answers", answers),
-      fmt::arg("builtin", dialect.builtin), fmt::arg("prompt", dialect.prompt));
+      fmt::arg("builtin", dialect.builtin), fmt::arg("no_pipefail", dialect.setup == kPosix ? ":" : "set +o pipefail"), fmt::arg("prompt", dialect.prompt));
   RETURN_IF_ERROR(WritePrivateFile(JoinPath(folder, "setup"), setup + std::string(dialect.setup)));
   RETURN_IF_ERROR(
       WritePrivateFile(JoinPath(folder, "run"), fmt::format(kRun, fmt::arg("command", command))));

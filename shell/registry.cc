@@ -71,17 +71,33 @@ void Registry::Sweep() {
 }
 
 std::shared_ptr<Shell> Registry::ClaimOwn(const Wanted& wanted, std::vector<std::string>& notes) {
-  std::vector<std::pair<std::pair<bool, Clock::time_point>, std::shared_ptr<Shell>>> own;
-  for (const auto& [id, entry] : entries_) {
+  // The oldest comes first, so that calls side by side do not carry the caller off to another.
+  const std::vector<Summary> open = List();
+  std::string passed_over;
+  for (const bool named : {false, true}) {
     // One that was named is kept for its purpose, as long as there is room for another.
-    if (entry.owner == wanted.owner && (!entry.named || entries_.size() >= wanted.limit))
-      own.push_back({{!entry.named, entry.shell->summary().used}, entry.shell});
+    if (named && open.size() < wanted.limit) break;
+    for (const Summary& summary : open) {
+      const Entry& entry = entries_.at(summary.id);
+      if (entry.owner != wanted.owner || entry.named != named) continue;
+      if (TryClaim(*entry.shell, wanted.command, notes)) return entry.shell;
+      if (passed_over.empty()) passed_over = summary.id;
+    }
   }
-  std::ranges::sort(own, std::greater());
-  for (const auto& [order, shell] : own) {
-    if (TryClaim(*shell, wanted.command, notes)) return shell;
-  }
+  if (!passed_over.empty())
+    notes.push_back(fmt::format("{} is busy, so this is a new shell, without its folder and variables", passed_over));
   return nullptr;
+}
+
+bool Registry::MakeRoom(size_t limit) {
+  std::vector<Summary> open = List();
+  if (open.size() < limit) return true;
+  // Each client that ever ran a command has left one of these.
+  std::ranges::sort(open, {}, &Summary::used);
+  return open.size() == limit && std::ranges::any_of(open, [&](const Summary& summary) {
+    const Entry& entry = entries_.at(summary.id);
+    return !entry.named && !summary.busy && !summary.unreported && entry.shell->CloseIfUnused("was closed to make room");
+  });
 }
 
 StatusOr<Registry::Claimed> Registry::Claim(const Wanted& wanted) {
@@ -97,7 +113,7 @@ StatusOr<Registry::Claimed> Registry::Claim(const Wanted& wanted) {
                : Error(ErrorCode::kShellBusy, "{} has just {}; try again", shell.id, *shell.end);
   }
   if (wanted.id.empty() && (claimed.shell = ClaimOwn(wanted, claimed.notes))) return claimed;
-  if (entries_.size() >= wanted.limit) {
+  if (!(wanted.id.empty() ? MakeRoom(wanted.limit) : List().size() < wanted.limit)) {
     return Error(ErrorCode::kLimitExceeded,
                  "the limit of {} (the setting shell.max) is reached; use or close one of {}",
                  Count(wanted.limit, "shell"), Describe(List()));

@@ -60,6 +60,8 @@ class Registry {
   };
 
   std::shared_ptr<Shell> ClaimOwn(const Wanted& wanted, std::vector<std::string>& notes);
+  // Returns whether there is room for another.
+  bool MakeRoom(size_t limit);
 
   // Held while a shell is chosen, started or swept, which takes a while.
   std::mutex changing_;

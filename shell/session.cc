@@ -1,6 +1,7 @@
 #include "shell/session.h"
 
 #include "protocol/base/strings.h"
+#include "protocol/base/utf8.h"
 #include "shell/foreground.h"
 #include "shell/processes.h"
 
@@ -12,6 +13,7 @@ constexpr auto kLongestStart = std::chrono::seconds(20);
 constexpr size_t kLongestEcho = 200;
 constexpr size_t kMostWithheld = 64 << 10;
 constexpr size_t kLongestCommandShown = 2000;
+constexpr size_t kLongestJobOutput = 400;
 
 // The command as if it had been typed, for the log and for whoever watches.
 std::string Heading(std::string_view command) {
@@ -19,6 +21,14 @@ std::string Heading(std::string_view command) {
   for (const char c : EscapeControls(Abbreviate(command, kLongestCommandShown), true) + '\n')
     heading += c == '\n' ? "\r\n" : std::string(1, c);
   return heading;
+}
+
+// A line that is not ended is a prompt.
+std::string LastLinesOf(const Shown& shown) {
+  std::string_view text = shown.tail.empty() ? shown.head : shown.tail;
+  text = Trim(text.substr(0, text.rfind('\n') + 1));
+  if (text.size() <= kLongestJobOutput) return std::string(text);
+  return "..." + std::string(text.substr(CharacterStart(text, text.size() - kLongestJobOutput)));
 }
 
 }  // namespace
@@ -158,6 +168,7 @@ void Session::Begin() {
   const std::string heading = Heading(command_->text);
   log_->Append(std::exchange(at_line_start_, true) ? heading : "\r\n" + heading);
   audience_.Show("\r\x1b[K" + heading);
+  if (!shows_prompt_) from_jobs_ = LastLinesOf(terminal_.Take());
   terminal_.Clear();
   first_folder_ = command_->folder.empty() ? summary_.Get().folder : command_->folder;
   summary_.Update([&](Summary& now) { now.folder = first_folder_; });
@@ -186,6 +197,7 @@ void Session::End(int status, std::vector<std::string> notes) {
   summary_.Update([&](Summary& now) {
     now.busy = false;
     now.exit_code = status;
+    now.draft.clear();
     now.used = Clock::now();
   });
   if (!turns_->Finish(report) && (is_agents || !notes.empty())) {
@@ -209,6 +221,8 @@ Report Session::MakeReport(bool waiting, bool takes_output) {
     report.folder = now.folder;
     if (is_over) report.exit_code = now.exit_code;
   });
+  if (takes_output && !from_jobs_.empty())
+    report.notes.push_back("before this command, background jobs wrote: " + std::exchange(from_jobs_, {}));
   if (!log_->failure().ok())
     report.notes.push_back(fmt::format("the log is incomplete: {}", MessageOf(log_->failure())));
   return report;
@@ -221,10 +235,14 @@ Report Session::TakeLastReport() {
   return unreported_ ? *std::exchange(unreported_, std::nullopt) : MakeReport(false, true);
 }
 
+bool Session::IsUnused() const {
+  return phase_ == Phase::kIdle && !summary_.Get().busy && audience_.empty() &&
+         DescendantsOf(child_->keeper()).size() <= 1;
+}
+
 void Session::RestartIdleTimer() {
   timer_ = loop_.After(idle_limit_, [this] {
-    const bool has_jobs = DescendantsOf(child_->keeper()).size() > 1;
-    if (has_jobs || !audience_.empty() || summary_.Get().busy) return RestartIdleTimer();
+    if (!IsUnused()) return RestartIdleTimer();
     Close(fmt::format("was closed after {} s idle", idle_limit_.count()), nullptr);
   });
 }
@@ -246,9 +264,9 @@ void Session::OnExit(int status) {
   summary_.Update([&](Summary& now) { now.end = why; });
   if (on_end_) on_end_();
   const std::string note =
-      fmt::format("the shell itself {}{}; its folder, variables, functions and jobs are gone", why,
-                  command_ ? " before the command began" : "");
-  command_.reset();
+      fmt::format("the shell itself {}; its folder, variables, functions and jobs are gone", why);
+  if (std::exchange(command_, std::nullopt))
+    turns_->Finish(Error(ErrorCode::kUnavailable, "the command was not run: {}. See {}", note, log_->path()));
   End(status, {note});
   if (earlier && unreported_) {
     unreported_ = earlier;

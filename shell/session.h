@@ -72,6 +72,8 @@ class Session {
   // Its text and keys are typed only if a command is running.
   void Continue(const std::shared_ptr<Turn>& turn);
   bool IsShellInFront() const;
+  // It is idle, has no jobs, and nobody is attached.
+  bool IsUnused() const;
   // `why` completes "the shell ...". `done` is completed once all its processes have ended.
   void Close(std::string why, std::shared_ptr<Completion> done);
 
@@ -128,6 +130,8 @@ class Session {
   // They have keys for a command that has not begun.
   std::vector<std::shared_ptr<Turn>> early_;
   std::string first_folder_;
+  // What was written between the last command and this one.
+  std::string from_jobs_;
   std::optional<Report> unreported_;
   std::optional<std::string> why_closed_;
   std::vector<std::shared_ptr<Completion>> closers_;

@@ -56,6 +56,17 @@ void Shell::SetDraft(std::string draft) {
   summary_.Update([&](Summary& now) { now.draft = std::move(draft); });
 }
 
+bool Shell::CloseIfUnused(const std::string& why) {
+  const auto ended = std::make_shared<Completion>();
+  bool is_unused = false;
+  Await([&] {
+    is_unused = session_->IsUnused();
+    if (is_unused) session_->Close(why, ended);
+  });
+  if (is_unused) ended->Block();
+  return is_unused;
+}
+
 bool Shell::IsShellInFront() {
   bool in_front = false;
   Await([&] { in_front = session_->IsShellInFront(); });

@@ -19,6 +19,8 @@ class Shell {
   void SetDraft(std::string draft);
   // Whether what is typed may be taken for a command. It waits for the shell's thread.
   bool IsShellInFront();
+  // Closes it if it is unused, and then waits until it has ended.
+  bool CloseIfUnused(const std::string& why);
 
   // Calls `use` on the shell's thread, after all earlier ones.
   void Post(std::function<void(Session&)> use);

@@ -33,6 +33,8 @@ struct Report {
 // It is done when the command ends, and otherwise as its fields say. An abandoned one takes no
 // output.
 struct Turn : Completion {
+  bool ends_at_prompt() const { return pattern == nullptr && !outlasts_prompts; }
+
   // These are typed first: text, and then named keys.
   std::string text;
   std::vector<std::string> keys;
@@ -41,6 +43,7 @@ struct Turn : Completion {
   Clock::time_point deadline = Clock::time_point::max();
   // When the new output matches this. Without one, when the command waits for input.
   std::shared_ptr<const re2::RE2> pattern;
+  bool outlasts_prompts = false;
 
   StatusOr<Report> report;
 };

@@ -73,8 +73,15 @@ void Turns::LookSoon() {
   next_look_ = loop_.After(pause_, [this] { Look(); });
 }
 
-bool Turns::IsShown(const re2::RE2& pattern) {
-  const Shown shown = terminal_.Peek();
+bool Turns::IsShown(const Turn& turn) {
+  const RE2& pattern = *turn.pattern;
+  Shown shown = terminal_.Peek();
+  // The echo of the input is no answer to it, and nor is the prompt before that.
+  const std::string_view input = Trim(turn.text);
+  const std::string_view last_line = input.substr(input.rfind('\n') + 1);
+  const size_t echo = last_line.empty() || shown.full_screen ? std::string::npos : shown.head.find(last_line);
+  if (echo != std::string::npos && std::count(shown.head.begin(), shown.head.begin() + static_cast<ptrdiff_t>(echo), '\n') <= std::ranges::count(input, '\n'))
+    shown.head.erase(0, echo + last_line.size());
   // A prompt's last blank is not kept.
   return std::ranges::any_of(std::array{&shown.head, &shown.tail}, [&](const std::string* text) {
     return !text->empty() &&
@@ -89,9 +96,9 @@ void Turns::Look() {
   std::erase_if(waiters_, [](const Waiter& waiter) { return waiter.turn->abandoned.load(); });
   const bool was_quiet = !std::exchange(has_output_, false);
   const auto has_matched = [&](const Turn& turn) {
-    return turn.pattern != nullptr && IsShown(*turn.pattern);
+    return turn.pattern != nullptr && IsShown(turn);
   };
-  const auto wants_prompt = [](const Waiter& waiter) { return waiter.turn->pattern == nullptr; };
+  const auto wants_prompt = [](const Waiter& waiter) { return waiter.turn->ends_at_prompt(); };
   if (!keys_.empty()) {
     has_output_ = true;
   } else if (!was_quiet) {
@@ -111,7 +118,7 @@ void Turns::Look() {
   times_seen_waiting_ = waits ? times_seen_waiting_ + 1 : 0;
   if (times_seen_waiting_ >= kLooksToBeSure) {
     pty_.Drain();
-    FinishIf(true, [](const Turn& turn) { return turn.pattern == nullptr; });
+    FinishIf(true, &Turn::ends_at_prompt);
   }
   if (waiters_.empty()) return;
   pause_ =

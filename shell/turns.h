@@ -39,7 +39,7 @@ class Turns {
   void PressNextKey(Clock::time_point last_press);
   void LookSoon();
   void Look();
-  bool IsShown(const re2::RE2& pattern);
+  bool IsShown(const Turn& turn);
   // Those for which `is_over` holds share one report.
   void FinishIf(bool waiting, const std::function<bool(const Turn&)>& is_over);
 

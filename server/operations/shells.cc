@@ -139,13 +139,21 @@ api::ShellResult ResultOf(Context& context, const shell::Summary& shell, shell::
   return result;
 }
 
-StatusOr<api::ShellResult> AwaitResult(Context& context, const api::OutputOptions& options,
-                                       bool silenced) {
+void Interrupt(Context& context, const std::string& id) {
+  const auto turn = std::make_shared<shell::Turn>();
+  turn->keys = {"C-c"};
+  turn->deadline = Clock::now();
+  if (const auto shell = context.workspace().shells().Find(id); shell.ok())
+    (*shell)->Post([turn](shell::Session& session) { session.Continue(turn); });
+}
+
+StatusOr<api::ShellResult> AwaitResult(Context& context, const api::OutputOptions& options, bool silenced) {
   const auto& [turn, shell] = UnderwayIn(context);
   RETURN_IF_ERROR(context.WaitFor({.completion = turn, .progress = [id = shell.id] {
-                                     return Progress{.message = "Running in " + id};
+                                     return Progress{.message = fmt::format("Running; `tandem attach {}` shows it, and lets you type", id)};
                                    }}));
   if (!turn->done()) {
+    if (turn->outlasts_prompts) Interrupt(context, shell.id);
     return Error(ErrorCode::kUnavailable,
                  "the call was given up, or the daemon is stopping, while {} ran it; see {}",
                  shell.id, shell.log_file);
@@ -189,7 +197,8 @@ Status Type(Context& context, shell::Shell& shell, const api::ShellInput::Params
     const bool may_run = shell.IsShellInFront();
     if (may_run && shell::WhyDestructive(line.entered))
       RETURN_IF_ERROR(RequireApprovalToRun(context, line.entered, " in the shell " + now.id));
-    shell.SetDraft(may_run ? line.draft : "");
+    const bool goes_on = line.entered.ends_with('\\');
+    shell.SetDraft(!may_run ? "" : goes_on ? line.entered.substr(0, line.entered.size() - 1) + line.draft : line.draft);
   }
   turn->deadline = DeadlineIn(params.timeout_ms);
   shell.Post([turn](shell::Session& session) { session.Continue(turn); });
@@ -223,6 +232,8 @@ StatusOr<api::ShellResult> Handle(Context& context, const api::Shell::Params& pa
       timeout_ms = std::min(timeout_ms.value_or(kInteractiveMs), kInteractiveMs);
     const auto turn = std::make_shared<shell::Turn>();
     turn->returns_at_once = params.background;
+    // A person waits for the end, as for any command.
+    turn->outlasts_prompts = !timeout_ms && context.format() == api::Format::kText;
     RETURN_IF_ERROR(
         Start(context, params.shell_id, params.command, folder, turn, timeout_ms, params.save));
   }
@@ -236,11 +247,12 @@ StatusOr<api::ShellResult> Handle(Context& context, const api::ShellInput::Param
   if (UnderwayIn(context).turn == nullptr) {
     shell::Registry& shells = context.workspace().shells();
     const std::optional<shell::Registry::Remains> remains = shells.FindRemains(params.shell_id);
-    // Whoever waits for it hears how it ended. Nothing can be typed into it.
-    if (remains && !params.input && params.keys.empty()) {
-      if (!remains->summary.unreported) context.Warn("the shell itself " + *remains->summary.end);
-      return ResultOf(context, remains->summary, remains->report, params.output,
-                      /*silenced=*/false);
+    const bool types = params.input || !params.keys.empty();
+    // Whoever asks next hears how it ended.
+    if (remains && (!types || remains->summary.unreported)) {
+      if (types) context.Warn("the command had ended, so nothing was typed");
+      if (remains->report.notes.empty()) context.Warn("the shell itself " + *remains->summary.end);
+      return ResultOf(context, remains->summary, remains->report, params.output, /*silenced=*/false);
     }
     ASSIGN_OR_RETURN(const std::shared_ptr<shell::Shell> shell, shells.Find(params.shell_id));
     RETURN_IF_ERROR(Type(context, *shell, params));

@@ -1,8 +1,10 @@
 // Commands, their status and their output, in each kind of shell.
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { test } from 'node:test';
 
+import { tandem } from '../support/home.mjs';
 import { until, untilExited } from '../support/wait.mjs';
 import { def, repository, workspace } from '../support/workspace.mjs';
 
@@ -299,4 +301,67 @@ test('after 600 shells, descriptors and children are as they were', async (t) =>
   }
   assert.deepEqual(children(), []);
   await until('the counts to be back', () => counts().every((count, i) => count <= before[i]));
+});
+
+test('calls side by side leave the next one in the first shell', async (t) => {
+  const { ws, agent, run } = await start(t);
+  await run('mine=1');
+  await run('until [ -e go ]; do sleep 0.02; done', { background: true });
+  assert.match(await agent.text('shell', { command: 'true' }), /shell-1 is busy, so this is a new/);
+  ws.write({ go: '' });
+  await agent.data('shell_input', { shellId: 'shell-1', timeoutMs: 50_000 });
+  await run('true', { shellId: 'shell-2' });
+  assert.deepEqual(await run('echo $mine'), [0, '1']);
+});
+
+test('the idle shells that other clients have left give way', async (t) => {
+  const ws = workspace(t);
+  ws.configure('[shell]\nmax = 2\n');
+  for (const [name, command] of Object.entries({ a: 'sleep 600 &', b: 'true', c: 'true' })) {
+    await (await ws.agent({ name })).data('shell', { command });
+  }
+  const ids = ws.json(['workspace']).data.shells.map(({ shellId }) => shellId);
+  assert.deepEqual(ids, ['shell-1', 'shell-3']);
+});
+
+test('neither a key that was read nor strict mode reaches the next command', async (t) => {
+  const { agent, run } = await start(t);
+  await run('set -euo pipefail; read -n 1 key');
+  await agent.data('shell_input', { shellId: 'shell-1', input: 'y', includeNewline: false });
+  const input = 'yes $unset_name$key | head -n 1';
+  const { exitCode, output } = await agent.data('shell_input', { shellId: 'shell-1', input });
+  assert.deepEqual([exitCode, output.trimEnd()], [0, 'y']);
+});
+
+test('waitFor passes over the echo of its own input', async (t) => {
+  const { agent, run } = await start(t);
+  await run('read -p "ready " word; sleep 0.3; echo "$word again"; read word');
+  const args = { shellId: 'shell-1', input: 'done', waitFor: 'done|ready', timeoutMs: 50_000 };
+  assert.match((await agent.data('shell_input', args)).output, /done again/);
+});
+
+test('what a job wrote between two commands is told with the second', async (t) => {
+  const { ws, agent, run } = await start(t);
+  await run('(until [ -e go ]; do sleep 0.02; done; echo CRASH; : > wrote; sleep 600) &');
+  ws.write({ go: '' });
+  await until('the job to write', () => fs.existsSync(ws.path('wrote')));
+  const { data, warnings } = await agent.envelope('shell', { command: 'echo next' });
+  assert.deepEqual([data.output.trimEnd(), warnings], ['next', ['before this command, background jobs wrote: CRASH']]);
+});
+
+test('typing into a shell that has died gives its last output', async (t) => {
+  const { agent, run } = await start(t);
+  await run('echo FAILED; exit 3', { background: true });
+  await until('it to die', async () => (await agent.data('workspace')).shells.length === 0);
+  const { exitCode, output } = await agent.data('shell_input', { shellId: 'shell-1', input: 'y' });
+  assert.deepEqual([exitCode, output.split('\n')[0]], [3, 'FAILED']);
+});
+
+test('the command outlasts a prompt, and is interrupted with its client', async (t) => {
+  const ws = workspace(t);
+  assert.equal(ws.run(['shell', 'read -t 0.5 line; echo over']).stdout, 'over\n');
+  const client = spawn(tandem, ['shell', ': > begun; cat'], { cwd: ws.root, env: ws.home.env });
+  await until('it to begin', () => fs.existsSync(ws.path('begun')));
+  client.kill('SIGINT');
+  await until('it to end', () => ws.json(['workspace']).data.shells[0].status === 'idle');
 });

@@ -43,12 +43,15 @@ test('typing is no way around it', async (t) => {
 
   await agent.data('shell', type({ command: 'sh' }));
   await agent.refused('REJECTED', 'shell_input', type({ input: REMOVAL }));
+  await agent.data('shell_input', type({ input: 'rm \\' }));
+  await agent.refused('REJECTED', 'shell_input', type({ input: '-r scrap' }));
+  await agent.data('shell_input', type({ keys: ['C-c'] }));
   await agent.data('shell_input', type({ input: 'exit' }));
 
   // What a command leaves unread is not run after it.
   const waits = 'until [ -e ../go ]; do sleep 0.02; done';
   await agent.data('shell', type({ command: waits, background: true }));
-  const unread = { input: 'touch unread\n', includeNewline: false, waitFor: 'unread' };
+  const unread = { input: 'touch unread\n', includeNewline: false, timeoutMs: 0 };
   await agent.data('shell_input', type(unread));
   ws.write({ '../go': '' });
   await agent.data('shell_input', type({ timeoutMs: 50_000 }));
