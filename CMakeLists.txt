@@ -97,7 +97,25 @@ tandem_layer(server server EXCEPT ^server/main.cc$ USES tandem_clients HEADERS_O
 add_executable(tandem server/main.cc)
 target_link_libraries(tandem PRIVATE tandem_server)
 target_link_options(tandem PRIVATE LINKER:--as-needed)
+
+# The program writes its own manual page and completions.
+set(share ${PROJECT_BINARY_DIR}/share)
+add_custom_command(TARGET tandem POST_BUILD VERBATIM
+  COMMAND ${CMAKE_COMMAND} -E create_symlink tandem tandem-launch
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${share}/man/man1 ${share}/bash-completion/completions
+          ${share}/zsh/vendor-completions ${share}/fish/vendor_completions.d
+  COMMAND tandem man > ${share}/man/man1/tandem.1
+  COMMAND tandem completion bash > ${share}/bash-completion/completions/tandem
+  COMMAND tandem completion zsh > ${share}/zsh/vendor-completions/_tandem
+  COMMAND tandem completion fish > ${share}/fish/vendor_completions.d/tandem.fish)
+
 install(TARGETS tandem)
+install(FILES ${PROJECT_BINARY_DIR}/tandem-launch TYPE BIN)
+install(DIRECTORY ${share}/ TYPE DATA)
+install(DIRECTORY clients/neovim DESTINATION ${CMAKE_INSTALL_DATADIR}/tandem)
+install(FILES ${PROJECT_BINARY_DIR}/tandem.vsix DESTINATION ${CMAKE_INSTALL_DATADIR}/tandem OPTIONAL)
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The tandem authors")

@@ -15,8 +15,8 @@ namespace {
 constexpr size_t kLongestReport = 64 << 10;
 
 // The hooks name their files, as a descriptor could be closed or inherited. They keep `$?`, and are
-// hidden from `set -x`. `set -e` and its like are for one command: left on, they would surprise a later one.
-// An answer names its moment, since one is left over when a hook is interrupted.
+// hidden from `set -x`. `set -e` and its like are for one command: left on, they would surprise a
+// later one. An answer names its moment, since one is left over when a hook is interrupted.
 constexpr std::string_view kCommon = R"sh(
 unset __t; __t={run}; readonly __t
 __tandem_tell() {{
@@ -118,9 +118,11 @@ StatusOr<std::unique_ptr<Hooks>> Hooks::Create(const std::string& parent,
   const std::string answers = ShellWord(JoinPath(folder, "answers"));
   const std::string command = ShellWord(JoinPath(folder, "command"));
   const Dialect dialect = DialectOf(program);
-  const std::string setup = fmt::format(
-      kCommon, fmt::arg("run", run), fmt::arg("reports", reports), fmt::arg("answers", answers),
-      fmt::arg("builtin", dialect.builtin), fmt::arg("no_pipefail", dialect.setup == kPosix ? ":" : "set +o pipefail"), fmt::arg("prompt", dialect.prompt));
+  const std::string setup =
+      fmt::format(kCommon, fmt::arg("run", run), fmt::arg("reports", reports),
+                  fmt::arg("answers", answers), fmt::arg("builtin", dialect.builtin),
+                  fmt::arg("no_pipefail", dialect.setup == kPosix ? ":" : "set +o pipefail"),
+                  fmt::arg("prompt", dialect.prompt));
   RETURN_IF_ERROR(WritePrivateFile(JoinPath(folder, "setup"), setup + std::string(dialect.setup)));
   RETURN_IF_ERROR(
       WritePrivateFile(JoinPath(folder, "run"), fmt::format(kRun, fmt::arg("command", command))));

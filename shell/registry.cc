@@ -85,7 +85,8 @@ std::shared_ptr<Shell> Registry::ClaimOwn(const Wanted& wanted, std::vector<std:
     }
   }
   if (!passed_over.empty())
-    notes.push_back(fmt::format("{} is busy, so this is a new shell, without its folder and variables", passed_over));
+    notes.push_back(fmt::format(
+        "{} is busy, so this is a new shell, without its folder and variables", passed_over));
   return nullptr;
 }
 
@@ -95,9 +96,10 @@ bool Registry::MakeRoom(size_t limit) {
   // Each client that ever ran a command has left one of these.
   std::ranges::sort(open, {}, &Summary::used);
   return open.size() == limit && std::ranges::any_of(open, [&](const Summary& summary) {
-    const Entry& entry = entries_.at(summary.id);
-    return !entry.named && !summary.busy && !summary.unreported && entry.shell->CloseIfUnused("was closed to make room");
-  });
+           const Entry& entry = entries_.at(summary.id);
+           return !entry.named && !summary.busy && !summary.unreported &&
+                  entry.shell->CloseIfUnused("was closed to make room");
+         });
 }
 
 StatusOr<Registry::Claimed> Registry::Claim(const Wanted& wanted) {

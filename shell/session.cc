@@ -222,7 +222,8 @@ Report Session::MakeReport(bool waiting, bool takes_output) {
     if (is_over) report.exit_code = now.exit_code;
   });
   if (takes_output && !from_jobs_.empty())
-    report.notes.push_back("before this command, background jobs wrote: " + std::exchange(from_jobs_, {}));
+    report.notes.push_back("before this command, background jobs wrote: " +
+                           std::exchange(from_jobs_, {}));
   if (!log_->failure().ok())
     report.notes.push_back(fmt::format("the log is incomplete: {}", MessageOf(log_->failure())));
   return report;
@@ -266,7 +267,8 @@ void Session::OnExit(int status) {
   const std::string note =
       fmt::format("the shell itself {}; its folder, variables, functions and jobs are gone", why);
   if (std::exchange(command_, std::nullopt))
-    turns_->Finish(Error(ErrorCode::kUnavailable, "the command was not run: {}. See {}", note, log_->path()));
+    turns_->Finish(
+        Error(ErrorCode::kUnavailable, "the command was not run: {}. See {}", note, log_->path()));
   End(status, {note});
   if (earlier && unreported_) {
     unreported_ = earlier;

@@ -79,8 +79,11 @@ bool Turns::IsShown(const Turn& turn) {
   // The echo of the input is no answer to it, and nor is the prompt before that.
   const std::string_view input = Trim(turn.text);
   const std::string_view last_line = input.substr(input.rfind('\n') + 1);
-  const size_t echo = last_line.empty() || shown.full_screen ? std::string::npos : shown.head.find(last_line);
-  if (echo != std::string::npos && std::count(shown.head.begin(), shown.head.begin() + static_cast<ptrdiff_t>(echo), '\n') <= std::ranges::count(input, '\n'))
+  const size_t echo =
+      last_line.empty() || shown.full_screen ? std::string::npos : shown.head.find(last_line);
+  if (echo != std::string::npos &&
+      std::count(shown.head.begin(), shown.head.begin() + static_cast<ptrdiff_t>(echo), '\n') <=
+          std::ranges::count(input, '\n'))
     shown.head.erase(0, echo + last_line.size());
   // A prompt's last blank is not kept.
   return std::ranges::any_of(std::array{&shown.head, &shown.tail}, [&](const std::string* text) {

@@ -8,6 +8,7 @@
 #include "clients/bridge/mcp_bridge.h"
 #include "clients/cli/approve_command.h"
 #include "clients/cli/attach_command.h"
+#include "clients/cli/manual.h"
 #include "clients/cli/patch_command.h"
 #include "clients/cli/terminal.h"
 #include "clients/cli/tool_command.h"
@@ -21,6 +22,23 @@
 
 namespace tandem {
 namespace {
+
+// Hidden commands and flags are left out.
+CommandInfo Describe(const CLI::App& app) {
+  CommandInfo info{app.get_name(), app.get_description()};
+  for (const CLI::Option* option : app.get_options()) {
+    if (option->get_group().empty()) continue;
+    if (option->get_positional())
+      info.flags.push_back({option->get_name(true), option->get_description()});
+    for (const std::string& name : option->get_lnames())
+      info.flags.push_back(
+          {"--" + name, option->get_description(), option->get_items_expected_max() > 0});
+  }
+  for (const CLI::App* command : app.get_subcommands({})) {
+    if (!command->get_group().empty()) info.commands.push_back(Describe(*command));
+  }
+  return info;
+}
 
 class CommandLine {
  public:
@@ -42,10 +60,7 @@ class CommandLine {
     AddTrust();
     AddPatch();
     AddDaemon(daemon_main);
-    Add(app_, "reference", "", "Print the reference page of the tools", [] {
-      Print(Trim(api::ReferencePage()));
-      return kDone;
-    });
+    AddManuals();
   }
 
   int Run(int argc, char** argv) {
@@ -213,6 +228,24 @@ class CommandLine {
         .prefix_command();
   }
 
+  void AddManuals() {
+    const auto add = [&](const std::string& name, const std::string& group,
+                         std::string_view summary,
+                         const std::function<std::string()>& text) -> CLI::App& {
+      return Add(app_, name, group, summary, [text] {
+        Print(Trim(text()));
+        return kDone;
+      });
+    };
+    add("reference", "", "Print the reference page of the tools", api::ReferencePage);
+    add("man", "", "Print the manual page", [this] { return ManualPage(Describe(app_)); });
+    add("completion", "Set-up", "Print the completions for a shell",
+        [this] { return Completions(Describe(app_), shell_); })
+        .add_option("SHELL", shell_, "bash, zsh or fish")
+        ->required()
+        ->check(CLI::IsMember({"bash", "zsh", "fish"}));
+  }
+
   void AddDaemon(DaemonMain daemon_main) {
     CLI::App& daemon =
         *app_.add_subcommand("daemon", "Start, stop or inspect the daemon")->group("Servers");
@@ -277,6 +310,7 @@ class CommandLine {
   TrustOptions trust_;
   FlagValues flags_;
   std::string shell_id_;
+  std::string shell_;
   std::string tool_;
   std::string tool_arguments_ = "{}";
 };

@@ -149,9 +149,11 @@ void Interrupt(Context& context, const std::string& id) {
 
 StatusOr<api::ShellResult> AwaitResult(Context& context, const api::OutputOptions& options, bool silenced) {
   const auto& [turn, shell] = UnderwayIn(context);
-  RETURN_IF_ERROR(context.WaitFor({.completion = turn, .progress = [id = shell.id] {
-                                     return Progress{.message = fmt::format("Running; `tandem attach {}` shows it, and lets you type", id)};
-                                   }}));
+  RETURN_IF_ERROR(context.WaitFor(
+      {.completion = turn, .progress = [id = shell.id] {
+         return Progress{
+             .message = fmt::format("Running; `tandem attach {}` shows it, and lets you type", id)};
+       }}));
   if (!turn->done()) {
     if (turn->outlasts_prompts) Interrupt(context, shell.id);
     return Error(ErrorCode::kUnavailable,
@@ -198,7 +200,9 @@ Status Type(Context& context, shell::Shell& shell, const api::ShellInput::Params
     if (may_run && shell::WhyDestructive(line.entered))
       RETURN_IF_ERROR(RequireApprovalToRun(context, line.entered, " in the shell " + now.id));
     const bool goes_on = line.entered.ends_with('\\');
-    shell.SetDraft(!may_run ? "" : goes_on ? line.entered.substr(0, line.entered.size() - 1) + line.draft : line.draft);
+    shell.SetDraft(!may_run  ? ""
+                   : goes_on ? line.entered.substr(0, line.entered.size() - 1) + line.draft
+                             : line.draft);
   }
   turn->deadline = DeadlineIn(params.timeout_ms);
   shell.Post([turn](shell::Session& session) { session.Continue(turn); });

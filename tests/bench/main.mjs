@@ -1,5 +1,4 @@
-// `./dev bench [CORPUS...] [grep] [tokens] [edits [CLONE] | context [CLONE] | syntax [CLONE]]
-// [references [CODE...] | outlines [CODE...]]`.
+// `./dev bench [NAME...]`, as `./dev help` and docs/performance.md describe it.
 // Exits with 1 if a target is missed.
 import os from 'node:os';
 
@@ -11,6 +10,7 @@ import { measureMissingSearch, measureReplay } from './editing.mjs';
 import { measureForwarding } from './forwarding.mjs';
 import { measureGrep } from './grep.mjs';
 import { measureIndexing } from './indexing.mjs';
+import { measureLauncher } from './launcher.mjs';
 import { Report } from './measure.mjs';
 import { chooseComparisons, compareOutlines } from './outlines.mjs';
 import { measurePythonRecall } from './recall.mjs';
@@ -22,19 +22,26 @@ import { measureStartup } from './startup.mjs';
 import { measureSyntax } from './syntax.mjs';
 import { measureTokens } from './tokens.mjs';
 
-const names = [
-  ...corpusNames,
-  'grep',
-  'tokens',
-  'edits',
-  'context',
-  'syntax',
-  'forwarding',
-  'startup',
-  'shells',
-  'references',
-  'outlines',
-];
+// Each gives the measurements that need a home of their own.
+const one = (measure) => () => [(home) => measure(home, report)];
+const benchmarks = {
+  ...Object.fromEntries(
+    corpusNames.map((name) => [name, one((home) => measureCorpus(home, name))]),
+  ),
+  grep: one(measureGrep),
+  tokens: one(measureTokens),
+  edits: one(measureEdits),
+  context: one((home) => measureContext(home, clone, report)),
+  syntax: one((home) => measureSyntax(home, clone, report, show)),
+  forwarding: one(measureForwarding),
+  startup: one(measureStartup),
+  shells: one(measureShells),
+  launcher: one(measureLauncher),
+  references: () =>
+    codeBases.map((fetch) => (home) => measureReferences(home, fetch(), report, show)),
+  outlines: () => comparisons.map((pair) => (home) => compareOutlines(home, pair, report, show)),
+};
+const names = Object.keys(benchmarks);
 const asked = process.argv.slice(2);
 const wordsAfter = (name) => (asked.includes(name) ? asked.splice(asked.indexOf(name) + 1) : []);
 const referenceWords = wordsAfter('references');
@@ -87,28 +94,6 @@ async function inNewHome(measure) {
 
 console.log(`${os.availableParallelism()} cores, ${os.cpus()[0].model}`);
 for (const name of asked.length > 0 ? asked : names) {
-  if (name === 'references') {
-    for (const fetch of codeBases) {
-      await inNewHome((home) => measureReferences(home, fetch(), report, show));
-    }
-  } else if (name === 'grep' || name === 'tokens') {
-    await inNewHome((home) => (name === 'grep' ? measureGrep : measureTokens)(home, report));
-  } else if (name === 'forwarding') {
-    await inNewHome((home) => measureForwarding(home, report));
-  } else if (name === 'shells') {
-    await inNewHome((home) => measureShells(home, report));
-  } else if (name === 'startup') {
-    await inNewHome((home) => measureStartup(home, report));
-  } else if (name === 'context') {
-    await inNewHome((home) => measureContext(home, clone, report));
-  } else if (name === 'syntax') {
-    await inNewHome((home) => measureSyntax(home, clone, report, show));
-  } else if (name === 'outlines') {
-    for (const comparison of comparisons) {
-      await inNewHome((home) => compareOutlines(home, comparison, report, show));
-    }
-  } else {
-    await inNewHome((home) => (name === 'edits' ? measureEdits(home) : measureCorpus(home, name)));
-  }
+  for (const measure of benchmarks[name]()) await inNewHome(measure);
 }
 process.exitCode = report.missed.length > 0 ? 1 : 0;

@@ -346,7 +346,10 @@ test('what a job wrote between two commands is told with the second', async (t) 
   ws.write({ go: '' });
   await until('the job to write', () => fs.existsSync(ws.path('wrote')));
   const { data, warnings } = await agent.envelope('shell', { command: 'echo next' });
-  assert.deepEqual([data.output.trimEnd(), warnings], ['next', ['before this command, background jobs wrote: CRASH']]);
+  assert.deepEqual(
+    [data.output.trimEnd(), warnings],
+    ['next', ['before this command, background jobs wrote: CRASH']],
+  );
 });
 
 test('typing into a shell that has died gives its last output', async (t) => {
