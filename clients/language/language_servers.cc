@@ -205,8 +205,7 @@ void LanguageServers::Submit(const std::shared_ptr<Query>& query) {
   thread_.loop().Post([this, query] {
     Adopt(roster());
     const auto find_server = [&]() -> StatusOr<Server*> {
-      const Status none =
-          Error(ErrorCode::kUnsupportedFormat, "no language server is running for it");
+      Status none = Error(ErrorCode::kUnsupportedFormat, "no language server is running for it");
       const Kind* kind = adopted_->KindOf(query->path);
       if (kind == nullptr) return none;
       const Key key{kind->name, kind->ProjectOf(root_, query->path)};

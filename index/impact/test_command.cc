@@ -191,6 +191,7 @@ std::string CommandOf(const Run& run, const std::set<std::string>& selections) {
   std::string command = run.program;
   if (!selections.contains("") && selections.size() <= kMostArguments) {
     std::vector<std::string> words;
+    words.reserve(selections.size());
     for (const std::string& each : selections) {
       words.push_back(run.separator.empty() ? std::string(run.before_each) + ShellWord(each)
                                             : each);

@@ -67,7 +67,7 @@ class LuaResolver : public Resolver {
     if (module.found()) return module;
     Module package = AlongPath(files(), from, stem + "/init.lua", {"lua", "src", "lib"});
     if (package.found()) return package;
-    const Module beside = FileAt(files(), ParentOf(from), stem + ".lua");
+    Module beside = FileAt(files(), ParentOf(from), stem + ".lua");
     // lua/plugin/json.lua is `plugin.json`, and no reason to doubt that `json` is a library.
     const bool is_loose = ("/" + from).find("/lua/") == std::string::npos;
     if (beside.found() && is_loose && beside.files[0] != from) return beside;

@@ -177,7 +177,7 @@ std::vector<std::string> ModuleFinder::FilesOf(const Outlined& file, const Impor
   if (name.empty() || !HasReexports(file.document->language())) return files;
   for (const std::string& path : reached.first->files) {
     for (const std::string& origin : state_->origins_of_names.Get(
-             path + '\n' + name, [&] { return state_->OriginsOf(path, name); })) {
+             fmt::format("{}\n{}", path, name), [&] { return state_->OriginsOf(path, name); })) {
       if (std::ranges::find(files, origin) == files.end()) files.push_back(origin);
     }
   }

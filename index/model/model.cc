@@ -97,6 +97,7 @@ std::unique_ptr<Snapshot> Model::TakeSnapshot(const Viewpoint& viewpoint) {
   Refresh();
   std::unique_ptr<Snapshot> snapshot(new Snapshot(*this, indexer_.view(), revision_));
   std::vector<bool> included;
+  included.reserve(viewpoint.buffers.size());
   for (const OpenBuffer& open : viewpoint.buffers) {
     included.push_back(tracker_.WouldInclude(open.buffer->document()->path()));
   }

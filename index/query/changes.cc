@@ -229,8 +229,9 @@ class Comparison {
     StatusOr<Checkout> checkout = OpenCheckout(root, *location, folder, HexOf(commit));
     // A shallow submodule may lack that commit.
     if (!checkout.ok()) checkout = OpenCheckout(root, *location, folder, "HEAD");
-    if (checkout.ok()) checkouts_.push_back(*std::move(checkout));
-    return checkout.status();
+    RETURN_IF_ERROR(checkout.status());
+    checkouts_.push_back(*std::move(checkout));
+    return OkStatus();
   }
 
   void AddFile(const Checkout& checkout, const CommittedFile& committed, std::string path) {

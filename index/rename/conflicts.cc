@@ -76,6 +76,7 @@ class Checker {
   // In order of place.
   std::vector<std::string> Run() {
     std::vector<std::string> paths;
+    paths.reserve(renaming_.files.size());
     for (const auto& [path, edited] : renaming_.files) paths.push_back(path);
     search_.ForEachOf(paths, name_, [&](const Outlined& file) { Visit(file); });
     if (!renaming_.is_local) {

@@ -14,7 +14,7 @@ class ClosedLookup {
   static Meaning InPackage(Resolver& resolver, const Value& package, std::string_view name,
                            Spaces spaces);
   // All the declarations of a partial type, in one order for all. Empty for any other type.
-  static std::vector<Denotation> PartsOf(Resolver& resolver, const Unit& unit, ScopeId scope);
+  static std::vector<Denotation> PartsOf(Resolver& resolver, const Unit& unit, ScopeId id);
   // The instance of a type scope, which is the same for all the parts of a partial type.
   static Value InstanceOf(Resolver& resolver, const Unit& unit, ScopeId scope);
 

@@ -38,7 +38,7 @@ class Judge {
   Judge(Resolver& resolver, std::span<const Candidate> candidates);
 
   Verdict At(const Unit& unit, uint32_t offset);
-  Verdict Of(const Unit& unit, ExprId use);
+  Verdict Of(const Unit& unit, ExprId id);
   // The candidate that is declared there.
   std::optional<size_t> CandidateAt(const Place& place) const;
 
@@ -49,7 +49,7 @@ class Judge {
   Verdict ThroughRelative(const Unit& unit, const binding::Expr& use, const Meaning& meaning,
                           size_t candidate);
   // The function or class among the candidates that `expr` holds or wraps.
-  std::optional<size_t> HandedOn(const Unit& unit, ExprId expr, int depth);
+  std::optional<size_t> HandedOn(const Unit& unit, ExprId id, int depth);
   const std::optional<Member>& MemberOf(size_t candidate);
   // c_doubts.cc
   bool MayReachInC(const Unit& unit, const binding::Expr& use, const Meaning& meaning,

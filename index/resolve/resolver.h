@@ -85,7 +85,7 @@ class Resolver {
   Values Evaluate(const Unit& unit, ExprId expr);
 
   // The instances of the type scope `scope`, or of what it extends.
-  Values InstancesIn(const Unit& unit, ScopeId scope);
+  Values InstancesIn(const Unit& unit, ScopeId id);
   // `type` and all that it inherits from, nearest first.
   Values Lineage(const Value& type);
   // The members that `type` has by itself, without inheriting them.
@@ -104,11 +104,11 @@ class Resolver {
   };
 
   // names.cc
-  Meaning Refer(const Unit& unit, ExprId expr, Spaces spaces);
+  Meaning Refer(const Unit& unit, ExprId id, Spaces spaces);
   Meaning LookUp(const Unit& unit, const binding::Expr& name, Spaces spaces);
   Meaning Denote(const Unit& unit, std::span<const Declaration* const> declarations, Spaces spaces);
   Meaning LookInScope(const Unit& unit, ScopeId scope, std::string_view name, Spaces spaces);
-  Meaning LookAroundScope(const Unit& unit, ScopeId scope, std::string_view name, Spaces spaces);
+  Meaning LookAroundScope(const Unit& unit, ScopeId id, std::string_view name, Spaces spaces);
   Meaning LookInPrelude(const Unit& unit, std::string_view name, Spaces spaces);
 
   // modules.cc
@@ -164,7 +164,7 @@ class Resolver {
   Values EvaluateArgument(const Unit& unit, const binding::Expr& expr);
   Values EvaluatePart(const Unit& unit, const binding::Expr& expr);
   Values EvaluateReceiver(const Unit& unit, const binding::Expr& expr);
-  void ChooseOverload(const Unit& unit, ExprId call, Meaning& meaning);
+  void ChooseOverload(const Unit& unit, ExprId id, Meaning& meaning);
 
   Program& program_;
   // The first file to be adopted, which is the one that the questions are about.

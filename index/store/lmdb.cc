@@ -257,7 +257,7 @@ Status Environment::Sync() { return ToStatus(mdb_env_sync(handle_, 1), folder_);
 StatusOr<std::vector<std::string>> Environment::Verify(const std::string& folder) {
   if (DataStamp(folder).size == 0) return std::vector<std::string>();
   ASSIGN_OR_RETURN(const OpenFile file, OpenRegularFile(DataFile(folder)));
-  const Status damaged = ToStatus(MDB_CORRUPTED, folder);
+  Status damaged = ToStatus(MDB_CORRUPTED, folder);
   const std::optional<std::vector<std::string>> names = CheckPages(file);
   const std::shared_ptr<Environment> environment(new Environment(folder));
   if (!names ||

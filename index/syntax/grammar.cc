@@ -46,7 +46,13 @@ struct StallListener {
     auto& self = *static_cast<StallListener*>(payload);
     const std::string_view line = type == TSLogTypeParse ? message : "";
     if (const size_t row = line.find("row:"); line.starts_with("process ") && row != line.npos) {
-      std::sscanf(message + row, "row:%u, col:%u", &self.position.row, &self.position.column);
+      const auto number_after = [&](std::string_view label) {
+        const size_t at = line.find(label, row);
+        return at == line.npos
+                   ? 0
+                   : static_cast<uint32_t>(std::strtoul(message + at + label.size(), nullptr, 10));
+      };
+      self.position = {number_after("row:"), number_after("col:")};
     } else if (line.starts_with("resume ")) {
       self.stalls.push_back(self.position);
       if (self.stalls.size() >= self.limit) self.stop.Cancel();

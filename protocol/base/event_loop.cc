@@ -26,6 +26,11 @@ constexpr size_t kUnsentBytesBeforeClose = 512 << 20;
 // After running out of descriptors, say.
 constexpr auto kAcceptRetryDelay = std::chrono::milliseconds(100);
 
+void CloseQuietly(Stream& stream) {
+  asio::error_code error;
+  [[maybe_unused]] const asio::error_code same = stream.close(error);
+}
+
 class SocketChannel final : public Channel, public std::enable_shared_from_this<SocketChannel> {
  public:
   SocketChannel(asio::io_context& context, int fd) : stream_(context, fd) {}
@@ -50,8 +55,7 @@ class SocketChannel final : public Channel, public std::enable_shared_from_this<
 
   void Close() override {
     handlers_ = nullptr;
-    asio::error_code ignored;
-    stream_.close(ignored);
+    CloseQuietly(stream_);
   }
 
  private:
@@ -94,8 +98,7 @@ class SocketChannel final : public Channel, public std::enable_shared_from_this<
 
   // Reported on a later turn, since the sender may be what the handler destroys.
   void Fail() {
-    asio::error_code ignored;
-    stream_.close(ignored);
+    CloseQuietly(stream_);
     asio::post(stream_.get_executor(), [self = shared_from_this()] {
       if (const auto handlers = std::exchange(self->handlers_, nullptr)) handlers->on_closed();
     });
@@ -217,8 +220,7 @@ void EventLoop::Stop() { state_->context.stop(); }
 bool EventLoop::stopped() const { return state_->context.stopped(); }
 
 void EventLoop::Drain() {
-  asio::error_code ignored;
-  state_->listener.close(ignored);
+  CloseQuietly(state_->listener);
   state_->context.restart();
   state_->context.poll();
 }

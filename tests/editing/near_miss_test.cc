@@ -152,7 +152,7 @@ TEST(Similarity, DeletingAWholeBlockLeavesTheBraceBeforeItFree) {
   const std::string below = "int h() {\n  c;\n";
   const Section edit = Replace("  a;\n}\n\n" + gone + below, "  a;\n}\n\n" + below);
   for (const std::string above : {"  a;\n}  // f\n\n", "  a;\n}\ndrift\n\n"}) {
-    EXPECT_EQ(Edited(above + gone + below, {edit}), above + below);
+    EXPECT_EQ(Edited(fmt::format("{}{}{}", above, gone, below), {edit}), above + below);
   }
   // Either of two equal blocks may be the one to go.
   const std::string block = "{\n  x,\n  y,\n}\n";
@@ -192,7 +192,7 @@ TEST(Copies, OneIsNotTakenForThePlaceThatHasDrifted) {
   EXPECT_THAT(PlanOn(search + gap + drifted, {edit(14)}),
               Fails(kAmbiguousMatch, "older form of lines 14-17"));
   for (const std::optional<int64_t> line : {std::optional<int64_t>(), {1}, {7}}) {
-    EXPECT_EQ(PlacementOf(search + gap + drifted, edit(line)).start_line, 1);
+    EXPECT_EQ(PlacementOf(fmt::format("{}{}{}", search, gap, drifted), edit(line)).start_line, 1);
   }
   const std::string deeper = "\ta\n\tb\n\tc\n\td\n" + gap + drifted;
   EXPECT_THAT(PlanOn(deeper, {edit({})}), Fails(kAmbiguousMatch, "give startLine 1"));

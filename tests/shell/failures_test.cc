@@ -1,6 +1,7 @@
 // The samples are the real tools' output, with their folders renamed and some lines left out.
 #include "shell/failures.h"
 
+#include <fmt/core.h>
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -19,7 +20,8 @@ std::vector<std::string> Found(std::string_view output) {
       if (spot.column > 0) text += fmt::format(":{}", spot.column);
     }
     const std::string hint = failure.folder + failure.package + failure.test;
-    found.push_back(text + (hint.empty() ? "" : " (" + hint + ")") + " " + failure.message);
+    found.push_back(fmt::format("{}{} {}", text, hint.empty() ? "" : fmt::format(" ({})", hint),
+                                failure.message));
   }
   return found;
 }

@@ -6,7 +6,7 @@
 
 namespace tandem {
 
-inline const Status& StatusOf(const Status& status) { return status; }
+inline Status StatusOf(const Status& status) { return status; }
 
 template <class T>
 const Status& StatusOf(const StatusOr<T>& value) {

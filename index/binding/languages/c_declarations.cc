@@ -219,7 +219,7 @@ CBinder::Declared CBinder::EnterOwners(size_t first, size_t end) {
     std::string spelling;
     for (size_t part = i; part < end; ++part) spelling += code().Spelling(part);
     const bool converts = IsAny(i + 1, "wS") && !IsOneOf(Word(i + 1), {"new", "delete"});
-    declared.name = converts ? kConversion : Keep(std::move(spelling));
+    declared.name = converts ? kConversion : Keep(spelling);
     if (converts) BindTypeOrValue(i + 1, end);
   } else if (++i < end) {
     BindTemplateArguments(i, kUnknown, /*is_sure=*/true);

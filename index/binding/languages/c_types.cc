@@ -33,9 +33,11 @@ CBinder::Specifiers CBinder::BindSpecifiers(size_t& i, size_t end) {
       for (i = Skip(i + 1); Is(i, Token::kScope) && code().IsWord(i + 1); i += 2) {
         specifiers.type = InstanceOf(MemberAt(TypeOf(specifiers.type), i + 1, kTypeName));
       }
-    } else if (IsOneOf(word, {"override", "final", "requires"}) && !named.empty()) {
+    } else if (const bool is_name = words().IsIdentifier(i) || Is(i, Token::kScope);
+               (IsOneOf(word, {"override", "final", "requires"}) && !named.empty()) ||
+               (!is_name && word_class == WordClass::kStatement)) {
       break;
-    } else if (words().IsIdentifier(i) || Is(i, Token::kScope)) {
+    } else if (is_name) {
       // `Widget::*` belongs to the declarator.
       const size_t first = i;
       ExprId name = BindQualifiedName(i, kTypeName);
@@ -45,8 +47,6 @@ CBinder::Specifiers CBinder::BindSpecifiers(size_t& i, size_t end) {
       if (Is(i - 1, Token::kScope)) name = kUnknown;
       named.insert(word_class == WordClass::kPlain ? named.begin() : named.end(), InstanceOf(name));
       i = std::max(i, first + 1);
-    } else if (word_class == WordClass::kStatement) {
-      break;
     } else {
       specifiers.is_static |= word == "static";
       specifiers.is_extern |= word == "extern";

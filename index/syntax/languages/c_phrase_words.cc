@@ -39,14 +39,11 @@ void Reader::Phrase::Macro() {
   const bool is_keyword = IsLower(r_.At(i_).text[0]);
   const bool is_operand =
       in_value_ && !is_alias_ && !is_keyword && !r_.At(i_).text.starts_with("__");
-  if (is_operand && after_ == After::kOperand && !r_.Is(i_ - 1, Role::kString) &&
-      !r_.Is(i_ + 1, Role::kString) &&
-      !(r_.Is(i_ - 1, Role::kMacro) && StartsLine() && InBrackets() && r_.Is(i_ + 1, "("))) {
-    RunsOn();
-  } else if (!is_keyword && place_ == Place::kBody && after_ == After::kOperand && StartsLine() &&
-             !IsIndented()) {
-    RunsOn();
-  }
+  const bool is_second_operand =
+      is_operand && !r_.Is(i_ - 1, Role::kString) && !r_.Is(i_ + 1, Role::kString) &&
+      !(r_.Is(i_ - 1, Role::kMacro) && StartsLine() && InBrackets() && r_.Is(i_ + 1, "("));
+  const bool is_at_margin = !is_keyword && place_ == Place::kBody && StartsLine() && !IsIndented();
+  if (after_ == After::kOperand && (is_second_operand || is_at_margin)) RunsOn();
   if (is_over_) return;
   const bool is_qualified = std::exchange(is_qualified_, false);
   if (Is("requires")) return Constraint();
@@ -138,14 +135,14 @@ void Reader::Phrase::Keyword() {
         !in_value_ && !InBrackets() && words_ < 2 && r_.Is(i_ - 1, Role::kName) &&
         (!StartsLine() || (role == Role::kType && place_ != Place::kBody));
     if (!qualifies && !follows_attribute) RunsOn();
-  } else if (role == Role::kSpecifier && in_value_ && !r_.Is(i_ - 1, "[")) {
-    r_.ReportUnexpected(i_);
-  } else if (r_.Is(i_ - 1, r_.At(i_).text) && !Is("long")) {
-    r_.ReportUnexpected(i_);
-  } else if (role == Role::kType && !may_be_type_ && after_ != After::kType &&
-             !r_.Is(i_ - 1, "new") && !r_.Is(i_ - 1, ")") && !r_.Is(i_ + 1, "(") &&
-             !r_.Is(i_ + 1, "{") && after_ != After::kUnknown) {
-    r_.ReportUnexpected(i_);
+  } else {
+    const bool is_in_value = role == Role::kSpecifier && in_value_ && !r_.Is(i_ - 1, "[");
+    const bool is_doubled = r_.Is(i_ - 1, r_.At(i_).text) && !Is("long");
+    const bool is_stray_type = role == Role::kType && !may_be_type_ && after_ != After::kType &&
+                               !r_.Is(i_ - 1, "new") && !r_.Is(i_ - 1, ")") &&
+                               !r_.Is(i_ + 1, "(") && !r_.Is(i_ + 1, "{") &&
+                               after_ != After::kUnknown;
+    if (is_in_value || is_doubled || is_stray_type) r_.ReportUnexpected(i_);
   }
   if (is_over_) return;
   if (Is("using") && r_.Is(i_ + 1, Role::kName) && r_.At(i_ + 2).role <= Role::kQualifier &&

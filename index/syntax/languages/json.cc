@@ -170,7 +170,8 @@ namespace {
 // The grammar knows no trailing commas, and only some numbers.
 void Mask(std::string& text) {
   JsonLexer lexer(text);
-  for (size_t comma = text.npos; const char kind = lexer.Next();) {
+  size_t comma = text.npos;
+  for (char kind = lexer.Next(); kind != 0; kind = lexer.Next()) {
     const ByteRange range = lexer.range();
     if (kind == JsonLexer::kComment) continue;
     if (IsCloser(kind) && comma != text.npos) text[comma] = ' ';

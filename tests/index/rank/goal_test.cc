@@ -1,5 +1,7 @@
 #include "index/rank/goal.h"
 
+#include <gmock/gmock.h>
+
 namespace tandem::rank {
 namespace {
 
