@@ -17,7 +17,6 @@ struct Curl : SharedLibrary {
   TANDEM_LOADED_FUNCTION(curl, global_init);
   TANDEM_LOADED_FUNCTION(curl, easy_init);
   TANDEM_LOADED_FUNCTION(curl, easy_setopt);
-  TANDEM_LOADED_FUNCTION(curl, easy_getinfo);
   TANDEM_LOADED_FUNCTION(curl, easy_strerror);
   TANDEM_LOADED_FUNCTION(curl, easy_cleanup);
   TANDEM_LOADED_FUNCTION(curl, slist_append);
@@ -32,17 +31,30 @@ struct Curl : SharedLibrary {
   bool is_ready = is_whole() && global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
 };
 
-size_t KeepBody(char* bytes, size_t /*one*/, size_t size, void* response) {
-  std::string& body = static_cast<HttpResponse*>(response)->body;
-  body.append(bytes, size);
-  return body.size() <= kMostResponseBytes ? size : 0;
+struct Reception {
+  const HttpReceiver& receiver;
+  // 0 outside a head.
+  int status = 0;
+  HttpReceiver::Headers headers;
+};
+
+size_t OnBody(char* bytes, size_t /*one*/, size_t size, void* reception) {
+  return static_cast<Reception*>(reception)->receiver.on_body({bytes, size}) ? size : 0;
 }
 
-size_t KeepHeader(char* bytes, size_t /*one*/, size_t size, void* response) {
-  auto& headers = static_cast<HttpResponse*>(response)->headers;
-  const std::string_view line(bytes, size);
-  if (const size_t colon = line.find(':'); colon != std::string_view::npos) {
-    headers[ToLower(line.substr(0, colon))] = Trim(line.substr(colon + 1));
+// Interim responses and trailers come this way too.
+size_t OnHeaderLine(char* bytes, size_t /*one*/, size_t size, void* pointer) {
+  Reception& reception = *static_cast<Reception*>(pointer);
+  const std::string_view line = Trim({bytes, size});
+  if (line.starts_with("HTTP/")) {
+    reception.status =
+        static_cast<int>(ParseInteger(line.substr(line.find(' ') + 1, 3)).value_or(0));
+    reception.headers.clear();
+  } else if (const size_t colon = line.find(':'); colon != std::string_view::npos) {
+    reception.headers.emplace_back(line.substr(0, colon), Trim(line.substr(colon + 1)));
+  } else if (line.empty() && reception.status >= 200) {
+    reception.receiver.on_head(std::exchange(reception.status, 0),
+                               std::exchange(reception.headers, {}));
   }
   return size;
 }
@@ -96,8 +108,8 @@ std::string FirstSet(const Environment& environment, std::initializer_list<const
   return "";
 }
 
-StatusOr<HttpResponse> HttpPost(const HttpRequest& request, const Environment& environment,
-                                const Cancellation& stop) {
+Status HttpStream(const HttpRequest& request, const Environment& environment,
+                  const Cancellation& stop, const HttpReceiver& receiver) {
   static const Curl curl{SharedLibrary(kLibrary)};
   if (!curl.is_ready) {
     return Error(ErrorCode::kConfigInvalid, "{} cannot be loaded; install libcurl", kLibrary);
@@ -110,8 +122,14 @@ StatusOr<HttpResponse> HttpPost(const HttpRequest& request, const Environment& e
     curl.slist_free_all(headers);
   };
   for (const std::string& header : request.headers) curl.slist_append(headers, header.c_str());
+  for (const char* usual : {"accept:", "content-type:"}) {
+    if (std::ranges::none_of(request.headers, [&](const std::string& header) {
+          return ToLower(header).starts_with(usual);
+        }))
+      curl.slist_append(headers, usual);
+  }
 
-  HttpResponse response;
+  Reception reception{receiver};
   const auto set = [&](CURLoption option, auto value) {
     curl.easy_setopt(transfer, option, value);
   };
@@ -119,20 +137,39 @@ StatusOr<HttpResponse> HttpPost(const HttpRequest& request, const Environment& e
   set(CURLOPT_PROTOCOLS_STR, "http,https");
   set(CURLOPT_DEFAULT_PROTOCOL, "https");
   set(CURLOPT_HTTPHEADER, headers);
-  set(CURLOPT_POSTFIELDS, request.body.data());
-  set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
+  set(CURLOPT_PATH_AS_IS, 1L);
+  set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+  if (!request.body.empty() || request.method == "POST") {
+    set(CURLOPT_POSTFIELDS, request.body.data());
+    set(CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
+  }
+  set(CURLOPT_CUSTOMREQUEST, request.method.c_str());
+  if (request.method == "HEAD") set(CURLOPT_NOBODY, 1L);
   set(CURLOPT_TIMEOUT_MS, static_cast<long>(request.timeout.count()));
   set(CURLOPT_NOSIGNAL, 1L);
-  set(CURLOPT_WRITEFUNCTION, &KeepBody);
-  set(CURLOPT_WRITEDATA, &response);
-  set(CURLOPT_HEADERFUNCTION, &KeepHeader);
-  set(CURLOPT_HEADERDATA, &response);
+  set(CURLOPT_WRITEFUNCTION, &OnBody);
+  set(CURLOPT_WRITEDATA, &reception);
+  set(CURLOPT_HEADERFUNCTION, &OnHeaderLine);
+  set(CURLOPT_HEADERDATA, &reception);
   FollowEnvironment(curl, transfer, request.url, environment);
 
   const CURLcode outcome = Perform(curl, transfer, stop);
   // Not libcurl's fuller message, which can quote a URL with a password in it.
   if (outcome != CURLE_OK) return MakeError(CodeFor(outcome), curl.easy_strerror(outcome));
-  curl.easy_getinfo(transfer, CURLINFO_RESPONSE_CODE, &response.status);
+  return OkStatus();
+}
+
+StatusOr<HttpResponse> HttpPost(const HttpRequest& request, const Environment& environment,
+                                const Cancellation& stop) {
+  HttpResponse response;
+  const auto on_head = [&](int status, const HttpReceiver::Headers& headers) {
+    response.status = status;
+    for (const auto& [name, value] : headers) response.headers[ToLower(name)] = value;
+  };
+  const auto on_body = [&](std::string_view bytes) {
+    return response.body.append(bytes).size() <= kMostResponseBytes;
+  };
+  RETURN_IF_ERROR(HttpStream(request, environment, stop, {on_head, on_body}));
   return response;
 }
 

@@ -16,6 +16,7 @@
 #include "clients/find_root.h"
 #include "clients/http/http_command.h"
 #include "clients/launch/launcher.h"
+#include "clients/launch/proxy.h"
 #include "protocol/api/catalogue.h"
 #include "protocol/api/schema.h"
 #include "protocol/base/strings.h"
@@ -226,6 +227,11 @@ class CommandLine {
                       kWrongUsage);
         })
         .prefix_command();
+    CLI::App& proxy = Add(app_, "proxy", "Set-up",
+                          "Forward requests to the Messages API, asking for thinking summaries",
+                          [this] { return launch::RunProxy(proxy_); });
+    proxy.add_option("--port", proxy_.port, "On 127.0.0.1; 8788 by default, and 0 picks one");
+    proxy.add_option("--upstream", proxy_.upstream, "The other end; by default, Anthropic's API");
   }
 
   void AddManuals() {
@@ -308,6 +314,7 @@ class CommandLine {
   HttpOptions http_;
   ApproveOptions approve_;
   TrustOptions trust_;
+  launch::ProxyOptions proxy_;
   FlagValues flags_;
   std::string shell_id_;
   std::string shell_;

@@ -50,6 +50,9 @@ class Exchange {
   virtual void Begin(int status, Headers headers) = 0;
   virtual void Write(std::string_view bytes) = 0;
   virtual void End() = 0;
+  // In place of End: closes the connection after what has been written, so that it shows as cut
+  // short.
+  virtual void BreakOff() = 0;
 
   // `task` is called if the client goes before Respond or End.
   virtual void OnGone(std::function<void()> task) = 0;

@@ -32,6 +32,11 @@ void Transfer::End() {
   Wake();
 }
 
+void Transfer::BreakOff() {
+  broken_off_ = true;
+  End();
+}
+
 void Transfer::CutOff() {
   cut_off_ = true;
   Wake();
@@ -70,7 +75,9 @@ ssize_t Transfer::Read(void* self, uint64_t /*position*/, char* buffer, size_t r
   if (transfer.cut_off_) return MHD_CONTENT_READER_END_WITH_ERROR;
   const size_t size = transfer.response_.body.copy(buffer, room, transfer.sent_);
   transfer.sent_ += size;
-  if (size == 0 && transfer.ended_) return MHD_CONTENT_READER_END_OF_STREAM;
+  if (size == 0 && transfer.ended_)
+    return transfer.broken_off_ ? MHD_CONTENT_READER_END_WITH_ERROR
+                                : MHD_CONTENT_READER_END_OF_STREAM;
   if (size == 0) transfer.Suspend();
   return static_cast<ssize_t>(size);
 }

@@ -17,6 +17,7 @@ class Transfer final : public Exchange {
   void Begin(int status, Headers headers) override;
   void Write(std::string_view bytes) override;
   void End() override;
+  void BreakOff() override;
   void OnGone(std::function<void()> task) override { on_gone_ = std::move(task); }
 
   // From the library's handler: queues the response, or waits for it.
@@ -40,6 +41,7 @@ class Transfer final : public Exchange {
   size_t sent_ = 0;
   bool streams_ = false;
   bool ended_ = false;
+  bool broken_off_ = false;
   bool cut_off_ = false;
   bool suspended_ = false;
 };

@@ -147,7 +147,8 @@ void Interrupt(Context& context, const std::string& id) {
     (*shell)->Post([turn](shell::Session& session) { session.Continue(turn); });
 }
 
-StatusOr<api::ShellResult> AwaitResult(Context& context, const api::OutputOptions& options, bool silenced) {
+StatusOr<api::ShellResult> AwaitResult(Context& context, const api::OutputOptions& options,
+                                       bool silenced) {
   const auto& [turn, shell] = UnderwayIn(context);
   RETURN_IF_ERROR(context.WaitFor(
       {.completion = turn, .progress = [id = shell.id] {
@@ -256,7 +257,8 @@ StatusOr<api::ShellResult> Handle(Context& context, const api::ShellInput::Param
     if (remains && (!types || remains->summary.unreported)) {
       if (types) context.Warn("the command had ended, so nothing was typed");
       if (remains->report.notes.empty()) context.Warn("the shell itself " + *remains->summary.end);
-      return ResultOf(context, remains->summary, remains->report, params.output, /*silenced=*/false);
+      return ResultOf(context, remains->summary, remains->report, params.output,
+                      /*silenced=*/false);
     }
     ASSIGN_OR_RETURN(const std::shared_ptr<shell::Shell> shell, shells.Find(params.shell_id));
     RETURN_IF_ERROR(Type(context, *shell, params));
