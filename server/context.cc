@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "index/files/path_patterns.h"
 #include "index/query/census.h"
 #include "index/query/listing.h"
 #include "protocol/base/strings.h"
@@ -9,9 +10,8 @@
 namespace tandem {
 namespace {
 
-// Well inside the minute after which agents give up on a call.
-constexpr auto kDeadline = std::chrono::seconds(20);
 constexpr auto kPatience = std::chrono::milliseconds(1000);
+constexpr size_t kMostPatternBytes = 16 << 10;
 
 }  // namespace
 
@@ -53,6 +53,7 @@ Context::Context(Context& whole, const api::Spec& spec, const api::CallOptions& 
       notes_(whole.past_.notes) {}
 
 const Snapshot& Context::snapshot() {
+  if (narrowed_ != nullptr) return *narrowed_;
   if (whole_ != nullptr) return whole_->snapshot();
   if (snapshot_ == nullptr) {
     Viewpoint viewpoint;
@@ -71,6 +72,17 @@ Search& Context::search() {
                     has_waited() ? std::nullopt : std::optional<Clock::duration>(kPatience));
   }
   return *search_;
+}
+
+Status Context::Ignore(std::span<const std::string> patterns) {
+  if (patterns.empty()) return OkStatus();
+  if (Join(patterns, ",").size() > kMostPatternBytes) {
+    return Error(ErrorCode::kLimitExceeded, "ignore may have {} KiB; put more in .tandemignore",
+                 kMostPatternBytes >> 10);
+  }
+  narrowed_ = snapshot().Without(
+      [ignored = PathPatterns(patterns)](std::string_view path) { return ignored.Match(path); });
+  return OkStatus();
 }
 
 StatusOr<std::string> Context::ResolvePath(std::string_view written) {
@@ -113,6 +125,9 @@ void Context::Searched(std::string_view scope) {
                          ? ""
                          : fmt::format(", and {} (see workspace)",
                                        Count(skipped.size() - 1, "more source file"))));
+  }
+  if (const Status failure = workspace_.settings_failure(); !failure.ok()) {
+    Warn("the earlier settings still hold: " + EscapeControls(MessageOf(failure)));
   }
   const std::vector<std::string> problems = snapshot().tracker_state().problems;
   if (!problems.empty()) {

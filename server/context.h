@@ -47,6 +47,9 @@ std::optional<int64_t> BudgetOf(const Caller& caller, const api::Spec& spec,
 // What a handler works with, for one run of one request, on one of the dispatcher's threads.
 class Context {
  public:
+  // Well inside the minute after which agents give up on a call.
+  static constexpr auto kDeadline = std::chrono::seconds(20);
+
   Context(EventLoop& loop, Workspace& workspace, const api::Spec& spec, const Request& request,
           const Editors& editors, Past& past);
 
@@ -66,6 +69,8 @@ class Context {
   // Taken on first use.
   const Snapshot& snapshot();
   Search& search();
+  // Has the files that match these PathPatterns count as ignored. Call it before search().
+  Status Ignore(std::span<const std::string> patterns);
 
   // The workspace path for what the caller wrote, if the caller may see it.
   StatusOr<std::string> ResolvePath(std::string_view written);
@@ -137,6 +142,7 @@ class Context {
   Context* const whole_ = nullptr;
 
   std::unique_ptr<Snapshot> snapshot_;
+  std::unique_ptr<Snapshot> narrowed_;
   std::optional<Search> search_;
   api::Notes notes_;
   bool wants_index_ = false;

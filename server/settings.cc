@@ -11,6 +11,7 @@
 #include "protocol/base/encoding.h"
 #include "protocol/base/strings.h"
 #include "server/operations/effective_settings.h"
+#include "server/settings_codebone.h"
 #include "server/settings_table.h"
 
 namespace tandem {
@@ -26,7 +27,7 @@ struct Key {
   std::string_view name;
   Owner lowest_owner;
   std::variant<Integer, bool Settings::*, std::string Settings::*, LogLevel Settings::*,
-               Policy Settings::*>
+               std::vector<std::string> ProjectPatterns::*, Policy Settings::*>
       slot;
 };
 
@@ -34,6 +35,10 @@ constexpr auto kKeys = std::to_array<Key>({
     {"index.maxFileBytes", Owner::kProject, Integer{&Settings::max_file_bytes, 1, 64 << 20}},
     {"index.parseTimeoutMs", Owner::kProject, Integer{&Settings::parse_timeout_ms, 1, 600'000}},
     {"index.poll", Owner::kProject, &Settings::poll},
+    {"index.ignore", Owner::kProject, &ProjectPatterns::ignore},
+    {"index.include", Owner::kProject, &ProjectPatterns::include},
+    {"project.entryPoints", Owner::kProject, &ProjectPatterns::entry_points},
+    {"project.testPatterns", Owner::kProject, &ProjectPatterns::tests},
     {"index.threads", Owner::kUser, Integer{&Settings::index_threads, 0, 256}},
     {"daemon.idleSeconds", Owner::kUser, Integer{&Settings::idle_seconds, 1, 1'000'000'000}},
     {"daemon.logLevel", Owner::kUser, &Settings::log_level},
@@ -78,6 +83,16 @@ struct Assign {
     return std::nullopt;
   }
 
+  // A project's patterns add to the user's.
+  std::optional<std::string> operator()(std::vector<std::string> ProjectPatterns::*list) const {
+    if (!node.is_array()) return "a list of strings";
+    for (const toml::node& item : *node.as_array()) {
+      if (!item.is_string()) return "a list of strings";
+      (settings.patterns.*list).push_back(item.value_or(std::string()));
+    }
+    return std::nullopt;
+  }
+
   std::optional<std::string> operator()(LogLevel Settings::*level) const {
     const auto* name =
         std::find(kLogLevelNames.begin(), kLogLevelNames.end(), node.value_or(std::string()));
@@ -110,6 +125,9 @@ struct Show {
   Json operator()(Policy Settings::*policy) const {
     constexpr std::string_view kNames[] = {"auto", "destructive", "ask", "deny"};
     return kNames[static_cast<size_t>(settings.*policy)];
+  }
+  Json operator()(std::vector<std::string> ProjectPatterns::*list) const {
+    return settings.patterns.*list;
   }
   template <class Value>
   Json operator()(Value Settings::*value) const {
@@ -153,6 +171,8 @@ std::optional<FileStamp> StampAt(const std::string& path) {
   return StampOf(info);
 }
 
+bool HasChanged(const Settings::Source& source) { return StampAt(source.path) != source.stamp; }
+
 // Empty if there is no such file.
 StatusOr<std::string> ReadSource(const std::string& path, Settings& settings) {
   settings.sources.push_back({path, StampAt(path)});
@@ -187,15 +207,34 @@ StatusOr<Settings> Settings::Load(const UserLocations& user, const Root& root) {
   settings.language_servers.trusted = settings.trusted = trust.Covers(projects);
   RETURN_IF_ERROR(ApplyFile(path, std::move(projects),
                             settings.trusted ? Owner::kTrustedProject : Owner::kProject, settings));
+  if (settings.sources.back().stamp) settings.project_file = kProjectSettings;
+  for (const std::string_view name : kCodeboneFiles) {
+    if (!settings.project_file.empty()) break;
+    const std::string file = root.Absolute(name);
+    settings.codebone_sources.push_back({file, StampAt(file)});
+    if (settings.codebone_sources.back().stamp)
+      RETURN_IF_ERROR(ApplyCodebones(root, name, settings));
+  }
   return settings;
+}
+
+bool Settings::HaveCodebonesChanged() const {
+  return std::ranges::any_of(codebone_sources, HasChanged);
+}
+
+std::vector<std::string> Settings::Files() const {
+  std::vector<std::string> files;
+  for (const Source& source : sources) {
+    if (source.stamp) files.push_back(source.path);
+  }
+  if (!codebone_sources.empty() && !project_file.empty())
+    files.push_back(codebone_sources.back().path);
+  return files;
 }
 
 bool Settings::HasTrustChanged() const { return StampAt(trust.path) != trust.stamp; }
 
-bool Settings::IsOutdated() const {
-  return std::any_of(sources.begin(), sources.end(),
-                     [](const Source& source) { return StampAt(source.path) != source.stamp; });
-}
+bool Settings::IsOutdated() const { return std::ranges::any_of(sources, HasChanged); }
 
 Json ValuesOf(const Settings& settings) {
   Json values = {{"languageServers.enabled", settings.language_servers.enabled}};

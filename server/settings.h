@@ -15,6 +15,16 @@
 
 namespace tandem {
 
+// Each is a list of PathPatterns.
+struct ProjectPatterns {
+  bool operator==(const ProjectPatterns&) const = default;
+
+  std::vector<std::string> ignore;
+  std::vector<std::string> include;
+  std::vector<std::string> entry_points;
+  std::vector<std::string> tests;
+};
+
 struct Settings {
   // Fails with kConfigInvalid, naming the file and the line.
   static StatusOr<Settings> Load(const UserLocations& user, const Root& root);
@@ -22,12 +32,16 @@ struct Settings {
   // Whether one of the files has changed since.
   bool IsOutdated() const;
   bool HasTrustChanged() const;
+  bool HaveCodebonesChanged() const;
+  // The files that were read.
+  std::vector<std::string> Files() const;
 
   int64_t max_file_bytes = 4 << 20;
   int64_t parse_timeout_ms = 20'000;
   // 0 for one on each core.
   int64_t index_threads = 0;
   bool poll = false;
+  ProjectPatterns patterns;
   int64_t idle_seconds = 30 * 60;
   LogLevel log_level = LogLevel::kInfo;
   int64_t history_max_days = 30;
@@ -55,6 +69,10 @@ struct Settings {
     std::optional<FileStamp> stamp;
   };
   std::vector<Source> sources;
+  // Where codebone's were looked for. They are apart because a change needs no new daemon.
+  std::vector<Source> codebone_sources;
+  // The project's file that was read, from the root; empty if none was.
+  std::string project_file;
   // The file that says whether the project is trusted.
   Source trust;
   bool trusted = false;

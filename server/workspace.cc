@@ -4,6 +4,8 @@
 
 #include "clients/language/language_servers.h"
 #include "editing/journal/disk.h"
+#include "index/files/path_patterns.h"
+#include "index/query/declared_tests.h"
 #include "shell/registry.h"
 
 namespace tandem {
@@ -64,6 +66,7 @@ Workspace::Workspace(const Root& root, Locations locations, Settings settings, T
               .limits = {static_cast<uint64_t>(settings_.max_file_bytes),
                          std::chrono::milliseconds(settings_.parse_timeout_ms)},
               .is_own_file = OwnFiles(root, locations_.user),
+              .selection = [this] { return ApplyPatterns(); },
               .index_threads = settings_.index_threads > 0
                                    ? static_cast<size_t>(settings_.index_threads)
                                    : CoreCount(),
@@ -75,11 +78,33 @@ Workspace::~Workspace() = default;
 
 std::shared_ptr<const Settings> Workspace::current_settings() {
   const std::lock_guard lock(mutex_);
-  if (current_settings_->IsOutdated() || current_settings_->HasTrustChanged()) {
+  if (current_settings_->IsOutdated() || current_settings_->HasTrustChanged() ||
+      current_settings_->HaveCodebonesChanged()) {
     StatusOr<Settings> loaded = Settings::Load(locations_.user, root_);
+    settings_failure_ = loaded.status();
     if (loaded.ok()) current_settings_ = std::make_shared<Settings>(*std::move(loaded));
+  } else {
+    settings_failure_ = OkStatus();
   }
   return current_settings_;
+}
+
+Status Workspace::settings_failure() const {
+  const std::lock_guard lock(mutex_);
+  return settings_failure_;
+}
+
+std::shared_ptr<const Selection> Workspace::ApplyPatterns() {
+  const std::shared_ptr<const Settings> settings = current_settings();
+  const ProjectPatterns& now = settings->patterns;
+  if (now == applied_patterns_) return selection_;
+  DeclareTests(now.tests);
+  if (now.ignore != applied_patterns_.ignore || now.include != applied_patterns_.include) {
+    selection_ = std::make_shared<const Selection>(
+        Selection{root_.path(), PathPatterns(now.ignore), PathPatterns(now.include)});
+  }
+  applied_patterns_ = now;
+  return selection_;
 }
 
 void Workspace::OnChanges(std::span<const ChangePtr> changes) {

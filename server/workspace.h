@@ -34,6 +34,8 @@ class Workspace {
   const Settings& settings() const { return settings_; }
   // Read again if they have changed. While a file is broken, they stay as they were.
   std::shared_ptr<const Settings> current_settings();
+  // What is wrong with that file, if one is broken.
+  Status settings_failure() const;
   language::LanguageServers& language_servers() { return *language_servers_; }
   shell::Registry& shells() { return *shells_; }
   // The last few files that have changed on disk, or that an edit may have broken.
@@ -45,6 +47,8 @@ class Workspace {
   StatusOr<editing::Journal*> journal() const;
 
  private:
+  // Puts the current settings' patterns in force.
+  std::shared_ptr<const Selection> ApplyPatterns();
   void OnChanges(std::span<const ChangePtr> changes);
 
   const Root root_;
@@ -52,6 +56,10 @@ class Workspace {
   const Settings settings_;
   mutable std::mutex mutex_;
   std::shared_ptr<const Settings> current_settings_ = std::make_shared<Settings>(settings_);
+  Status settings_failure_;
+  // These two are used under the model's lock.
+  ProjectPatterns applied_patterns_;
+  std::shared_ptr<const Selection> selection_;
   std::deque<std::string> in_hand_;
   const std::unique_ptr<language::LanguageServers> language_servers_;
   const std::unique_ptr<shell::Registry> shells_;

@@ -45,9 +45,12 @@ Folder FolderLoader::StartRoot() const {
   Folder folder = Start("", Rules());
   folder.inputs.WatchPath(root_.path());
   folder.git = Probe("", /*load=*/true);
-  if (!folder.git->location) return folder;
-
   Rules& rules = folder.rules;
+  if (!folder.git->location) {
+    rules.Select(selection_);
+    return folder;
+  }
+
   rules.EnterRepository(folder.git->repository);
   for (std::string_view above = folder.git->location->top; above != root_.path();) {
     for (const IgnoreFile file : kIgnoreFiles) {
@@ -59,6 +62,7 @@ Folder FolderLoader::StartRoot() const {
     rules = rules.ForSubfolder(above);
   }
   rules.AdmitAsRoot();
+  rules.Select(selection_);
   if (rules.hides_folder()) {
     folder.inputs.Report(Error(ErrorCode::kPermissionDenied,
                                "an .aiignore file above the root hides all of {}", root_.path()));

@@ -58,6 +58,11 @@ class FolderLoader {
   FolderLoader(Root root, GitEnvironment environment, WatchTable* table)
       : root_(std::move(root)), environment_(std::move(environment)), table_(table) {}
 
+  // For the next StartRoot(). Returns whether it is news. No other thread may be using this.
+  bool Select(const std::shared_ptr<const Selection>& selection) {
+    return std::exchange(selection_, selection) != selection;
+  }
+
   // A folder with only the rules that it inherits.
   Folder StartRoot() const;
   Folder Start(std::string_view path, Rules inherited) const;
@@ -81,6 +86,7 @@ class FolderLoader {
   Root root_;
   GitEnvironment environment_;
   WatchTable* table_;
+  std::shared_ptr<const Selection> selection_;
 };
 
 }  // namespace tandem

@@ -96,6 +96,10 @@ bool Rules::AdmitsAnyIn(std::string_view folder) const {
 
 bool Rules::AdmitsFile(std::string_view path) const {
   if (Excludes(path, EntryKind::kFile)) return false;
+  if (selection_ != nullptr && !selection_->include.empty() &&
+      !selection_->include.Match(RelativeTo(selection_->root, path))) {
+    return false;
+  }
   return !GitIgnores(path) ||
          (repository_ != nullptr && repository_->index.HasFile(RelativeTo(repository_->top, path)));
 }
@@ -110,7 +114,10 @@ bool Rules::GitIgnores(std::string_view path) const {
 
 bool Rules::Excludes(std::string_view path, EntryKind kind) const {
   return excluded_ || NameOfFile(path) == kDotGit || HidesFromAgents(path, kind) ||
-         chains_[kCodeboneIgnore].Ignores(path, kind) || chains_[kTandemIgnore].Ignores(path, kind);
+         chains_[kCodeboneIgnore].Ignores(path, kind) ||
+         chains_[kTandemIgnore].Ignores(path, kind) ||
+         (selection_ != nullptr &&
+          selection_->ignore.MatchEntry(RelativeTo(selection_->root, path), kind));
 }
 
 }  // namespace tandem

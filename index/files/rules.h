@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "index/files/ignore_list.h"
+#include "index/files/path_patterns.h"
 #include "index/files/repository.h"
 
 namespace tandem {
@@ -40,6 +41,9 @@ class Rules {
   // git; of the other rules that would leave it empty, only .aiignore holds.
   void AdmitAsRoot();
 
+  // The folder is the root. Null leaves everything.
+  void Select(std::shared_ptr<const Selection> selection) { selection_ = std::move(selection); }
+
   bool Heeds(IgnoreFile file) const;
   void AddIgnoreFile(IgnoreFile file, std::string_view folder, std::string_view bytes);
 
@@ -60,6 +64,7 @@ class Rules {
   bool Excludes(std::string_view path, EntryKind kind) const;
 
   std::shared_ptr<const Repository> repository_;
+  std::shared_ptr<const Selection> selection_;
   std::array<IgnoreChain, kIgnoreFiles.size()> chains_;
   // What holds for the folder as a whole.
   bool ignored_ = false;   // Only tracked files count.

@@ -61,6 +61,10 @@ class Tracker::Impl {
     if (IsWorkspacePath(path)) stale_.emplace(path);
   }
 
+  void Select(const std::shared_ptr<const Selection>& selection) {
+    if (loader_.Select(selection)) stale_.emplace();
+  }
+
   int descriptor() const { return watches_.descriptor(); }
 
   TrackerState State() const {
@@ -211,7 +215,7 @@ class Tracker::Impl {
   const Root root_;
   const GitEnvironment environment_;
   WatchTable watches_;
-  const FolderLoader loader_{root_, environment_, &watches_};
+  FolderLoader loader_{root_, environment_, &watches_};
   FolderMap folders_;
   Crawler crawler_{loader_, folders_};
   PathSet stale_ = {""};
@@ -223,6 +227,9 @@ Tracker::~Tracker() = default;
 
 std::vector<Listing> Tracker::Drain() { return impl_->Drain(); }
 void Tracker::Suspect(std::string_view path) { impl_->Suspect(path); }
+void Tracker::Select(const std::shared_ptr<const Selection>& selection) {
+  impl_->Select(selection);
+}
 int Tracker::descriptor() const { return impl_->descriptor(); }
 TrackerState Tracker::state() const { return impl_->State(); }
 bool Tracker::WouldInclude(std::string_view path) { return impl_->WouldInclude(path); }

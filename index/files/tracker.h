@@ -18,6 +18,8 @@
 
 namespace tandem {
 
+struct Selection;
+
 struct TrackerOptions {
   // Where git's per-user settings and ignore file are looked for.
   std::string home;
@@ -49,6 +51,9 @@ class Tracker {
 
   // Has the next Drain() list `path` again, though no event named it.
   void Suspect(std::string_view path);
+
+  // If this is another than the last, the next Drain() lists everything by it.
+  void Select(const std::shared_ptr<const Selection>& selection);
 
   // Readable when Drain() may have news, except of polled folders; negative if there is no watcher.
   int descriptor() const;

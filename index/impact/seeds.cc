@@ -56,6 +56,19 @@ std::vector<Seed> SeedsOfFile(Search& search, const Outlined& file) {
   return seeds;
 }
 
+std::vector<Seed> SeedsOfLines(Search& search, const Outlined& file, uint64_t first,
+                               uint64_t last) {
+  std::set<size_t> touched;
+  for (uint64_t line = first; line <= last && line < file.document->lines().line_count(); ++line) {
+    if (const std::optional<Symbol> symbol = OwnerOfLine(file, line)) touched.insert(symbol->index);
+  }
+  std::vector<Seed> seeds;
+  for (const size_t index : touched) {
+    if (!search.OutOfTime()) AddOnce(search, {file, index}, /*removed=*/false, seeds);
+  }
+  return seeds;
+}
+
 StatusOr<std::vector<Seed>> SeedsOfChange(Search& search, const ChangedFile& change) {
   ASSIGN_OR_RETURN(const FileDiff diff, DiffOf(search.snapshot(), change));
   Outlined before{diff.before};

@@ -5,6 +5,7 @@
 
 #include "index/files/subpath.h"
 #include "index/imports/project_files.h"
+#include "index/query/declared_tests.h"
 #include "index/query/test_files.h"
 #include "index/syntax/tokens.h"
 #include "protocol/base/path.h"
@@ -50,8 +51,11 @@ Standing StandingOf(std::string_view scope, std::string_view path) {
   for (const std::string_view mark : {".min.", ".generated.", ".gen.", ".pb.", "_pb2", ".g.cs"}) {
     if (name.find(mark) != name.npos) return Standing::kBorrowed;
   }
+  const std::optional<bool> declared = IsDeclaredTest(path);
+  const bool is_below_scope = scope.empty() || IsDeclaredTest(JoinPath(scope, "x")) != declared;
+  const bool is_test = declared && is_below_scope ? *declared : IsTestByConvention(below);
   Standing standing =
-      IsTestPath(below) || StemOf(name).ends_with("Benchmark") || StemOf(name).ends_with("Example")
+      is_test || StemOf(name).ends_with("Benchmark") || StemOf(name).ends_with("Example")
           ? Standing::kTrial
           : Standing::kProduct;
   // What lies below src/main is a package's name, such as com.example.

@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <sys/eventfd.h>
 
+#include "protocol/base/hash.h"
 #include "protocol/base/log.h"
 
 namespace tandem {
@@ -67,6 +68,7 @@ void Model::Refresh() {
     Log(LogLevel::kWarning, "rebuilding the index: it is damaged");
     StartStore(/*empty=*/true);
   }
+  tracker_.Select(options_.selection());
   std::vector<Listing> listings = tracker_.Drain();
   if (listings.empty()) return;
 
@@ -84,6 +86,15 @@ void Model::Refresh() {
   if (store != nullptr) store->NoteDamageMetBy(*transaction);
   if (store != nullptr && store->damaged()) eventfd_write(wake_.get(), 1);
   if (std::exchange(ever_crawled_, true) && !changes.empty()) options_.on_changes(changes);
+  for (const ChangePtr& change : changes) {
+    const std::string& path = change->file.path;
+    if (change->removed) {
+      turnover_.read.erase(StableHash(path));
+      turnover_.removed += IsCode(LanguageOfPath(path)) ? 1 : 0;
+    } else {
+      turnover_.read.insert(StableHash(path));
+    }
+  }
   indexer_.Add(std::move(changes));
   crawled_ = true;
 }
@@ -104,6 +115,11 @@ std::unique_ptr<Snapshot> Model::TakeSnapshot(const Viewpoint& viewpoint) {
   lock.unlock();
   snapshot->Overlay(viewpoint, included);
   return snapshot;
+}
+
+Turnover Model::TakeTurnover() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(turnover_, {});
 }
 
 void Model::Rebuild() {

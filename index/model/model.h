@@ -24,12 +24,21 @@ struct ModelOptions {
   // Files that the tracker lists but that are tandem's own: its stores, should they lie under
   // the root, and the temporaries of its edits.
   std::function<bool(std::string_view path)> is_own_file = [](std::string_view) { return false; };
+  // Asked before each look at the disk. It returns the same one until the settings change.
+  std::function<std::shared_ptr<const Selection>()> selection = [] { return nullptr; };
   size_t index_threads = CoreCount();
   // Called on any thread when progress() may have changed.
   std::function<void()> on_progress = [] {};
   // Told of changes on disk after the first crawl, before any snapshot shows them. It must not
   // block.
   std::function<void(std::span<const ChangePtr>)> on_changes = [](std::span<const ChangePtr>) {};
+};
+
+// The files that the index has taken in, and how many source files it has let go.
+struct Turnover {
+  // StableHash of their paths.
+  absl::flat_hash_set<uint64_t> read;
+  size_t removed = 0;
 };
 
 class Model {
@@ -45,6 +54,9 @@ class Model {
 
   // As of the last snapshot or event.
   IndexProgress progress() const;
+
+  // Since the last call, or else since the start.
+  Turnover TakeTurnover();
 
   // Throws the index away and starts on another.
   void Rebuild();
@@ -68,6 +80,7 @@ class Model {
 
   std::mutex mutex_;
   Tracker tracker_;
+  Turnover turnover_;
   bool started_ = false;
   bool ever_crawled_ = false;
   // Whether the indexer has been told of every file since its store was started.

@@ -31,6 +31,22 @@ Snapshot::Snapshot(Model& model, Indexer::View view, std::shared_ptr<const Revis
   if (!progress_.complete()) progress_.percent = std::min(progress_.percent, 99);
 }
 
+Snapshot::Snapshot(const Snapshot& whole, std::function<bool(std::string_view)> is_ignored)
+    : model_(whole.model_),
+      whole_(&whole),
+      is_ignored_(std::move(is_ignored)),
+      view_(whole.view_),
+      revision_(whole.revision_),
+      progress_(whole.progress_),
+      for_editor_(whole.for_editor_),
+      buffers_(whole.buffers_),
+      shown_(whole.shown_) {}
+
+std::unique_ptr<Snapshot> Snapshot::Without(
+    std::function<bool(std::string_view path)> is_ignored) const {
+  return std::unique_ptr<Snapshot>(new Snapshot(*this, std::move(is_ignored)));
+}
+
 Snapshot::~Snapshot() {
   if (transaction_ != nullptr) view_.store->NoteDamageMetBy(*transaction_);
 }
@@ -67,11 +83,17 @@ const JudgedBuffer* Snapshot::BufferAt(std::string_view path) const {
 }
 
 bool Snapshot::IsHiddenInStore(std::string_view path) const {
-  return shown_.contains(path) || view_.backlog->Find(path) != nullptr;
+  return shown_.contains(path) || view_.backlog->Find(path) != nullptr ||
+         (is_ignored_ && is_ignored_(path));
 }
 
 void Snapshot::ForEachUnstored(std::string_view scope,
                                const std::function<void(SnapshotFile)>& visit) const {
+  if (whole_ != nullptr) {
+    return whole_->ForEachUnstored(scope, [&](SnapshotFile file) {
+      if (!is_ignored_(file.path)) visit(std::move(file));
+    });
+  }
   const auto skip_for = [&](uint64_t size) {
     return size > limits().max_file_bytes ? Skip::kTooLarge : Skip::kNone;
   };
@@ -185,12 +207,14 @@ StatusOr<binding::BindingsPtr> Snapshot::BindingsOf(const Document& document,
 }
 
 void Snapshot::WithStore(const std::function<void(const StoreReader&)>& read) const {
+  if (whole_ != nullptr) return whole_->WithStore(read);
   if (transaction_ == nullptr) return;
   const std::lock_guard lock(transaction_mutex_);
   read(StoreReader(*transaction_));
 }
 
 bool Snapshot::damaged() const {
+  if (whole_ != nullptr) return whole_->damaged();
   return transaction_ != nullptr && (transaction_->damaged() || view_.store->damaged());
 }
 

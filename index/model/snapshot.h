@@ -48,6 +48,9 @@ class Snapshot {
  public:
   ~Snapshot();
 
+  // The same moment, as if the files that `is_ignored` were ignored. This must outlive it.
+  std::unique_ptr<Snapshot> Without(std::function<bool(std::string_view path)> is_ignored) const;
+
   const Root& root() const;
   const ParseLimits& limits() const;
   Parser& parser() const;
@@ -91,12 +94,16 @@ class Snapshot {
  private:
   friend class Model;
   Snapshot(Model& model, Indexer::View view, std::shared_ptr<const Revision> revision);
+  Snapshot(const Snapshot& whole, std::function<bool(std::string_view)> is_ignored);
   void Overlay(const Viewpoint& viewpoint, const std::vector<bool>& included);
   bool IsHiddenInStore(std::string_view path) const;
   void ForEachUnstored(std::string_view scope,
                        const std::function<void(SnapshotFile)>& visit) const;
 
   Model& model_;
+  // Set by Without(). The transaction and the buffers are then the whole's.
+  const Snapshot* const whole_ = nullptr;
+  const std::function<bool(std::string_view)> is_ignored_;
   const Indexer::View view_;
   const std::shared_ptr<const Revision> revision_;
   mutable std::mutex transaction_mutex_;

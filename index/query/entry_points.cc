@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "index/files/path_patterns.h"
 #include "index/files/subpath.h"
 #include "index/map/manifests.h"
 #include "index/map/standing.h"
@@ -138,10 +139,8 @@ struct Candidate : EntryPoint {
   }
 };
 
-}  // namespace
-
-std::vector<EntryPoint> RankEntryPoints(Search& search, ModuleFinder& modules, const Census& census,
-                                        const std::string& scope, size_t most) {
+std::vector<EntryPoint> Discover(Search& search, ModuleFinder& modules, const Census& census,
+                                 const std::string& scope, size_t most) {
   Gathered<Candidate> gathered;
   const auto add = [&](const std::string& path, std::string reason, Evidence evidence,
                        size_t symbols) {
@@ -228,6 +227,24 @@ std::vector<EntryPoint> RankEntryPoints(Search& search, ModuleFinder& modules, c
     }
   }
   return chosen;
+}
+
+}  // namespace
+
+std::vector<EntryPoint> RankEntryPoints(Search& search, ModuleFinder& modules, const Census& census,
+                                        const std::string& scope,
+                                        std::span<const std::string> declared, size_t most) {
+  std::vector<EntryPoint> entries;
+  const PathPatterns patterns(declared);
+  for (const CountedFile& file : census.files) {
+    if (patterns.empty() || entries.size() == most) break;
+    if (IsCode(file.language) && patterns.Match(file.path))
+      entries.push_back({file.path, "declared"});
+  }
+  for (EntryPoint& found : Discover(search, modules, census, scope, most)) {
+    if (entries.size() < most && !patterns.Judge(found.path)) entries.push_back(std::move(found));
+  }
+  return entries;
 }
 
 }  // namespace tandem

@@ -6,32 +6,13 @@
 #include <filesystem>
 
 #include "index/files/glob.h"
+#include "index/files/path_patterns.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
 namespace {
 
-constexpr size_t kMostAlternatives = 256;
 constexpr size_t kNearPathsShown = 3;
-
-std::vector<std::string> ExpandBraces(std::string_view glob) {
-  std::vector<std::string> globs = {std::string(glob)};
-  for (size_t i = 0; i < globs.size() && globs.size() < kMostAlternatives;) {
-    const std::string current = globs[i];
-    const size_t close = current.find('}');
-    const size_t open = close == std::string::npos ? close : current.rfind('{', close);
-    if (open == std::string::npos || (open > 0 && current[open - 1] == '\\')) {
-      ++i;
-      continue;
-    }
-    globs.erase(globs.begin() + static_cast<ptrdiff_t>(i));
-    for (const auto option :
-         Split(std::string_view(current).substr(open + 1, close - open - 1), ',')) {
-      globs.push_back(current.substr(0, open).append(option).append(current, close + 1));
-    }
-  }
-  return globs;
-}
 
 Entry EntryOf(SnapshotFile file) {
   return {.path = std::move(file.path), .is_symlink = file.skip == Skip::kSymlink};

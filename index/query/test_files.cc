@@ -8,6 +8,7 @@
 
 #include "index/imports/project_files.h"
 #include "index/query/declarations.h"
+#include "index/query/declared_tests.h"
 #include "index/query/definitions.h"
 #include "index/query/occurrences.h"
 #include "index/store/terms.h"
@@ -55,6 +56,13 @@ bool IsTestFolder(std::string_view name) {
   return IsOneOf(last, {"test", "tests"}) ||
          IsOneOf(name, {"__tests__", "spec", "specs", "testdata", "testsuite", "unittests",
                         "selftests", "e2e", "testFixtures"});
+}
+
+bool IsInTestFolder(std::string_view path) {
+  for (std::string_view folder = ParentOf(path); !folder.empty(); folder = ParentOf(folder)) {
+    if (IsTestFolder(NameOfFile(folder))) return true;
+  }
+  return false;
 }
 
 // What a file is about, in a spelling that is the same for `FooBar.java` and `test_foo_bar.py`.
@@ -152,13 +160,20 @@ std::vector<std::string> NamesInCode(const Search& search, const Outlined& test,
 
 }  // namespace
 
-bool HasTestName(std::string_view path) { return WithoutTestMark(path).has_value(); }
+bool HasTestName(std::string_view path) {
+  const std::optional<bool> declared = IsDeclaredTest(path);
+  // A pattern for a usual folder of tests does not make tests of the helpers in it.
+  if (declared && !(*declared && IsInTestFolder(path))) return *declared;
+  return WithoutTestMark(path).has_value();
+}
 
 bool IsTestPath(std::string_view path) {
-  for (std::string_view folder = ParentOf(path); !folder.empty(); folder = ParentOf(folder)) {
-    if (IsTestFolder(NameOfFile(folder))) return true;
-  }
-  return HasTestName(path) || StemOf(path) == "conftest";
+  if (const std::optional<bool> declared = IsDeclaredTest(path)) return *declared;
+  return IsTestByConvention(path);
+}
+
+bool IsTestByConvention(std::string_view path) {
+  return IsInTestFolder(path) || WithoutTestMark(path) || StemOf(path) == "conftest";
 }
 
 bool IsInlineTest(const Symbol& symbol) {

@@ -14,6 +14,9 @@
 namespace tandem {
 
 // By the conventions of any language, for its name or for a folder that it is in.
+bool IsTestByConvention(std::string_view path);
+
+// As the settings say, or else by convention.
 bool IsTestPath(std::string_view path);
 
 // Whether its name is that of a file that a runner collects, unlike a helper's or a fixture's.

@@ -18,6 +18,7 @@ using Section = ContextPack::Section;
 
 constexpr size_t kMostGoalBytes = 64 << 10;
 constexpr size_t kMostGoalBytesEchoed = 200;
+constexpr size_t kMostDocBytes = 200;
 constexpr size_t kMostSymbols = 100;
 constexpr size_t kMostNextReads = 5;
 
@@ -128,6 +129,19 @@ Json JsonOf(const Item& item) {
   return object;
 }
 
+Json JsonOf(const ContextPack::Details& details, size_t most_files) {
+  Json files = Json::array();
+  for (const auto& [path, imports, imported_by, exports] : details.files) {
+    if (files.size() == most_files) break;
+    files.push_back(
+        {{"path", path}, {"imports", imports}, {"importedBy", imported_by}, {"exports", exports}});
+  }
+  return {{"matched", details.matched},
+          {"skippedFiles", details.skipped_files},
+          {"unparsedFiles", details.unparsed_files},
+          {"files", std::move(files)}};
+}
+
 Json ArchitectureOf(const Result& result) {
   Json sections = Json::object();
   for (const Fact& fact : result.facts) {
@@ -163,6 +177,9 @@ void ContextPack::Params::Declare(Fields& fields) {
   fields.Add("includeMocks", include_mocks, "Look in folders of mocks and fixtures").Unlisted();
   fields.Add("includeConfig", include_config, "Look in folders of settings").Unlisted();
   fields.Add("includeMigrations", include_migrations, "Look in folders of migrations").Unlisted();
+  fields.Add("ignore", ignore, "Patterns of files to leave out, as in .gitignore").Unlisted();
+  fields.Add("details", details, "In JSON, add docs to the items, and `details` of the ranking")
+      .Unlisted();
 }
 
 std::string ContextPack::Params::WholeGoal() const {
@@ -240,7 +257,12 @@ void Result::ToJson(Json& data) const {
                      {"reason", "summary for the goal"},
                      {"content", SummaryOf(*this)}});
   }
-  for (const Item& item : items) shown.push_back(JsonOf(item));
+  for (const Item& item : items) {
+    Json& object = shown.emplace_back(JsonOf(item));
+    if (!details || !item.symbol) continue;
+    object["signature"] = item.symbol->signature;
+    object["doc"] = Abbreviate(item.symbol->doc, kMostDocBytes);
+  }
   int64_t used = 0;
   for (const Json& item : shown) used += EstimateTokens(item["content"].get<std::string>());
 
@@ -267,6 +289,7 @@ void Result::ToJson(Json& data) const {
   }
   if (mode != Mode::kFull) data["architecture"] = ArchitectureOf(*this);
   if (mode == Mode::kFull && !headline.empty()) data["message"] = headline;
+  if (details) data["details"] = JsonOf(*details, most_listed);
 }
 
 void Result::Cut(size_t keep) {

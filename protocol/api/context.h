@@ -43,6 +43,8 @@ struct ContextPack {
     bool include_mocks = true;
     bool include_config = true;
     bool include_migrations = true;
+    std::vector<std::string> ignore;
+    bool details = false;
   };
 
   // A budget takes whole items, facts and relations, those of least `worth` first.
@@ -118,6 +120,23 @@ struct ContextPack {
     std::string lines;
   };
 
+  struct RankedFile {
+    std::string path;
+    size_t imports = 0;
+    size_t imported_by = 0;
+    std::vector<std::string> exports;
+  };
+
+  // How the answer came about.
+  struct Details {
+    // Whether any file holds a term of the goal.
+    bool matched = false;
+    size_t skipped_files = 0;
+    size_t unparsed_files = 0;
+    // The best few, in modes other than full.
+    std::vector<RankedFile> files;
+  };
+
   struct Result {
     // Its JSON is much longer than its text.
     static constexpr bool kMeasuredAsSent = true;
@@ -142,6 +161,7 @@ struct ContextPack {
     std::vector<std::string> lower_files;
     size_t unlisted_files = 0;
     std::vector<NextRead> further_reads;
+    std::optional<Details> details;
 
     // Without their content, the worthiest first.
     std::vector<Item> cut_items;

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "protocol/api/read.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::api {
@@ -20,7 +21,8 @@ std::string PlaceOf(const std::string& path, uint32_t line) {
 
 size_t ItemCount(const Result& result) {
   return result.subjects.items.size() + result.references.items.size() +
-         result.importers.items.size() + result.relatives.items.size() + result.tests.items.size();
+         result.importers.items.size() + result.relatives.items.size() + result.tests.items.size() +
+         result.imports.items.size();
 }
 
 std::string HeadingOf(const Impact::Reference& reference) {
@@ -91,6 +93,9 @@ void Impact::Params::Declare(Fields& fields) {
   fields.Add("base", base, "With changed, the revision to compare with; HEAD by default");
   fields.Add("depth", depth, "Levels of callers").AtLeast(1);
   fields.Add("limit", limit, "Most items in each list").AtLeast(1).Unlisted();
+  fields.Add("lines", lines, "With a file: only the symbols on these lines, as in 10:40")
+      .Unlisted();
+  fields.Add("includeImports", include_imports, "Also list what its files import").Unlisted();
 }
 
 Status Impact::Params::Check() const {
@@ -100,6 +105,10 @@ Status Impact::Params::Check() const {
   if (target.line && !target.given()) {
     return Error(ErrorCode::kInvalidInput, "line needs a symbol, or a column, to go with it");
   }
+  if (!lines.empty() && (target.given() || changed)) {
+    return Error(ErrorCode::kInvalidInput, "lines goes with path alone");
+  }
+  RETURN_IF_ERROR(Read::Params{.lines = lines}.ParseLines().status());
   if (!base.empty() && !changed)
     return Error(ErrorCode::kInvalidInput, "base goes with changed: true");
   if (depth > kDeepest) return Error(ErrorCode::kLimitExceeded, "depth is at most {}", kDeepest);
@@ -124,6 +133,12 @@ std::string Impact::Result::ToText() const {
         fmt::format("and {} more; pass just the path for all", importers.total - paths.size()));
   }
   if (!paths.empty()) text += fmt::format("Imported by: {}\n", Join(paths, ", "));
+  paths.clear();
+  for (const Imported& import : imports.items) {
+    paths.push_back(
+        ShownPath(import.resolved_path.empty() ? import.specifier : import.resolved_path));
+  }
+  if (!paths.empty()) text += fmt::format("Imports: {}\n", Join(paths, ", "));
   if (subjects.total > 0 || tests.total > 0)
     text += tests.total == 0 ? "No tests were found to reach it.\n" : "Tests:\n";
   for (const Test& test : tests.items)
@@ -146,6 +161,8 @@ void Impact::Result::ToJson(Json& data) const {
   for (const auto& [symbol, removed] : subjects.items) {
     data["symbols"].push_back({{"path", symbol.file},
                                {"line", symbol.name_range.start.line + 1},
+                               {"startLine", symbol.extent.start.line + 1},
+                               {"endLine", symbol.extent.end.line + 1},
                                {"name", symbol.name},
                                {"qualifiedName", symbol.QualifiedName()},
                                {"kind", NameOf(symbol.kind)},
@@ -167,6 +184,10 @@ void Impact::Result::ToJson(Json& data) const {
   }
   for (const Importer& importer : importers.items) {
     data["importedBy"].push_back({{"path", importer.path}, {"line", importer.line + 1}});
+  }
+  for (const auto& [path, specifier, resolved_path] : imports.items) {
+    Json& item = data["imports"].emplace_back(Json{{"path", path}, {"specifier", specifier}});
+    if (!resolved_path.empty()) item["resolvedPath"] = resolved_path;
   }
   for (const Relative& relative : relatives.items) {
     data["related"].push_back({{"path", relative.path},
@@ -195,13 +216,14 @@ void Impact::Result::Cut(size_t keep) {
   };
   const auto kept = [&] {
     return share(subjects) + share(references, kReferencesPerTurn) + share(importers) +
-           share(relatives) + share(tests);
+           share(relatives) + share(tests) + share(imports);
   };
   keep = std::min(keep, ItemCount(*this));
   while (kept() < keep) ++turns;
   if (kept() > keep) --turns;
   references.items.resize(share(references, kReferencesPerTurn));
   importers.items.resize(share(importers));
+  imports.items.resize(share(imports));
   relatives.items.resize(share(relatives));
   tests.items.resize(share(tests));
   turns = std::max<size_t>(turns, 1);
@@ -219,6 +241,7 @@ std::string Impact::Result::Omitted() const {
   note(references, "use");
   note(relatives, "relative");
   note(importers, "importer");
+  note(imports, "import");
   note(tests, "test");
   if (parts.empty()) return "";
   return fmt::format("not shown: {}; raise {}, or page through uses with symbols",

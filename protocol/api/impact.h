@@ -15,7 +15,8 @@ struct Impact {
           "`symbols[]` (what it is about; `removed` if a change deletes it), "
           "`references[{path, line, column, symbolName, enclosing, depth, confidence, context}], "
           "importedBy[{path, line}], related[{path, line, symbol, relationship, confidence}], "
-          "likelyTests[{path, reason, confidence}], testCommand, totals`"};
+          "likelyTests[{path, reason, confidence}], testCommand, totals`; with `includeImports`, "
+          "`imports[{path, specifier, resolvedPath}]`"};
 
   static constexpr int64_t kDeepest = 10;
 
@@ -29,6 +30,8 @@ struct Impact {
     std::string base;
     int64_t depth = 2;
     int64_t limit = 200;
+    std::string lines;
+    bool include_imports = false;
   };
 
   struct Subject {
@@ -52,6 +55,14 @@ struct Impact {
   struct Importer {
     std::string path;
     uint32_t line = 0;  // From 0.
+  };
+
+  struct Imported {
+    // The file that imports it.
+    std::string path;
+    std::string specifier;
+    // Empty unless it is in the workspace.
+    std::string resolved_path;
   };
 
   struct Relative {
@@ -91,6 +102,7 @@ struct Impact {
     List<Subject> subjects;
     List<Reference> references;
     List<Importer> importers;
+    List<Imported> imports;
     List<Relative> relatives;
     List<Test> tests;
     std::string test_command;

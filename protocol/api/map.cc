@@ -138,6 +138,9 @@ std::string DescribeLanguages(const std::map<std::string, size_t>& languages) {
 
 void Map::Params::Declare(Fields& fields) {
   fields.Add("path", path, "The folder to map; the root by default").Path().Positional();
+  fields.Add("ignore", ignore, "Patterns of files to leave out, as in .gitignore").Unlisted();
+  fields.Add("limit", limit, "List the folders in pages of this many").AtLeast(1).Unlisted();
+  fields.Add("offset", offset, "Folders to skip").AtLeast(0).Unlisted();
 }
 
 std::string Map::Result::ToText() const {
@@ -207,6 +210,10 @@ void Map::Result::ToJson(Json& data) const {
           {"keySymbols", SymbolsAsJson(key_symbols)},
           {"graph", std::move(graph)},
           {"suggestedReads", SuggestedReads(*this)}};
+  if (!offset) return;
+  data["total"] = total_folders;
+  data["offset"] = *offset;
+  data["hasMore"] = omitted_folders > 0;
 }
 
 size_t Map::Result::size() const {
@@ -225,6 +232,10 @@ std::string Map::Result::Omitted() const {
   if (omitted_entry_points > 0) parts.push_back(Count(omitted_entry_points, "entry point"));
   if (omitted_symbols > 0) parts.push_back(Count(omitted_symbols, "key symbol"));
   if (lost_detail) parts.emplace_back("some detail");
+  if (offset && omitted_folders > 0) {
+    return fmt::format("{} left out; pass offset={} for the next", Join(parts, ", "),
+                       *offset + folders.size());
+  }
   return parts.empty() ? "" : Join(parts, ", ") + " left out; pass a path, or raise budget";
 }
 

@@ -19,7 +19,8 @@ struct Map {
           "unsupported}, symbols, entrypoints[], topDirectories[{path, files, symbols}], "
           "keySymbols[{name, kind, file, line, usedBy, signature?, summary?, symbolId?}], "
           "graph{imports, resolvedImports, exports, hotFiles[{path, imports, importedBy}], "
-          "sample?{files, imports}}, suggestedReads[{command, path or goal, budget}]`",
+          "sample?{files, imports}}, suggestedReads[{command, path or goal, budget}]`; with "
+          "`limit`, also `total, offset, hasMore`",
       .budget = 1200,
       .budget_bounds_command_line = true};
 
@@ -27,6 +28,9 @@ struct Map {
     void Declare(Fields& fields);
 
     std::string path;
+    std::vector<std::string> ignore;
+    std::optional<int64_t> limit;
+    int64_t offset = 0;
   };
 
   struct EntryPoint {
@@ -95,6 +99,9 @@ struct Map {
     std::vector<HotFile> hot_files;
     std::vector<KeySymbol> key_symbols;
 
+    // Set if the folders are paged: how many come before these.
+    std::optional<size_t> offset;
+    size_t total_folders = 0;
     size_t omitted_folders = 0;
     size_t omitted_entry_points = 0;
     size_t omitted_symbols = 0;

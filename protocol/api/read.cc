@@ -26,6 +26,7 @@ void Read::Params::Declare(Fields& fields) {
            "With `as`: the most to return, in whole lines or a whole file")
       .AtLeast(0)
       .Unlisted();
+  fields.Add("maxBytes", max_bytes, "Most bytes of the file to return").AtLeast(1).Unlisted();
 }
 
 StatusOr<Read::LineSpan> Read::Params::ParseLines() const {
@@ -91,8 +92,14 @@ void Read::Result::ToJson(Json& data) const {
           {"endLine", LastLine()},
           {"totalLines", total_lines},
           {"unsaved", unsaved}};
-  if (symbol) data["symbolId"] = symbol->symbol_id;
   if (form != Form::kNumbered) data["characters"] = characters;
+  if (symbol) {
+    data["symbolId"] = symbol->symbol_id;
+    data["symbol"] = {{"kind", NameOf(symbol->kind)},
+                      {"qualifiedName", symbol->QualifiedName()},
+                      {"startLine", symbol->extent.start.line + 1},
+                      {"endLine", symbol->extent.end.line + 1}};
+  }
   data["content"] = Content();
 }
 

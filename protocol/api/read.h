@@ -12,7 +12,8 @@ struct Read {
           "Read one symbol, some lines or a whole file, with line numbers. Shows the user's "
           "unsaved text where there is some.",
       .data =
-          "`file, startLine, endLine, totalLines, content, unsaved`, and for a symbol `symbolId`",
+          "`file, startLine, endLine, totalLines, content, unsaved`, and for a symbol `symbolId, "
+          "symbol{kind, qualifiedName, startLine, endLine}`",
       .budget = 8000,
       .budget_bounds_json = true};
 
@@ -40,6 +41,7 @@ struct Read {
     int64_t offset = 0;
     Form form = Form::kNumbered;
     std::optional<int64_t> max_characters;
+    std::optional<int64_t> max_bytes;
   };
 
   struct Result {

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "protocol/api/details.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::api {
@@ -16,6 +17,8 @@ Reply FailureReply(const Status& failure, Format format) {
   auto envelope = std::make_shared<Json>(Json{{"schemaVersion", kSchemaVersion},
                                               {"error", MessageOf(failure)},
                                               {"errorCode", NameOf(CodeOf(failure))}});
+  if (Json details = DetailsOf(failure); !details.is_null())
+    (*envelope)["details"] = std::move(details);
   return {DumpJson(*envelope), envelope, true};
 }
 

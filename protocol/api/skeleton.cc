@@ -79,6 +79,7 @@ void WriteFile(const File& file, bool lists_signatures, Json& object) {
       lists.resize(row.depth + 1);
       Json& item = lists.back()->emplace_back(Json{{"kind", NameOf(row.symbol.kind)}});
       row.symbol.AddTo(item);
+      if (row.span) item["span"] = *row.span;
       lists.push_back(&(item["children"] = Json::array()));
     }
   }
@@ -139,6 +140,8 @@ void Skeleton::Params::Declare(Fields& fields) {
   fields.Add("includeRoutes", include_routes, "Show HTTP routes").Unlisted();
   fields.Add("maxFiles", max_files, "The most files of a folder to show").AtLeast(1).Unlisted();
   fields.Add("signatures", signatures, "In JSON, also list the signatures flat").Unlisted();
+  fields.Add("spans", spans, "In JSON, add `span`: start and end in the text, in UTF-16")
+      .Unlisted();
   fields.Add("startLine", start_line, "In a file: leave out what ends before this line")
       .AtLeast(1)
       .Unlisted();

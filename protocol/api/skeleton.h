@@ -46,6 +46,7 @@ struct Skeleton {
     bool changed_only = false;
     std::string base;
     bool signatures = false;
+    bool spans = false;
     std::optional<int64_t> max_files;
     int64_t offset = 0;
     int64_t start_line = 0;
@@ -59,6 +60,8 @@ struct Skeleton {
     size_t rank = 0;
     // The offset at which a page of its file starts with it.
     size_t offset = 0;
+    // Its start and end in the text, in UTF-16 units, if they were asked for.
+    std::optional<std::array<uint32_t, 2>> span;
   };
 
   struct File {

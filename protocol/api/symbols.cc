@@ -29,6 +29,9 @@ void Symbols::Params::Declare(Fields& fields) {
   fields.Add("fuzzy", fuzzy, "Find definitions whose names hold the query's letters in order");
   fields.Add("limit", limit, "Most matches to return").AtLeast(1);
   fields.Add("offset", offset, "Matches to skip").AtLeast(0);
+  fields.Add("includeImports", include_imports, "With kind all or reference: count imports")
+      .Unlisted();
+  fields.Add("ignore", ignore, "Patterns of files to leave out, as in .gitignore").Unlisted();
 }
 
 Status Symbols::Params::Check() const {
@@ -95,7 +98,10 @@ void Symbols::Result::ToJson(Json& data) const {
     item["enclosing"] = match.enclosing.empty() ? Json() : Json(match.enclosing);
     if (!match.target.empty()) item["target"] = match.target;
     if (!match.via.empty()) item["via"] = match.via;
-    if (match.kind == Kind::kImport) item["module"] = match.module;
+    if (match.kind != Kind::kImport) continue;
+    item["module"] = match.module;
+    item["symbolId"] = match.import_id;
+    item["exported"] = match.reexported;
   }
 }
 

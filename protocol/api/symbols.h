@@ -20,7 +20,8 @@ struct Symbols {
           "nearNames[]`. "
           "A definition adds `symbolKind` and the fields of a `skeleton` symbol; a reference adds "
           "`source, enclosing`, `target` if the name has several definitions, and `via` if it "
-          "names a member that the symbol overrides or is overridden by"};
+          "names a member that the symbol overrides or is overridden by; an import adds `module, "
+          "symbolId, exported`"};
 
   enum class Kind { kAll, kDefinition, kReference, kImport, kExport };
 
@@ -35,6 +36,8 @@ struct Symbols {
     bool fuzzy = false;
     int64_t limit = 100;
     int64_t offset = 0;
+    bool include_imports = true;
+    std::vector<std::string> ignore;
     // Not an argument: an editor asks about a position, and shows every candidate.
     bool any_candidate = false;
   };
@@ -55,6 +58,8 @@ struct Symbols {
     std::string via;
     // For an import.
     std::string module;
+    std::string import_id;
+    bool reexported = false;
     // A language server found it, or confirmed it.
     bool by_server = false;
   };

@@ -102,6 +102,9 @@ void Workspace::Result::ToJson(Json& data) const {
 
 void Index::Params::Declare(Fields& fields) {
   fields.Add("clear", clear, "Throw the index away and build it again");
+  fields.Add("path", path, "Count only this folder; the index always covers the root").Path();
+  fields.Add("details", details,
+             "In JSON, list the first 1,000 source files and count the changes");
 }
 
 void Index::Result::ToJson(Json& data) const {
@@ -109,6 +112,25 @@ void Index::Result::ToJson(Json& data) const {
   data["languages"] = index.languages;
   data["root"] = root;
   data["indexPath"] = index_path;
+  if (!details) return;
+  Json files = Json::array();
+  for (const StoredFile& file : details->files) {
+    files.push_back({{"path", file.path},
+                     {"size", file.size},
+                     {"modifiedMs", file.modified_ms},
+                     {"hash", fmt::format("{:016x}", file.hash)},
+                     {"content", file.content}});
+  }
+  data["details"] = {{"writtenMs", details->written_ms},
+                     {"reused", details->reused},
+                     {"updated", details->updated},
+                     {"deleted", details->deleted},
+                     {"files", std::move(files)}};
+}
+
+void Doctor::Params::Declare(Fields& fields) {
+  fields.Add("details", details,
+             "In JSON, add `details`: the figures and settings behind the checks");
 }
 
 Doctor::Health Doctor::Result::Worst() const {
@@ -132,6 +154,18 @@ void Doctor::Result::ToJson(Json& data) const {
     data["checks"].push_back(
         {{"name", check.name}, {"status", NameOf(check.health)}, {"detail", check.detail}});
   }
+  if (!details) return;
+  data["details"] = {{"indexPath", details->index_path},
+                     {"languages", details->index.languages},
+                     {"testFiles", details->test_files},
+                     {"skipped", details->skipped},
+                     {"grammars", details->grammars},
+                     {"brokenGrammars", details->broken_grammars},
+                     {"settingsFile", details->settings_file},
+                     {"patterns", details->patterns},
+                     {"limits", details->limits},
+                     {"tokensByApi", details->tokens_by_api}};
+  details->index.ToJson(data["details"]["index"]);
 }
 
 }  // namespace tandem::api

@@ -81,7 +81,10 @@ struct Index {
   static constexpr Spec kSpec{
       .name = "index",
       .summary = "Wait until the index is complete. It builds by itself; no other tool needs this.",
-      .data = "`root, indexPath, languages`, and the fields of `workspace`'s `index`",
+      .data =
+          "`root, indexPath, languages`, and the fields of `workspace`'s `index`; with `details`, "
+          "`details{writtenMs, reused, updated, deleted, files[{path, size, modifiedMs, hash, "
+          "content}]}`",
       .listed = false,
       .budget = 0};
 
@@ -89,6 +92,27 @@ struct Index {
     void Declare(Fields& fields);
 
     bool clear = false;
+    std::string path;
+    bool details = false;
+  };
+
+  struct StoredFile {
+    std::string path;
+    uint64_t size = 0;
+    int64_t modified_ms = 0;
+    uint64_t hash = 0;
+    // The number of its text in the store.
+    uint32_t content = 0;
+  };
+
+  struct Details {
+    int64_t written_ms = 0;
+    // Source files, since these were last asked for or else since the daemon started.
+    size_t reused = 0;
+    size_t updated = 0;
+    size_t deleted = 0;
+    // The first of the source files.
+    std::vector<StoredFile> files;
   };
 
   struct Result {
@@ -98,6 +122,7 @@ struct Index {
     std::string root;
     std::string index_path;
     IndexSummary index;
+    std::optional<Details> details;
   };
 };
 
@@ -112,7 +137,26 @@ struct Doctor {
       .budget = 0};
 
   struct Params {
-    void Declare(Fields& /*fields*/) {}
+    void Declare(Fields& fields);
+
+    bool details = false;
+  };
+
+  // The figures and settings behind the checks.
+  struct Details {
+    IndexSummary index;
+    std::string index_path;
+    size_t test_files = 0;
+    // Source files, by the reason.
+    std::map<std::string, size_t> skipped;
+    std::vector<std::string> grammars;
+    std::vector<std::string> broken_grammars;
+    // Empty if the project has none.
+    std::string settings_file;
+    // By their keys in the settings.
+    std::map<std::string, std::vector<std::string>> patterns;
+    std::map<std::string, int64_t> limits;
+    bool tokens_by_api = false;
   };
 
   enum class Health { kOk, kWarn, kFail };
@@ -131,6 +175,7 @@ struct Doctor {
     Health Worst() const;
 
     std::vector<Check> checks;
+    std::optional<Details> details;
   };
 };
 

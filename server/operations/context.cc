@@ -16,6 +16,8 @@ using Params = api::ContextPack::Params;
 
 constexpr size_t kMostNamesakes = 5;
 constexpr size_t kMostUnknownNames = 2;
+constexpr size_t kMostDetailedFiles = 5;
+constexpr size_t kMostExportsOfEach = 5;
 
 bool IsSurvey(Mode mode) {
   return mode == Mode::kOverview || mode == Mode::kArchitecture || mode == Mode::kComposition;
@@ -105,6 +107,27 @@ void ListWhatIsLeft(Pack& pack) {
   result.unlisted_files = matching - std::min(matching, pack.ranking.sources.size());
 }
 
+api::ContextPack::Details DetailsOf(Pack& pack) {
+  Search& search = pack.context.search();
+  const std::vector<SnapshotFile> skipped = search.snapshot().SkippedSources(pack.result.scope);
+  api::ContextPack::Details details{.matched = pack.ranking.found != 0,
+                                    .skipped_files = skipped.size()};
+  details.unparsed_files = std::ranges::count(skipped, Skip::kTimedOut, &SnapshotFile::skip);
+  for (const rank::RankedFile& file : pack.files()) {
+    if (pack.params.mode == Mode::kFull || details.files.size() == kMostDetailedFiles) break;
+    api::ContextPack::RankedFile ranked{file.path(), file.outline->imports.size(),
+                                        FindImporters(search, pack.modules, file.path()).size()};
+    for (const Definition& definition : file.outline->definitions) {
+      if (definition.exported && definition.parent == Definition::kNoParent &&
+          ranked.exports.size() < kMostExportsOfEach) {
+        ranked.exports.emplace_back(definition.name.In(file.document->text()));
+      }
+    }
+    details.files.push_back(std::move(ranked));
+  }
+  return details;
+}
+
 }  // namespace
 
 bool Pack::Allows(std::string_view path) const {
@@ -120,6 +143,7 @@ bool Pack::Allows(std::string_view path) const {
 StatusOr<api::ContextPack::Result> Handle(Context& context, const Params& params) {
   ASSIGN_OR_RETURN(const std::string scope, context.ResolveExistingPath(params.path));
   ASSIGN_OR_RETURN(const Changes changes, ChangesFor(context, params, scope));
+  RETURN_IF_ERROR(context.Ignore(params.ignore));
   const rank::Goal goal(params.WholeGoal() + '\n' + Join(params.symbols, " "),
                         IsSurvey(params.mode));
   ModuleFinder modules(context.search());
@@ -144,6 +168,7 @@ StatusOr<api::ContextPack::Result> Handle(Context& context, const Params& params
   kPackers[static_cast<size_t>(params.mode)](pack);
   std::ranges::stable_sort(pack.result.facts, {}, &api::ContextPack::Fact::section);
   ListWhatIsLeft(pack);
+  if (params.details) pack.result.details = DetailsOf(pack);
   if (!request.files.empty()) NoteUnknownNames(pack);
   if (pack.files().empty()) {
     const bool has_code = std::ranges::any_of(request.files, IsCode, &SnapshotFile::language);

@@ -57,11 +57,13 @@ void Add(Pack& pack, Fact fact) {
 // With `programs_only`, libraries count only until a program has been found.
 std::vector<std::string> AddEntryPoints(Pack& pack, bool programs_only) {
   bool has_program = false;
+  const auto settings = pack.context.workspace().current_settings();
   Search& search = pack.context.search();
   const std::string& scope = pack.result.scope;
   std::vector<std::string> paths;
   for (auto& [path, reason] :
-       RankEntryPoints(search, pack.modules, TakeCensus(search, scope), scope, kMostEntryPoints)) {
+       RankEntryPoints(search, pack.modules, TakeCensus(search, scope), scope,
+                       settings->patterns.entry_points, kMostEntryPoints)) {
     const bool is_library = reason.starts_with("library");
     if (!pack.Allows(path) || (is_library && programs_only && has_program)) continue;
     has_program |= !is_library;

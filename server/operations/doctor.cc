@@ -2,10 +2,12 @@
 
 #include "clients/language/language_servers.h"
 #include "index/query/census.h"
+#include "index/query/test_files.h"
 #include "protocol/base/strings.h"
 #include "protocol/version.h"
 #include "server/context.h"
 #include "server/operations/handlers.h"
+#include "server/operations/index_summary.h"
 
 namespace tandem {
 namespace {
@@ -13,18 +15,21 @@ namespace {
 using Checks = std::vector<api::Doctor::Check>;
 using enum api::Doctor::Health;
 
-void CheckSettings(const Settings& settings, Checks& checks) {
-  std::vector<std::string> found;
-  for (const Settings::Source& source : settings.sources) {
-    if (source.stamp) found.push_back(source.path);
-  }
+void CheckSettings(Workspace& workspace, Checks& checks) {
+  const std::shared_ptr<const Settings> current = workspace.current_settings();
+  const Settings& settings = *current;
+  const std::vector<std::string> found = settings.Files();
   checks.push_back({"settings", kOk,
                     found.empty()
                         ? "the defaults; yours would be in " + settings.sources.front().path
                         : Join(found, ", ")});
   for (const std::string& warning : settings.warnings)
     checks.push_back({"settings", kWarn, warning});
-  if (settings.IsOutdated()) {
+  if (const Status failure = workspace.settings_failure(); !failure.ok()) {
+    checks.push_back({"settings", kWarn,
+                      fmt::format("the earlier settings still hold: {}", MessageOf(failure))});
+  }
+  if (workspace.settings().IsOutdated()) {
     checks.push_back(
         {"settings", kWarn, "changed since the daemon started; `tandem daemon stop` restarts it"});
   }
@@ -55,14 +60,17 @@ void CheckIndex(const Snapshot& snapshot, const std::string& folder, Checks& che
   }
 }
 
-void CheckGrammars(Checks& checks) {
+void CheckGrammars(Checks& checks, api::Doctor::Details& details) {
   std::vector<std::string> names;
   for (const Language language : AllLanguages()) {
     const std::string name(NameOf(language));
     const Status parsed = SyntaxTree::Parse(language, "\n", Cancellation()).status();
     if (!parsed.ok())
       checks.push_back({"grammars", kFail, fmt::format("{}: {}", name, MessageOf(parsed))});
-    if (parsed.ok() && (names.empty() || names.back() != name)) names.push_back(name);
+    if (!parsed.ok()) details.broken_grammars.push_back(name);
+    if (!parsed.ok() || (!names.empty() && names.back() == name)) continue;
+    names.push_back(name);
+    if (IsCode(language)) details.grammars.push_back(name);
   }
   checks.push_back({"grammars", kOk, Join(names, ", ")});
 }
@@ -107,21 +115,50 @@ void CheckLanguageServers(Context& context, Checks& checks) {
   }
 }
 
+void AddFigures(Context& context, api::Doctor::Details& details) {
+  constexpr std::array kSkipNames = {"", "symlink", "binary", "tooLarge", "unreadable", "timedOut"};
+  const Census census = TakeCensus(context.search(), "");
+  details.index = SummariseIndex(context, census);
+  details.index_path = context.workspace().locations().index;
+  for (const CountedFile& file : census.files) {
+    if (!IsCode(file.language)) continue;
+    if (file.skip != Skip::kNone) {
+      ++details.skipped[kSkipNames[static_cast<size_t>(file.skip)]];
+    } else if (IsTestPath(file.path)) {
+      ++details.test_files;
+    }
+  }
+  const std::shared_ptr<const Settings> now = context.workspace().current_settings();
+  details.settings_file = now->project_file;
+  details.patterns = {{"ignore", now->patterns.ignore},
+                      {"include", now->patterns.include},
+                      {"entryPoints", now->patterns.entry_points},
+                      {"testPatterns", now->patterns.tests}};
+  const Settings& at_start = context.workspace().settings();
+  details.limits = {{"maxFileBytes", at_start.max_file_bytes},
+                    {"parseTimeoutMs", at_start.parse_timeout_ms},
+                    {"timeoutMs", std::chrono::milliseconds(Context::kDeadline).count()}};
+  details.tokens_by_api = at_start.tokens_by_api;
+}
+
 }  // namespace
 
-StatusOr<api::Doctor::Result> Handle(Context& context, const api::Doctor::Params& /*params*/) {
+StatusOr<api::Doctor::Result> Handle(Context& context, const api::Doctor::Params& params) {
   const Workspace& workspace = context.workspace();
   Checks checks = {{"daemon", kOk,
                     fmt::format("tandem {}, process {}, serving {}", ProductVersion(), getpid(),
                                 workspace.root().path())},
                    {"log", kOk, workspace.locations().log}};
-  CheckSettings(workspace.settings(), checks);
+  CheckSettings(context.workspace(), checks);
   CheckFiles(context.snapshot().tracker_state(), checks);
   CheckIndex(context.snapshot(), workspace.locations().index, checks);
-  CheckGrammars(checks);
+  api::Doctor::Details details;
+  CheckGrammars(checks, details);
   CheckJournal(workspace, checks);
   CheckLanguageServers(context, checks);
-  return api::Doctor::Result{std::move(checks)};
+  if (!params.details) return api::Doctor::Result{std::move(checks)};
+  AddFigures(context, details);
+  return api::Doctor::Result{std::move(checks), std::move(details)};
 }
 
 }  // namespace tandem

@@ -9,15 +9,11 @@ namespace tandem {
 StatusOr<Json> Handle(Context& context, const EffectiveSettings::Params& /*params*/) {
   const std::shared_ptr<const Settings> settings = context.workspace().current_settings();
   for (const std::string& warning : settings->warnings) context.Warn(warning);
-  Json sources = Json::array();
-  for (const Settings::Source& source : settings->sources) {
-    if (source.stamp) sources.push_back(source.path);
-  }
   Settings in_force = *settings;
   if (context.caller().tools == ToolSet::kVscode)
     in_force.edit_policy = settings->vscode_edit_policy;
   return Json{{"root", context.workspace().root().path()},
-              {"sources", std::move(sources)},
+              {"sources", settings->Files()},
               {"trusted", settings->trusted},
               {"settings", ValuesOf(in_force)}};
 }

@@ -6,6 +6,7 @@
 #include "index/query/listing.h"
 #include "index/query/occurrences.h"
 #include "index/query/test_files.h"
+#include "protocol/api/read.h"
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
 #include "server/operations/targets.h"
@@ -74,6 +75,23 @@ StatusOr<Start> StartOfPath(Context& context, const std::string& scope) {
   return start;
 }
 
+StatusOr<Start> StartOfLines(Context& context, const std::string& path, const std::string& lines) {
+  ASSIGN_OR_RETURN(const api::Read::LineSpan span, api::Read::Params{.lines = lines}.ParseLines());
+  ASSIGN_OR_RETURN(const Outlined file, context.search().Open(path));
+  const uint64_t total = file.document->lines().line_count();
+  if (span.first > total) {
+    return Error(ErrorCode::kInvalidInput, "{} has {}, so there is no line {}",
+                 api::ShownPath(path), Count(total, "line"), span.first);
+  }
+  Start start{.about = fmt::format("{}:{}-{}", api::ShownPath(path), span.first,
+                                   std::min(span.last, total)),
+              .files = {path}};
+  if (IsCode(file.document->language())) {
+    start.seeds = SeedsOfLines(context.search(), file, span.first - 1, span.last - 1);
+  }
+  return start;
+}
+
 StatusOr<Start> StartOfChanges(Context& context, const std::string& scope,
                                const std::string& base) {
   ASSIGN_OR_RETURN(const Changes changes,
@@ -105,6 +123,21 @@ StatusOr<Start> StartOfChanges(Context& context, const std::string& scope,
 template <class Item, class Make>
 void Append(Impact::List<Item>& list, int64_t limit, const Make& make) {
   if (list.total++ < static_cast<size_t>(limit)) list.items.push_back(make());
+}
+
+void AddImports(Search& search, ModuleFinder& modules, const std::string& path, int64_t limit,
+                Impact::Result& result) {
+  const StatusOr<Outlined> file = search.Open(path);
+  if (!file.ok()) return;
+  std::set<std::pair<std::string, std::string>> seen;
+  for (const Import& import : file->outline->imports) {
+    const std::vector<std::string>& files = modules.ModuleOf(*file, import).files;
+    Impact::Imported imported{path, CollapseSpace(import.source.In(file->document->text())),
+                              files.empty() ? "" : files.front()};
+    if (seen.emplace(imported.specifier, imported.resolved_path).second) {
+      Append(result.imports, limit, [&] { return imported; });
+    }
+  }
 }
 
 Impact::Reference ReferenceOf(const Reach& reach) {
@@ -191,7 +224,9 @@ StatusOr<Impact::Result> Handle(Context& context, const Impact::Params& params) 
   }
   ASSIGN_OR_RETURN(const Start start, params.target.given() ? StartOfTarget(context, params)
                                       : params.changed ? StartOfChanges(context, scope, params.base)
-                                                       : StartOfPath(context, scope));
+                                      : !params.lines.empty()
+                                          ? StartOfLines(context, scope, params.lines)
+                                          : StartOfPath(context, scope));
   Search& search = context.search();
   ModuleFinder modules(search);
   Impact::Result result{.about = start.about};
@@ -236,6 +271,7 @@ StatusOr<Impact::Result> Handle(Context& context, const Impact::Params& params) 
 
   std::set<std::string> importers;
   for (const std::string& path : start.files) {
+    if (params.include_imports) AddImports(search, modules, path, params.limit, result);
     for (const Importer& importer : FindImporters(search, modules, path)) {
       if ((start.inside && IsWithin(importer.path, *start.inside)) ||
           !importers.insert(importer.path).second)

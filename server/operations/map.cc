@@ -15,6 +15,8 @@ namespace {
 
 constexpr size_t kMostEntryPoints = 20;
 constexpr size_t kMostHotFiles = 10;
+// The same for every page, so that all are cut from one list.
+constexpr size_t kRoomWhenPaged = 100;
 // Keeps a multiple of the budget from overflowing.
 constexpr int64_t kAmpleBudget = 1'000'000;
 
@@ -58,6 +60,20 @@ api::Map::KeySymbol Describe(const KeySymbol& symbol) {
           .detail = {{symbol.Signature(), GistOf(doc, symbol.name()), SymbolIdOf(symbol)}}};
 }
 
+void AddFolders(const Census& census, const api::Map::Params& params, api::Map::Result& result) {
+  if (params.limit || params.offset > 0) result.offset = params.offset;
+  const std::vector<TopFolder> folders = FindTopFolders(
+      census, result.path, result.offset ? kRoomWhenPaged : api::Map::FoldersFor(result.budget));
+  result.total_folders = folders.size();
+  for (size_t i = params.offset; i < folders.size(); ++i) {
+    if (params.limit == std::ssize(result.folders)) {
+      result.omitted_folders = folders.size() - i;
+      break;
+    }
+    result.folders.push_back({folders[i].path, folders[i].files, folders[i].symbols});
+  }
+}
+
 }  // namespace
 
 StatusOr<api::Map::Result> Handle(Context& context, const api::Map::Params& params) {
@@ -66,12 +82,14 @@ StatusOr<api::Map::Result> Handle(Context& context, const api::Map::Params& para
     return Error(ErrorCode::kInvalidInput, "{} is a file; map takes a folder, and skeleton a file",
                  EscapeControls(scope));
   }
+  RETURN_IF_ERROR(context.Ignore(params.ignore));
   Search& search = context.search();
   ModuleFinder modules(search);
   ProjectFiles files(search);
   const Census census = TakeCensus(search, scope);
-  const std::vector<EntryPoint> entries =
-      RankEntryPoints(search, modules, census, scope, kMostEntryPoints);
+  const std::vector<EntryPoint> entries = RankEntryPoints(
+      search, modules, census, scope, context.workspace().current_settings()->patterns.entry_points,
+      kMostEntryPoints);
   const UseGraph graph = BuildUseGraph(search, modules, census, scope);
 
   api::Map::Result result{
@@ -92,10 +110,7 @@ StatusOr<api::Map::Result> Handle(Context& context, const api::Map::Params& para
       census.files.size() - std::ranges::count(census.files, Skip::kNone, &CountedFile::skip);
   if (graph.sampled_files) result.sample = {*graph.sampled_files, graph.imports};
   for (const EntryPoint& entry : entries) result.entry_points.push_back({entry.path, entry.reason});
-  for (const TopFolder& folder :
-       FindTopFolders(census, scope, api::Map::FoldersFor(result.budget))) {
-    result.folders.push_back({folder.path, folder.files, folder.symbols});
-  }
+  AddFolders(census, params, result);
   for (const KeySymbol& symbol :
        FindKeySymbols(graph, entries, api::Map::KeySymbolsFor(result.budget))) {
     result.key_symbols.push_back(Describe(symbol));

@@ -61,12 +61,12 @@ StatusOr<api::Read::Result> Handle(Context& context, const api::Read::Params& pa
   }
 
   const auto around = static_cast<uint64_t>(params.context);
-  const LineRequest request{
-      .first = asked.first - 1 - std::min(asked.first - 1, around),
-      .last = asked.last == UINT64_MAX ? UINT64_MAX : asked.last - 1 + around,
-      .offset = result.offset,
-      .max_bytes = static_cast<uint64_t>(
-          std::min(kMostBytes, context.budget().value_or(kMostBytes) * kMostBytesPerToken))};
+  const LineRequest request{.first = asked.first - 1 - std::min(asked.first - 1, around),
+                            .last = asked.last == UINT64_MAX ? UINT64_MAX : asked.last - 1 + around,
+                            .offset = result.offset,
+                            .max_bytes = static_cast<uint64_t>(std::min(
+                                {kMostBytes, params.max_bytes.value_or(kMostBytes),
+                                 context.budget().value_or(kMostBytes) * kMostBytesPerToken}))};
   ASSIGN_OR_RETURN(Lines lines,
                    document != nullptr ? LinesOf(*document, request)
                    : log               ? ReadLines(log, request)

@@ -28,21 +28,6 @@ api::SymbolInfo WithId(api::SymbolInfo info) {
   return info;
 }
 
-api::SymbolInfo Describe(const Import& import, const Document& document) {
-  const std::string& text = document.text();
-  const ByteRange name = !import.alias.empty()  ? import.alias
-                         : !import.name.empty() ? import.name
-                                                : import.source;
-  return WithId({.file = document.path(),
-                 .name = std::string(name.In(text)),
-                 .kind = SymbolKind::kImport,
-                 .signature = CollapseSpace(Abbreviate(import.extent.In(text), 200)),
-                 .name_range = document.lines().RangeOf(name),
-                 .extent = document.lines().RangeOf(import.extent),
-                 .exported = import.reexported,
-                 .source = CollapseSpace(import.source.In(text))});
-}
-
 api::SymbolInfo Describe(const Landmark& mark, const Document& document) {
   return WithId({.file = document.path(),
                  .language = std::string(NameOf(document.language())),
@@ -94,14 +79,14 @@ void TurnTo(std::vector<Row>& rows, size_t offset) {
 std::vector<api::SymbolInfo> PlacesNamed(const Outlined& file, SymbolKind kind,
                                          std::string_view name) {
   std::vector<api::SymbolInfo> places;
-  const auto consider = [&](const auto& item) {
-    api::SymbolInfo info = Describe(item, *file.document);
+  const auto consider = [&](api::SymbolInfo info) {
     if (info.kind == kind && info.name == name) places.push_back(std::move(info));
   };
   if (kind == SymbolKind::kImport) {
-    std::ranges::for_each(file.outline->imports, consider);
+    for (const Import& import : file.outline->imports)
+      consider(DescribeImport(import, *file.document));
   } else {
-    std::ranges::for_each(LandmarksOf(file), consider);
+    for (const Landmark& mark : LandmarksOf(file)) consider(Describe(mark, *file.document));
   }
   return places;
 }
@@ -112,7 +97,36 @@ void Prefer(std::vector<api::SymbolInfo>& places, const Fits& fits) {
   if (std::ranges::any_of(places, fits)) std::erase_if(places, std::not_fn(fits));
 }
 
+void AddSpans(const LineIndex& lines, api::Skeleton::File& skeleton) {
+  std::vector<uint32_t> starts = {0};
+  for (uint32_t line = 0; line < lines.line_count(); ++line) {
+    const uint32_t end = lines.LineRange(line).end;
+    starts.push_back(starts.back() + lines.PositionOf(end).utf16 + lines.LineStart(line + 1) - end);
+  }
+  for (std::vector<Row>* rows : {&skeleton.imports, &skeleton.rows}) {
+    for (Row& row : *rows) {
+      const auto& [start, end] = row.symbol.extent;
+      row.span = {starts[start.line] + start.utf16, starts[end.line] + end.utf16};
+    }
+  }
+}
+
 }  // namespace
+
+api::SymbolInfo DescribeImport(const Import& import, const Document& document) {
+  const std::string& text = document.text();
+  const ByteRange name = !import.alias.empty()  ? import.alias
+                         : !import.name.empty() ? import.name
+                                                : import.source;
+  return WithId({.file = document.path(),
+                 .name = std::string(name.In(text)),
+                 .kind = SymbolKind::kImport,
+                 .signature = CollapseSpace(Abbreviate(import.extent.In(text), 200)),
+                 .name_range = document.lines().RangeOf(name),
+                 .extent = document.lines().RangeOf(import.extent),
+                 .exported = import.reexported,
+                 .source = CollapseSpace(import.source.In(text))});
+}
 
 api::Skeleton::File SkeletonOf(Search& search, const Outlined& file, const Params& params,
                                bool with_landmarks) {
@@ -126,7 +140,7 @@ api::Skeleton::File SkeletonOf(Search& search, const Outlined& file, const Param
       document.lines().LineStart(std::clamp<int64_t>(params.start_line - 1, 0, INT32_MAX));
   for (const Import& import : file.outline->imports) {
     if (import.extent.end > start && params.offset == 0 && IsShown(import, params)) {
-      skeleton.imports.push_back({0, Describe(import, document)});
+      skeleton.imports.push_back({0, DescribeImport(import, document)});
     }
   }
 
@@ -168,6 +182,7 @@ api::Skeleton::File SkeletonOf(Search& search, const Outlined& file, const Param
   }
   add_marks_up_to(UINT32_MAX);
   TurnTo(skeleton.rows, params.offset);
+  if (params.spans) AddSpans(document.lines(), skeleton);
   return skeleton;
 }
 

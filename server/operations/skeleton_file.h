@@ -8,6 +8,8 @@
 
 namespace tandem {
 
+api::SymbolInfo DescribeImport(const Import& import, const Document& document);
+
 // Any thread may call this.
 api::Skeleton::File SkeletonOf(Search& search, const Outlined& file,
                                const api::Skeleton::Params& params, bool with_landmarks);

@@ -5,6 +5,7 @@
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
 #include "server/operations/server_symbols.h"
+#include "server/operations/skeleton_file.h"
 #include "server/operations/targets.h"
 
 namespace tandem {
@@ -41,6 +42,8 @@ api::Symbols::Match MatchOf(const JudgedUse& use, Kind wanted,
           use.proven && candidates.size() > 1 ? candidates[*use.proven].symbol.QualifiedName() : "",
       .via = use.via,
       .module = use.import != nullptr ? std::string(use.import->source.In(document.text())) : "",
+      .import_id = use.import != nullptr ? DescribeImport(*use.import, document).symbol_id : "",
+      .reexported = use.import != nullptr && use.import->reexported,
       .by_server = use.by_server};
 }
 
@@ -110,9 +113,12 @@ struct UsePage {
   size_t proven = 0;
 };
 
-StatusOr<UsePage> PageOfUses(Context& context, const UseQuery& query, size_t offset, size_t limit) {
+StatusOr<UsePage> PageOfUses(Context& context, const UseQuery& query, size_t offset, size_t limit,
+                             bool may_refine) {
   ModuleFinder modules(context.search());
-  if (query.candidates.size() == 1 && IsServerRunning(context, query.candidates[0].symbol.path())) {
+  // A language server would bring back the imports and files that were asked to be left out.
+  if (may_refine && query.candidates.size() == 1 &&
+      IsServerRunning(context, query.candidates[0].symbol.path())) {
     const Uses ours = FindUses(context.search(), modules, query, 0, kMostRefinedUses);
     if (ours.total <= kMostRefinedUses) {
       ASSIGN_OR_RETURN(const std::vector<JudgedUse> all,
@@ -134,6 +140,7 @@ StatusOr<UsePage> PageOfUses(Context& context, const UseQuery& query, size_t off
 }  // namespace
 
 StatusOr<api::Symbols::Result> Handle(Context& context, const api::Symbols::Params& params) {
+  RETURN_IF_ERROR(context.Ignore(params.ignore));
   ASSIGN_OR_RETURN(Subject subject, params.target.given() ? SubjectOfTarget(context, params)
                                                           : SubjectOfQuery(context, params));
   const Kind kind = params.kind;
@@ -153,9 +160,11 @@ StatusOr<api::Symbols::Result> Handle(Context& context, const api::Symbols::Para
     match.by_server = subject.by_server;
   }
   if (!params.fuzzy && kind != Kind::kDefinition) {
-    const UseFilter filter{.references = kind == Kind::kAll || kind == Kind::kReference,
-                           .imports = kind != Kind::kExport,
-                           .reexports = true};
+    const bool references = kind == Kind::kAll || kind == Kind::kReference;
+    const bool imports = params.include_imports || !references;
+    const UseFilter filter{.references = references,
+                           .imports = imports && kind != Kind::kExport,
+                           .reexports = imports};
     const UseQuery query{.written = subject.name,
                          .candidates = subject.candidates,
                          .scope = subject.scope,
@@ -164,7 +173,7 @@ StatusOr<api::Symbols::Result> Handle(Context& context, const api::Symbols::Para
     ASSIGN_OR_RETURN(
         const UsePage uses,
         PageOfUses(context, query, result.offset - std::min(result.offset, result.total),
-                   limit - result.size()));
+                   limit - result.size(), imports && params.ignore.empty()));
     if (filter.references && context.caller().kind != Caller::Kind::kEditor)
       WarnOfTemplates(context, QualifiedName(subject.name).name, subject.scope);
     result.total += uses.total;

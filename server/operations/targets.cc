@@ -1,8 +1,11 @@
 #include "server/operations/targets.h"
 
+#include <nlohmann/json.hpp>
+
 #include "index/query/fuzzy.h"
 #include "index/query/occurrences.h"
 #include "index/query/symbol_id.h"
+#include "protocol/api/details.h"
 #include "protocol/base/strings.h"
 #include "server/operations/server_symbols.h"
 
@@ -25,6 +28,17 @@ std::string ListCandidates(const Resolution& resolution) {
                         resolution.candidates.size() - kCandidatesListed);
   }
   return list;
+}
+
+Status WithCandidates(Status failure, const Resolution& resolution) {
+  Json list = Json::array();
+  for (size_t i = 0; i < std::min(resolution.candidates.size(), kCandidatesListed); ++i) {
+    const Symbol& symbol = resolution.candidates[i].symbol;
+    list.push_back({{"id", SymbolIdOf(symbol)},
+                    {"name", symbol.QualifiedName()},
+                    {"line", symbol.Line() + 1}});
+  }
+  return api::WithDetails(std::move(failure), {{"candidates", std::move(list)}});
 }
 
 }  // namespace
@@ -110,9 +124,10 @@ Status RequireAny(Context& context, const Resolution& resolution) {
     return Error(ErrorCode::kSymbolNotFound, "there is no name at that position");
   if (!resolution.candidates.empty()) {
     if (!resolution.doubtful) return OkStatus();
-    return Error(ErrorCode::kSymbolNotFound,
-                 "{} is not, or no longer, there. Elsewhere or changed:{}",
-                 Abbreviate(resolution.name, 100), ListCandidates(resolution));
+    return WithCandidates(
+        Error(ErrorCode::kSymbolNotFound, "{} is not, or no longer, there. Elsewhere or changed:{}",
+              Abbreviate(resolution.name, 100), ListCandidates(resolution)),
+        resolution);
   }
   if (resolution.external) {
     return Error(ErrorCode::kSymbolNotFound,
@@ -124,22 +139,25 @@ Status RequireAny(Context& context, const Resolution& resolution) {
                                             ? std::vector<std::string>()
                                             : NearNames(context.search(), resolution.name, "");
   const size_t skipped = context.snapshot().SkippedSources("").size();
-  return Error(ErrorCode::kSymbolNotFound, "no definition of {} was found{}{}",
-               Abbreviate(resolution.name, 100),
-               skipped == 0
-                   ? ""
+  Status failure = Error(
+      ErrorCode::kSymbolNotFound, "no definition of {} was found{}{}",
+      Abbreviate(resolution.name, 100),
+      skipped == 0 ? ""
                    : fmt::format(" ({} skipped; see workspace)", Count(skipped, "source file")),
-               near.empty() ? "" : "; near names: " + Join(near, ", "));
+      near.empty() ? "" : "; near names: " + Join(near, ", "));
+  return near.empty() ? failure : api::WithDetails(std::move(failure), {{"nearNames", near}});
 }
 
 Status RequireOne(Context& context, const Resolution& resolution) {
   if (resolution.candidates.size() <= 1 || context.search().ran_out_of_time()) {
     return RequireAny(context, resolution);
   }
-  return Error(ErrorCode::kAmbiguousSymbol,
-               "{} has {} candidates; add path and line, qualify the name, or pass a symbolId:{}",
-               Abbreviate(resolution.name, 100), resolution.candidates.size(),
-               ListCandidates(resolution));
+  return WithCandidates(
+      Error(ErrorCode::kAmbiguousSymbol,
+            "{} has {} candidates; add path and line, qualify the name, or pass a symbolId:{}",
+            Abbreviate(resolution.name, 100), resolution.candidates.size(),
+            ListCandidates(resolution)),
+      resolution);
 }
 
 }  // namespace tandem

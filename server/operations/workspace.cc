@@ -1,45 +1,12 @@
-#include <algorithm>
-
 #include "clients/language/language_servers.h"
 #include "index/query/census.h"
 #include "server/context.h"
 #include "server/operations/handlers.h"
+#include "server/operations/index_summary.h"
 #include "server/operations/project.h"
 #include "server/operations/shells.h"
 
 namespace tandem {
-namespace {
-
-constexpr size_t kMostSkippedListed = 100;
-
-api::IndexSummary SummariseIndex(Context& context) {
-  const Snapshot& snapshot = context.snapshot();
-  const Census census = TakeCensus(context.search(), "");
-  // A few files that the indexer has yet to store have just been counted all the same.
-  const bool ready = !context.search().lacks_outlines() && !snapshot.progress().is_substantial();
-  api::IndexSummary summary{.ready = ready,
-                            .percent = ready ? 100 : snapshot.progress().percent,
-                            .files = census.files.size(),
-                            .source_files = census.source_files,
-                            .symbols = census.symbols,
-                            .languages = census.languages};
-  std::vector<const CountedFile*> skipped;
-  for (const CountedFile& file : census.files) {
-    if (file.skip != Skip::kNone) skipped.push_back(&file);
-  }
-  std::stable_partition(skipped.begin(), skipped.end(),
-                        [](auto* file) { return IsCode(file->language); });
-  summary.skipped_total = skipped.size();
-  skipped.resize(std::min(skipped.size(), kMostSkippedListed));
-  for (const CountedFile* file : skipped) {
-    summary.skipped.push_back({file->path, DescribeSkip(file->skip, snapshot.limits())});
-  }
-  if (!ready && context.caller().kind == Caller::Kind::kCommandLine && !context.has_waited())
-    context.WaitForIndex();
-  return summary;
-}
-
-}  // namespace
 
 StatusOr<api::Workspace::Result> Handle(Context& context, const api::Workspace::Params& params) {
   const Snapshot& snapshot = context.snapshot();
@@ -48,7 +15,9 @@ StatusOr<api::Workspace::Result> Handle(Context& context, const api::Workspace::
       .root = snapshot.root().path(),
       .project_name = project.name,
       .project_version = project.version,
-      .index = params.brief ? std::nullopt : std::optional(SummariseIndex(context)),
+      .index = params.brief
+                   ? std::nullopt
+                   : std::optional(SummariseIndex(context, TakeCensus(context.search(), ""))),
       .shells = ListShells(context.workspace()),
       .max_shells = context.workspace().current_settings()->shell_max};
   for (const auto& [id, attached] : context.editors().attached) {
@@ -76,10 +45,14 @@ StatusOr<api::Workspace::Result> Handle(Context& context, const api::Workspace::
   }
   const std::shared_ptr<const Settings> settings = context.workspace().current_settings();
   for (const std::string& warning : settings->warnings) context.Warn(warning);
+  if (const Status failure = context.workspace().settings_failure(); !failure.ok()) {
+    context.Warn(fmt::format("the earlier settings still hold: {}", MessageOf(failure)));
+  }
   return result;
 }
 
 StatusOr<api::Index::Result> Handle(Context& context, const api::Index::Params& params) {
+  ASSIGN_OR_RETURN(const std::string scope, context.ResolveExistingPath(params.path));
   if (!context.has_waited()) {
     if (params.clear) context.workspace().model().Rebuild();
     if (params.clear || !context.snapshot().progress().complete()) {
@@ -88,9 +61,12 @@ StatusOr<api::Index::Result> Handle(Context& context, const api::Index::Params& 
     }
   }
   RETURN_IF_ERROR(WithContext(context.snapshot().progress().failure, "the index cannot be stored"));
-  return api::Index::Result{.root = context.workspace().root().path(),
+  const Census census = TakeCensus(context.search(), scope);
+  api::Index::Result result{.root = context.workspace().root().path(),
                             .index_path = context.workspace().locations().index,
-                            .index = SummariseIndex(context)};
+                            .index = SummariseIndex(context, census)};
+  if (params.details) result.details = DetailIndex(context, census);
+  return result;
 }
 
 }  // namespace tandem

@@ -1,24 +1,15 @@
-#include <nlohmann/json.hpp>
-
-#include "protocol/compat/translation.h"
+#include "protocol/compat/codebone/envelope.h"
+#include "protocol/compat/codebone/tools.h"
 
 namespace tandem::compat {
-namespace {
-
-api::Reply Fail(const Status& failure) {
-  const std::string message(MessageOf(failure));
-  return {.text = message,
-          .structured = std::make_shared<Json>(Json{{"schemaVersion", "codebone.v1"},
-                                                    {"error", message},
-                                                    {"message", message},
-                                                    {"errorCode", NameOf(CodeOf(failure))}}),
-          .is_error = true};
-}
-
-}  // namespace
 
 const Family& CodeboneFamily() {
-  static const Family kFamily{.fail = &Fail, .prefix = "codebone_"};
+  static const Family kFamily{
+      .tools = {codebone::MapTool(), codebone::SkeletonTool(), codebone::SymbolsTool(),
+                codebone::ReadTool(), codebone::ContextTool(), codebone::ImpactTool(),
+                codebone::BatchTool(), codebone::IndexTool(), codebone::DoctorTool()},
+      .fail = &codebone::Fail,
+      .prefix = codebone::kPrefix};
   return kFamily;
 }
 
