@@ -18,6 +18,7 @@ using TouchedNames = std::map<std::string, bool>;
 
 void AddTouched(const Snapshot& snapshot, const Cancellation& stop, const DocumentPtr& document,
                 std::span<const git::LineSpan> changed, TouchedNames& names) {
+  if (!IsCode(document->language())) return;
   const StatusOr<OutlinePtr> outline = snapshot.OutlineOf(*document, stop);
   if (!outline.ok()) return;
   const std::string& text = document->text();
@@ -69,6 +70,27 @@ size_t SharedFolders(std::string_view a, std::string_view b) {
   return std::count(a.begin(), std::ranges::mismatch(a, b).in1, '/');
 }
 
+// A file that is not code, such as a table that C includes, is imported by its name.
+std::vector<std::string> ImportersOf(Search& search, ModuleFinder& modules,
+                                     const Document& document) {
+  Gathered<std::string> paths;
+  if (IsCode(document.language())) {
+    for (Importer& importer : FindImporters(search, modules, document.path()))
+      paths.Add(std::move(importer.path));
+    return paths.Take();
+  }
+  const std::string_view name = NameOfFile(document.path());
+  search.ForEachCandidate(name.substr(name.rfind('.') + 1), Search::Interest::kMention, "",
+                          [&](const Outlined& file) {
+                            const auto names_it = [&](const Import& import) {
+                              return NameOfFile(import.source.In(file.document->text())) == name;
+                            };
+                            if (std::ranges::any_of(file.outline->imports, names_it))
+                              paths.Add(file.document->path());
+                          });
+  return paths.Take();
+}
+
 struct Evidence {
   // Of a definition whose heading changed, and of any that was touched.
   bool names_heading = false;
@@ -84,9 +106,9 @@ Dependents FindDependents(Search& search, std::span<const Rewrite> edit,
   const auto names = NamesTouchedBy(search, edit);
   ModuleFinder modules(search);
   for (const Rewrite& file : edit) {
-    const std::string& path = (file.before != nullptr ? file.before : file.after)->path();
-    for (const Importer& importer : FindImporters(search, modules, path))
-      found[importer.path].imports = true;
+    const Document& document = *(file.before != nullptr ? file.before : file.after);
+    for (const std::string& path : ImportersOf(search, modules, document))
+      found[path].imports = true;
   }
   for (const auto& [name, is_heading] : names) {
     Gathered<std::string> naming;

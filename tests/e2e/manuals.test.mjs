@@ -19,7 +19,7 @@ const COMPLETERS = {
   bash: (words) =>
     `. ./script; COMP_WORDS=(${words}); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _tandem; printf '%s\\n' "\${COMPREPLY[@]}"`,
   zsh: (words) =>
-    'compdef() { :; }; _describe() { print -l ${(M)${offers%%:*}:#$PREFIX*}; }; . ./script; ' +
+    'compdef() { :; }; _describe() { print -l -- ${(M)${offers%%:*}:#$PREFIX*}; }; . ./script; ' +
     `words=(${words}); CURRENT=$#words; PREFIX=$words[-1]; f() { eval "$functions[_tandem]"; }; f`,
   fish: (words) => `source script; complete -C '${words}' | cut -f 1`,
 };

@@ -235,7 +235,7 @@ test('the headers of a C project are C, and what it includes is checked through 
 });
 
 test('dependents that an edit leaves unchecked are counted, and checked next', async (t) => {
-  const user = (i) => [`use${i}.py`, 'from lib import get\nget() + 1\n'];
+  const user = (i) => [`use${i}.py`, 'from lib import get\nprint(get() + 1)\n'];
   const ws = repository(t, { 'lib.py': 'def get():\n    return 1\n', ...many(10, user) });
   const agent = await ws.withServers().agent();
   const { data, warnings } = await agent.envelope('apply_diff', replacing('lib.py', '1', '"1"'));
