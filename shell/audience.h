@@ -15,8 +15,8 @@ class Audience {
 
   bool empty() const { return seats_.empty(); }
 
-  void Add(const std::shared_ptr<Viewer>& viewer) {
-    Send(*seats_.emplace(viewer, Seat()).first, terminal_.Redraw());
+  void Add(const std::shared_ptr<Viewer>& viewer, const std::string& recap) {
+    Send(*seats_.emplace(viewer, Seat()).first, terminal_.Redraw() + recap);
   }
   void Remove(const std::shared_ptr<Viewer>& viewer) { seats_.erase(viewer); }
 

@@ -14,21 +14,26 @@ constexpr size_t kLongestEcho = 200;
 constexpr size_t kMostWithheld = 64 << 10;
 constexpr size_t kLongestCommandShown = 2000;
 constexpr size_t kLongestJobOutput = 400;
+constexpr size_t kLongestRecap = 4000;
+
+std::string ForTerminal(std::string_view text) {
+  std::string lines;
+  for (const char c : EscapeControls(text, true) + '\n')
+    lines += c == '\n' ? "\r\n" : std::string(1, c);
+  return lines;
+}
 
 // The command as if it had been typed, for the log and for whoever watches.
 std::string Heading(std::string_view command) {
-  std::string heading = "$ ";
-  for (const char c : EscapeControls(Abbreviate(command, kLongestCommandShown), true) + '\n')
-    heading += c == '\n' ? "\r\n" : std::string(1, c);
-  return heading;
+  return ForTerminal("$ " + Abbreviate(command, kLongestCommandShown));
 }
 
 // A line that is not ended is a prompt.
-std::string LastLinesOf(const Shown& shown) {
+std::string LastLinesOf(const Shown& shown, size_t most_bytes) {
   std::string_view text = shown.tail.empty() ? shown.head : shown.tail;
   text = Trim(text.substr(0, text.rfind('\n') + 1));
-  if (text.size() <= kLongestJobOutput) return std::string(text);
-  return "..." + std::string(text.substr(CharacterStart(text, text.size() - kLongestJobOutput)));
+  if (text.size() <= most_bytes) return std::string(text);
+  return "..." + std::string(text.substr(CharacterStart(text, text.size() - most_bytes)));
 }
 
 }  // namespace
@@ -168,7 +173,7 @@ void Session::Begin() {
   const std::string heading = Heading(command_->text);
   log_->Append(std::exchange(at_line_start_, true) ? heading : "\r\n" + heading);
   audience_.Show("\r\x1b[K" + heading);
-  if (!shows_prompt_) from_jobs_ = LastLinesOf(terminal_.Take());
+  if (!shows_prompt_) from_jobs_ = LastLinesOf(terminal_.Take(), kLongestJobOutput);
   terminal_.Clear();
   first_folder_ = command_->folder.empty() ? summary_.Get().folder : command_->folder;
   summary_.Update([&](Summary& now) { now.folder = first_folder_; });
@@ -192,6 +197,9 @@ void Session::End(int status, std::vector<std::string> notes) {
   const bool is_agents = !summary_.Get().command.empty();
   Report report = MakeReport(false, true);
   terminal_.Clear();
+  if (is_agents)
+    recap_ =
+        Heading(summary_.Get().command) + ForTerminal(LastLinesOf(report.output, kLongestRecap));
   report.exit_code = status;
   report.notes.insert(report.notes.end(), notes.begin(), notes.end());
   summary_.Update([&](Summary& now) {
@@ -283,7 +291,7 @@ void Session::OnExit(int status) {
 void Session::Attach(const std::shared_ptr<Viewer>& viewer, Size size) {
   if (phase_ == Phase::kEnded) return viewer->on_end(*summary_.Get().end);
   Resize(size);
-  audience_.Add(viewer);
+  audience_.Add(viewer, phase_ == Phase::kIdle ? recap_ : "");
   // For a prompt, which it has not shown so far.
   if (phase_ == Phase::kIdle && !std::exchange(shows_prompt_, true)) pty_->Type("\r");
 }

@@ -132,6 +132,8 @@ class Session {
   std::string first_folder_;
   // What was written between the last command and this one.
   std::string from_jobs_;
+  // The last command and the end of its output, for a person who comes late.
+  std::string recap_;
   std::optional<Report> unreported_;
   std::optional<std::string> why_closed_;
   std::vector<std::shared_ptr<Completion>> closers_;

@@ -138,6 +138,8 @@ test('a person watches, types unasked, and detaches, under tmux', async (t) => {
     tmux('send-keys', 'C-]');
     await shows(/Detached/);
     assert.equal((await run('echo $mine')).output.trimEnd(), 'theirs');
+    tmux('respawn-pane', '-k', `${tandem} attach`);
+    await shows(/^\$ echo \$mine\ntheirs\n/);
   } finally {
     tmux('kill-server');
   }
