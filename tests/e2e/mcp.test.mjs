@@ -197,7 +197,7 @@ test('the instructions are short, and name only tools that are listed', async (t
   for (const name of ['context', 'impact', 'diagnostics', 'rename', 'shell_input']) {
     assert.ok(native.includes(name), name);
   }
-  const sets = ['vscode', 'all'].map((set) => ['--tools', set]);
+  const sets = ['codebone', 'vscode', 'all'].map((set) => ['--tools', set]);
   for (const args of [[], ['--no-shell'], ['--read-only'], ...sets]) {
     const [instructions, names] = await offered(...args);
     assert.ok(Buffer.byteLength(instructions) < 2000);

@@ -175,3 +175,28 @@ test("a subscriber hears of a server's verdict, when another file breaks its own
   ws.write({ 'a.py': def('g') });
   await follow(client, uri, true);
 });
+
+test("codebone's resources are listed under its tools, and hold its payloads", async (t) => {
+  const client = workspace(t, FILES).rawAgent(['--tools', 'codebone']);
+  const { resources } = await client.ask('resources/list');
+  assert.deepEqual(
+    resources.map(({ uri }) => uri.replace('codebone://', '')),
+    [
+      'project/map',
+      'project/index-status',
+      'config/effective',
+      'file/{encodedPath}/skeleton',
+      'symbol/{encodedSymbolId}',
+    ],
+  );
+  const map = await read(client, 'codebone://project/map');
+  assert.deepEqual([map.schemaVersion, map.data.languages.python], ['codebone.v1', 2]);
+  const { exists, manifest } = await read(client, 'codebone://project/index-status');
+  assert.deepEqual([exists, manifest.files], [true, 2]);
+  assert.equal((await read(client, 'codebone://config/effective')).data.settings['shell.max'], 8);
+  const { data } = await read(client, ofFile('src/a b.py', 'skeleton', 'codebone'));
+  const uri = `codebone://symbol/${encodeURIComponent(data.symbols[0].symbolId)}`;
+  assert.match((await read(client, uri)).data.content, /def first/);
+  const missing = { uri: ofFile('missing.py', 'skeleton', 'codebone') };
+  assert.equal((await client.request('resources/read', missing)).error.code, -32002);
+});
