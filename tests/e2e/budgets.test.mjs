@@ -73,11 +73,15 @@ const CALLS = {
   rename: [{ symbol: 'common', newName: 'shared', dryRun: true }],
   history: [{}, { transaction: 1 }],
   undo: [{ dryRun: true }],
+  shell: [{ command: 'cat long.py' }, { command: 'cat minified.js' }],
+  shell_input: [{ shellId: 'shell-1', input: 'cat long.py' }],
 };
 
 // In JSON, their budgets bound just these fields.
 const BOUNDED = {
   read: ({ content }) => content,
+  shell: ({ output }) => output,
+  shell_input: ({ output }) => output,
   context: ({ items }) => items.map(({ content }) => content).join('\n'),
 };
 
