@@ -17,6 +17,7 @@
 #include "clients/http/http_command.h"
 #include "clients/launch/launcher.h"
 #include "clients/launch/proxy.h"
+#include "clients/setup/command.h"
 #include "protocol/api/catalogue.h"
 #include "protocol/api/schema.h"
 #include "protocol/base/strings.h"
@@ -58,6 +59,7 @@ class CommandLine {
           return RunAttach(address, shell_id_);
         }))
         .add_option("ID", shell_id_, "The shell; it may be left out if there is only one");
+    AddSetup();
     AddTrust();
     AddPatch();
     AddDaemon(daemon_main);
@@ -194,6 +196,21 @@ class CommandLine {
     approve.add_flag("--watch", approve_.watch, "Stay, and ask about each as it comes");
   }
 
+  void AddSetup() {
+    CLI::App& setup = Add(app_, "setup", "Set-up", "Connect your agents and editors to tandem",
+                          [this] { return setup::Run(ChosenRoot(), setup_, json_); });
+    setup.add_option("CLIENT", setup_.clients,
+                     "By default, those that are installed: " + setup::ClientNames());
+    setup.add_flag("--user", setup_.user, "Write your own configs, not the project's");
+    setup.add_flag("--yes", setup_.yes, "Write without asking");
+    setup.add_flag("--dry-run", setup_.dry_run, "Show the diff and write nothing");
+    setup.add_flag("--revert", setup_.revert, "Take back what it wrote");
+    setup.add_flag_function(
+        "--shell,!--no-shell", [this](int64_t count) { setup_.shell = count > 0; },
+        "Give agents the tools that run commands, or leave those out");
+    setup.add_flag("--agents-md", setup_.agents_md, "Tell agents when to use tandem, in AGENTS.md");
+  }
+
   void AddTrust() {
     CLI::App& trust =
         Add(app_, "trust", "Set-up", "Let this project's code and settings run programs",
@@ -313,6 +330,7 @@ class CommandLine {
   McpOptions mcp_;
   HttpOptions http_;
   ApproveOptions approve_;
+  setup::Options setup_;
   TrustOptions trust_;
   launch::ProxyOptions proxy_;
   FlagValues flags_;

@@ -1,0 +1,57 @@
+#include "clients/setup/site.h"
+
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "clients/launch/switches.h"
+#include "protocol/base/strings.h"
+
+namespace tandem::setup {
+
+StatusOr<Site> Site::Find(StatusOr<Root> root) {
+  ASSIGN_OR_RETURN(UserLocations user, UserLocations::FromEnvironment());
+  if (!user.home.starts_with('/'))
+    return Error(ErrorCode::kConfigInvalid, "HOME must be an absolute path");
+  ASSIGN_OR_RETURN(std::string program, RealPath("/proc/self/exe"));
+  return Site{std::move(user), std::move(root), std::move(program)};
+}
+
+std::string Site::Folder(const char* variable, std::string_view fallback) const {
+  const std::string value = launch::Variable(variable);
+  return value.starts_with('/') ? value : JoinPath(user.home, fallback);
+}
+
+std::string Site::InConfigHome(std::string_view path) const {
+  return JoinPath(Folder("XDG_CONFIG_HOME", ".config"), path);
+}
+
+std::string Site::Command(bool is_shared) const {
+  return is_shared && FindOnPath("tandem") == program ? "tandem" : program;
+}
+
+std::optional<std::string> Site::Shipped(std::string_view name,
+                                         std::string_view in_checkout) const {
+  const std::string_view prefix = ParentOf(ParentOf(program));
+  for (const std::string& path : {fmt::format("{}/share/tandem/{}", prefix, name),
+                                  fmt::format("{}/{}", prefix, in_checkout)}) {
+    if (Exists(path)) return path;
+  }
+  return std::nullopt;
+}
+
+bool Exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+std::optional<std::string> FindOnPath(std::string_view name) {
+  const std::string folders = launch::Variable("PATH");
+  for (const std::string_view folder : Split(folders, ':')) {
+    const std::string path = JoinPath(folder, name);
+    std::error_code error;
+    if (folder.starts_with('/') && access(path.c_str(), X_OK) == 0 &&
+        std::filesystem::is_regular_file(path, error))
+      return RealPath(path).value_or(path);
+  }
+  return std::nullopt;
+}
+
+}  // namespace tandem::setup
