@@ -11,12 +11,13 @@ namespace tandem::shell {
 
 class Audience {
  public:
-  explicit Audience(Terminal& terminal) : terminal_(terminal) {}
+  // `redraw` gives the bytes that bring a terminal up to date.
+  explicit Audience(std::function<std::string()> redraw) : redraw_(std::move(redraw)) {}
 
   bool empty() const { return seats_.empty(); }
 
-  void Add(const std::shared_ptr<Viewer>& viewer, const std::string& recap) {
-    Send(*seats_.emplace(viewer, Seat()).first, terminal_.Redraw() + recap);
+  void Add(const std::shared_ptr<Viewer>& viewer) {
+    Send(*seats_.emplace(viewer, Seat()).first, redraw_());
   }
   void Remove(const std::shared_ptr<Viewer>& viewer) { seats_.erase(viewer); }
 
@@ -34,7 +35,7 @@ class Audience {
     if (entry == seats_.end()) return;
     Seat& seat = entry->second;
     seat.unseen -= std::min(seat.unseen, bytes);
-    if (seat.unseen == 0 && std::exchange(seat.skipping, false)) Send(*entry, terminal_.Redraw());
+    if (seat.unseen == 0 && std::exchange(seat.skipping, false)) Send(*entry, redraw_());
   }
 
   void Dismiss(const std::string& why) {
@@ -55,7 +56,7 @@ class Audience {
     entry.first->on_output(bytes);
   }
 
-  Terminal& terminal_;
+  const std::function<std::string()> redraw_;
   Seats seats_;
 };
 

@@ -197,9 +197,9 @@ void Session::End(int status, std::vector<std::string> notes) {
   const bool is_agents = !summary_.Get().command.empty();
   Report report = MakeReport(false, true);
   terminal_.Clear();
-  if (is_agents)
-    recap_ =
-        Heading(summary_.Get().command) + ForTerminal(LastLinesOf(report.output, kLongestRecap));
+  recap_ = !is_agents ? ""
+                      : Heading(summary_.Get().command) +
+                            ForTerminal(LastLinesOf(report.output, kLongestRecap));
   report.exit_code = status;
   report.notes.insert(report.notes.end(), notes.begin(), notes.end());
   summary_.Update([&](Summary& now) {
@@ -288,10 +288,18 @@ void Session::OnExit(int status) {
   for (const std::shared_ptr<Completion>& closer : std::exchange(closers_, {})) closer->Complete();
 }
 
+std::string Session::Redraw() {
+  if (phase_ != Phase::kIdle || recap_.empty()) return terminal_.Redraw();
+  // The screen was cleared at the command's end, and holds at most a prompt.
+  std::string prompt = ForTerminal(terminal_.Peek().head);
+  prompt.resize(prompt.find_last_not_of("\r\n") + 1);
+  return fmt::format("\x1b[0m\x1b[H\x1b[2J{}{}{}", recap_, prompt, prompt.empty() ? "" : " ");
+}
+
 void Session::Attach(const std::shared_ptr<Viewer>& viewer, Size size) {
   if (phase_ == Phase::kEnded) return viewer->on_end(*summary_.Get().end);
   Resize(size);
-  audience_.Add(viewer, phase_ == Phase::kIdle ? recap_ : "");
+  audience_.Add(viewer);
   // For a prompt, which it has not shown so far.
   if (phase_ == Phase::kIdle && !std::exchange(shows_prompt_, true)) pty_->Type("\r");
 }

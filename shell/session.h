@@ -97,6 +97,7 @@ class Session {
   void OnOutput(std::string_view bytes);
   void Show(std::string_view bytes);
   void OnReport(const HookReport& report);
+  std::string Redraw();
   void Begin();
   void End(int status, std::vector<std::string> notes);
   void OnExit(int status);
@@ -110,7 +111,7 @@ class Session {
   const std::chrono::seconds idle_limit_;
   const std::function<void()> on_end_;
   Terminal terminal_;
-  Audience audience_{terminal_};
+  Audience audience_{[this] { return Redraw(); }};
   std::unique_ptr<OutputLog> log_;
   std::unique_ptr<Hooks> hooks_;
   std::unique_ptr<Pty> pty_;

@@ -29,8 +29,8 @@ std::string Located(const UserLocations& user, const std::string& path) {
 StatusOr<editing::CommentSyntax> CommentIn(const toml::table& table, std::string_view file) {
   const auto node = table["comment"];
   if (!node) return editing::CommentSyntax::Of(file);
-  const editing::CommentSyntax comment{node.value_or(node[0].value_or(std::string())),
-                                       node[1].value_or(std::string())};
+  editing::CommentSyntax comment{node.value_or(node[0].value_or(std::string())),
+                                 node[1].value_or(std::string())};
   if (comment.open.empty()) return Wrong(R"(comment must be such as "#" or ["/*", "*/"])");
   return comment;
 }

@@ -88,7 +88,8 @@ void ShellResult::Cut(size_t keep) {
   const bool has_gap = omitted_bytes > 0 || omitted_lines > 0;
   const size_t gap = has_gap ? head.size() : whole.size();
   size_t head_end = CharacterStart(whole, std::min(keep / 3, gap));
-  if (const size_t line = whole.rfind('\n', head_end) + 1; line > head_end / 2 && line <= head_end)
+  if (const size_t line = std::string_view{whole}.substr(0, head_end).rfind('\n') + 1;
+      line > head_end / 2)
     head_end = line;
   size_t tail_start = std::max(whole.size() - (keep - head_end), has_gap ? gap : 0);
   if (const size_t line = whole.find('\n', tail_start);

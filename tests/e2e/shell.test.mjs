@@ -218,6 +218,14 @@ test('output is as a person would see it, with both ends within the budget', asy
   assert.match(data.output, /^1\n2\n[^]*\nFAILED\n?$/);
   assert.ok(data.output.length < 8000);
 
+  for (let budget = 150; budget < 180; budget += 1) {
+    const { output } = await agent.data('shell', { command: 'seq 1000', budget });
+    const [, before, gone, after] = /(\d+)\n\[\.\.\. (\d+) lines.*\n(\d+)\n/
+      .exec(output)
+      .map(Number);
+    assert.equal(before + gone + 1, after, output);
+  }
+
   const silent = await agent.text('shell', { command: 'echo secret', silenceOutput: true });
   assert.equal(silent, `[shell-1: exit 0; output in ${data.logFile}]`);
 });

@@ -139,7 +139,7 @@ test('a person watches, types unasked, and detaches, under tmux', async (t) => {
     await shows(/Detached/);
     assert.equal((await run('echo $mine')).output.trimEnd(), 'theirs');
     tmux('respawn-pane', '-k', `${tandem} attach`);
-    await shows(/^\$ echo \$mine\ntheirs\n/);
+    await shows(/\$ echo \$mine\ntheirs\n/);
   } finally {
     tmux('kill-server');
   }
