@@ -101,6 +101,7 @@ std::vector<ContextPack::NextRead> NextReadsOf(const Result& result) {
 
 std::vector<ContextPack::Omission> OmissionsOf(const Result& result) {
   std::vector<ContextPack::Omission> omissions;
+  omissions.reserve(result.cut_items.size());
   for (const Item& item : result.cut_items) {
     omissions.push_back({item.path, LabelOf(item) + ": over the budget"});
   }
@@ -295,6 +296,7 @@ void Result::ToJson(Json& data) const {
 void Result::Cut(size_t keep) {
   if (keep >= size()) return;
   std::vector<double*> worths;
+  worths.reserve(items.size());
   for (Item& item : items) worths.push_back(&item.worth);
   for (Fact& fact : facts) worths.push_back(&fact.worth);
   for (TestRelation& relation : test_relations) worths.push_back(&relation.worth);

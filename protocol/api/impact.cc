@@ -74,6 +74,7 @@ std::string SubjectsText(const Result& result) {
                        NameOf(symbol.kind), symbol.QualifiedName());
   }
   std::vector<std::string> names;
+  names.reserve(result.subjects.items.size());
   for (const auto& [symbol, removed] : result.subjects.items) {
     names.push_back(symbol.QualifiedName() + (removed ? " (removed)" : ""));
   }
@@ -126,6 +127,7 @@ std::string Impact::Result::ToText() const {
                         relative.certain ? "" : " (confidence low)");
   }
   std::vector<std::string> paths;
+  paths.reserve(importers.items.size());
   for (const Importer& importer : importers.items) paths.push_back(ShownPath(importer.path));
   if (about.empty() && paths.size() > kImportersOfSymbol) {
     paths.resize(kImportersOfSymbol);

@@ -1,5 +1,7 @@
 #include "index/syntax/outline.h"
 
+#include <re2/re2.h>
+
 #include <filesystem>
 #include <random>
 
@@ -159,7 +161,9 @@ TEST(Outline, IsTheSameSkimmedOrNotForOurOwnSources) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
       if (LanguageOfPath(entry.path().native()) == Language::kNone) continue;
       SCOPED_TRACE(entry.path());
-      const std::string text = ReadFile(entry.path(), 1 << 22).value().bytes;
+      std::string text = ReadFile(entry.path(), 1 << 22).value().bytes;
+      // A declaration as a macro's argument is not C++ to the grammar, and misleads the full parse.
+      RE2::GlobalReplace(&text, R"(ASSIGN_OR_RETURN\([^,(]*,)", "ASSIGN_OR_RETURN(x,");
       ExpectConsistent(LanguageOf(entry.path().native(), text), text);
       ++files;
     }
