@@ -8,6 +8,7 @@
 #include "protocol/base/glob_paths.h"
 #include "protocol/base/path.h"
 #include "protocol/base/strings.h"
+#include "protocol/base/utf8.h"
 #include "protocol/json.h"
 
 namespace tandem {
@@ -51,9 +52,20 @@ std::string StateOf(const editing::Reconciled::Outcome& outcome, Action action, 
 
 std::string ShownDiff(const editing::FileChange& change) {
   const std::string diff = editing::UnifiedDiff({&change, 1}).value_or("");
+  // Long lines are shown from a little before the first byte that differs.
+  const std::string before = change.before.value_or("");
+  const std::string after = change.after.value_or("");
+  const size_t at = std::ranges::mismatch(before, after).in1 - before.begin();
+  const size_t column = at - (std::string_view{before}.substr(0, at).rfind('\n') + 1);
+  const size_t skipped = column - std::min(column, kLongestLineShown / 3);
   std::string shown;
-  for (const std::string_view line : Split(Trim(diff), '\n'))
-    shown += Abbreviate(line, kLongestLineShown) + '\n';
+  for (const std::string_view line : Split(Trim(diff), '\n')) {
+    const bool is_cut = line.size() > std::max(kLongestLineShown, skipped) && skipped > 1;
+    shown += is_cut ? fmt::format(
+                          "{}…{}\n", line[0],
+                          Abbreviate(line.substr(CharacterStart(line, skipped)), kLongestLineShown))
+                    : Abbreviate(line, kLongestLineShown) + '\n';
+  }
   return shown;
 }
 
@@ -85,13 +97,16 @@ int RunPatch(const PatchOptions& options, bool json) {
       const std::string state = StateOf(outcome, options.action, options.dry_run);
       Json& feature =
           entry["features"].emplace_back(Json{{"name", outcome.name}, {"state", state}});
+      failed = failed || (options.action == Action::kRevert && outcome.is_applied);
       if (!outcome.failure.ok()) feature["reason"] = MessageOf(outcome.failure);
       text += fmt::format("  {}: {}{}{}\n", outcome.name, state,
                           outcome.failure.ok() ? "" : ", as ", MessageOf(outcome.failure));
     }
     if (differs && options.dry_run) text += ShownDiff(result->changes.front());
   }
-  if (patches->empty()) text = fmt::format("No [[patches]] are declared in {}.", user->settings);
+  if (patches->empty())
+    text = fmt::format("No [[patches]] are declared in {}. The launcher keeps up its own.",
+                       user->settings);
   if (json) Print(DumpJson(report));
   if (!json && !text.empty()) PrintWithDiff(Trim(text));
   return failed ? kFailed : kDone;

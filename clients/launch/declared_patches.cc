@@ -28,7 +28,10 @@ std::string Located(const UserLocations& user, const std::string& path) {
 
 StatusOr<editing::CommentSyntax> CommentIn(const toml::table& table, std::string_view file) {
   const auto node = table["comment"];
-  if (!node) return editing::CommentSyntax::Of(file);
+  if (const auto known = node ? std::nullopt : editing::CommentSyntax::Of(file)) return *known;
+  if (!node)
+    return Wrong(
+        R"(a marker needs a comment, and this file's name does not tell which; set comment = "#" or ["/*", "*/"])");
   editing::CommentSyntax comment{node.value_or(node[0].value_or(std::string())),
                                  node[1].value_or(std::string())};
   if (comment.open.empty()) return Wrong(R"(comment must be such as "#" or ["/*", "*/"])");
@@ -115,7 +118,7 @@ StatusOr<std::vector<DeclaredPatch>> LoadDeclaredPatches(const UserLocations& us
     return WithContext(Wrong(error.description()), place(error.source()));
   }
   const toml::node* list = settings.get("patches");
-  if (list == nullptr) return patches;
+  if (list == nullptr || (list->is_array() && list->as_array()->empty())) return patches;
   if (!list->is_array_of_tables())
     return WithContext(Wrong("each patch must start with [[patches]]"), place(list->source()));
   for (const toml::node& node : *list->as_array()) {

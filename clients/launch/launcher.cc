@@ -29,21 +29,33 @@ bool IsProgram(const std::string& path) {
   return std::filesystem::is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0;
 }
 
+bool IsThisProgram(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::equivalent(path, "/proc/self/exe", ignored);
+}
+
 // tandem itself, or a script that calls it, as when one is installed under the client's name.
 bool LeadsBackHere(const std::string& path) {
-  std::error_code ignored;
-  if (std::filesystem::equivalent(path, "/proc/self/exe", ignored)) return true;
   const StatusOr<FileBytes> script = ReadFile(path, kLongestWrapper);
-  return script.ok() && script->bytes.starts_with("#!") &&
-         (script->bytes.find(kLauncherName) != std::string::npos ||
-          script->bytes.find("tandem launch") != std::string::npos);
+  if (!script.ok() || !script->bytes.starts_with("#!")) return IsThisProgram(path);
+  return std::ranges::any_of(Split(script->bytes, '\n'), [](std::string_view line) {
+    line = line.substr(0, line.find('#'));
+    return line.find(kLauncherName) != std::string_view::npos ||
+           line.find("tandem launch") != std::string_view::npos;
+  });
 }
 
 // The editor puts the real command first: a program, or Node and a script.
 std::vector<std::string> PeelCommand(std::vector<std::string>& arguments) {
-  if (arguments.empty() || arguments[0].find('/') == std::string::npos || !IsProgram(arguments[0]))
-    return {};
+  if (arguments.empty() || arguments[0].find('/') == std::string::npos) return {};
   const std::string_view name = NameOfFile(arguments[0]);
+  if (!IsProgram(arguments[0])) {
+    // An update has removed it, and it is no prompt.
+    if (!arguments[0].starts_with('/') || name != "claude") return {};
+    Complain(fmt::format("{} cannot be run, so another claude is looked for", arguments[0]));
+    arguments.erase(arguments.begin());
+    return {};
+  }
   // Any other relative path is more likely a prompt.
   if (!arguments[0].starts_with('/') && name.find("claude") == std::string_view::npos) return {};
   const bool has_script = (name == "node" || name == "nodejs" || name == "bun") &&
@@ -62,7 +74,7 @@ StatusOr<std::vector<std::string>> RealCommand(const std::vector<std::string>& p
     return Error(ErrorCode::kPathNotFound,
                  "CLAUDE_REAL_BIN is {}, which is not the client's program", chosen);
   }
-  if (!peeled.empty() && !LeadsBackHere(peeled[0])) return peeled;
+  if (!peeled.empty() && !IsThisProgram(peeled[0])) return peeled;
   const std::string folders =
       fmt::format("{}/.local/bin:/usr/local/bin:/usr/bin:/opt/homebrew/bin:{}", Variable("HOME"),
                   Variable("PATH"));

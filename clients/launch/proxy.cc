@@ -45,13 +45,18 @@ size_t InsideMember(std::string_view json, std::string_view key) {
   return inside;
 }
 
-// By an insertion, so that every other byte stays as it was.
+// By an insertion, so that every other byte stays as it was, unless there is a null to replace.
 void FillDisplay(std::string& body, std::string_view display) {
-  const Json request = ParseJson(body, BrokenText::kRepair).value_or(Json());
+  Json request = ParseJson(body, BrokenText::kRepair).value_or(Json());
   const Json& thinking = Member(request, "thinking");
   const std::string type = StringMember(thinking, "type");
-  if ((type == "adaptive" || type == "enabled") && !thinking.contains("display"))
+  if ((type != "adaptive" && type != "enabled") || !Member(thinking, "display").is_null()) return;
+  if (!thinking.contains("display")) {
     body.insert(InsideMember(body, "thinking"), fmt::format(R"("display":"{}",)", display));
+  } else {
+    request["thinking"]["display"] = display;
+    body = DumpJson(request);
+  }
 }
 
 // In the API's own form, which its clients can show.
@@ -116,9 +121,11 @@ class Proxy {
       if (IsPassedOn(name))
         outgoing.headers.push_back(value.empty() ? name + ';' : fmt::format("{}: {}", name, value));
     }
-    const auto on_head = [this, number](int status, http::Headers headers) {
+    const auto on_head = [this, number, has_body = request.method != "HEAD"](
+                             int status, http::Headers headers) {
       std::erase_if(headers, [](const auto& header) { return !IsPassedOn(header.first); });
-      loop_.Post([this, number, status, headers] {
+      loop_.Post([this, number, status, headers, has_body] {
+        if (!has_body) return calls_.at(number).exchange->Respond({status, headers});
         calls_.at(number).has_begun = true;
         calls_.at(number).exchange->Begin(status, headers);
       });

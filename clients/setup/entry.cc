@@ -107,8 +107,11 @@ Status ReconcileBlock(const BlockEntry& entry, const Wish& wish, std::string& te
   const StatusOr<std::string> payload = entry.payload(changed, written.no_shell);
   const bool is_current = payload.ok() && found == *payload;
   if (is_current && !wish.revert) return OkStatus();
-  if (found && !is_current && !written.entry.empty() && found != written.entry)
-    return NotOurs("tandem block", true);
+  // Without a record, only what set-up would write now is known to be its own.
+  const std::string own = written.entry.empty()
+                              ? entry.payload(changed, !written.no_shell).value_or("")
+                              : written.entry;
+  if (found && !is_current && found != own) return NotOurs("tandem block", true);
   if (is_toml) {
     ASSIGN_OR_RETURN(const toml::table rest, ParseToml(changed));
     if (rest.at_path(entry.toml_table)) return NotOurs(entry.toml_table, found.has_value());

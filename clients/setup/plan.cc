@@ -89,6 +89,8 @@ class Planner {
     }
     if (change.after == change.before) return OkStatus();
     RETURN_IF_ERROR(CheckWritable(real));
+    // A client may go on to keep its account there.
+    if (!change.before && !config.in_project) change.permissions = {0600, geteuid(), getegid()};
     if (!wish_.revert) {
       plan_.grants_shell = client_.serves_agent && !written.no_shell;
       record_.files[real][name_] = std::move(written);
@@ -118,6 +120,11 @@ class Planner {
     for (editing::ManagedFile& file : launch::ExtensionsUnpatched(site_.user)) {
       file.snapshot_suffix.clear();
       ASSIGN_OR_RETURN(editing::ReconciledFile result, editing::PlanReconcile(file));
+      if (const Status writable = CheckWritable(file.path);
+          !writable.ok() && !result.changes.empty()) {
+        plan_.notes.push_back(fmt::format("left patched: {}", MessageOf(writable)));
+        continue;
+      }
       for (const editing::Reconciled::Outcome& outcome : result.outcomes) {
         if (outcome.failure.ok()) continue;
         plan_.notes.push_back(

@@ -59,7 +59,11 @@ struct InPlace {
     static const re2::LazyRE2 kFields = {
         R"((\d{1,9}):(\d{1,9}):([0-9a-f]{8}):([A-Za-z0-9+/=]*)(;|\.\n))"};
     const size_t at = text.find(Opening());
-    if (at == kNone) return OkStatus();
+    if (at == kNone) {
+      if (text.find(fmt::format("tandem:{}:", name)) == kNone) return OkStatus();
+      return Error(ErrorCode::kConflict,
+                   "its marker is in another kind of comment than it has now");
+    }
     re2::StringPiece rest(text);
     rest.remove_prefix(at + Opening().size());
     size_t size = 0;
@@ -142,17 +146,21 @@ struct Block {
 
 }  // namespace
 
-CommentSyntax CommentSyntax::Of(std::string_view path) {
+std::optional<CommentSyntax> CommentSyntax::Of(std::string_view path) {
+  constexpr std::string_view kKnown[][3] = {
+      {" js mjs cjs jsx ts tsx css scss less jsonc c h cc cpp hpp go rs java kt cs swift php ",
+       "/*", "*/"},
+      {" py sh bash zsh fish rb pl toml yaml yml conf cfg bashrc zshrc profile ", "#", ""},
+      {" html htm xml svg md ", "<!--", "-->"},
+      {" lua sql hs ", "--", ""},
+      {" el lisp ", ";;", ""}};
   const std::string_view name = NameOfFile(path);
   const std::string extension = fmt::format(" {} ", name.substr(name.rfind('.') + 1));
-  const auto is_among = [&](std::string_view list) { return list.find(extension) != kNone; };
-  if (is_among(" py sh bash zsh fish rb pl toml yaml yml conf cfg ini bashrc zshrc profile "))
-    return {"#", ""};
-  if (is_among(" html htm xml svg md ")) return {"<!--", "-->"};
-  if (is_among(" lua sql hs ")) return {"--", ""};
-  if (is_among(" el lisp ")) return {";;", ""};
-  if (is_among(" vim vimrc ")) return {"\"", ""};
-  return {"/*", "*/"};
+  for (const auto& [extensions, open, close] : kKnown) {
+    if (extensions.find(extension) != kNone)
+      return CommentSyntax{std::string(open), std::string(close)};
+  }
+  return std::nullopt;
 }
 
 std::string CommentSyntax::Around(std::string_view text) const {
@@ -191,12 +199,20 @@ Status AddOldForms(Feature& feature, std::span<const OldForm> forms) {
 
 Reconciled Reconcile(std::string text, std::span<const Feature> features) {
   Reconciled result{.outcomes = std::vector<Reconciled::Outcome>(features.size())};
-  for (size_t i = features.size(); i-- > 0;) {
-    const uint64_t before = StableHash(text);
-    Status failure = features[i].undo(text);
-    const bool is_stuck = !failure.ok();
-    result.outcomes[i] = {features[i].name, is_stuck || StableHash(text) != before, is_stuck,
-                          std::move(failure)};
+  // If their order has changed since they were applied, one may come off only after another has.
+  for (bool is_stuck = true, has_moved = true; is_stuck && has_moved;) {
+    is_stuck = has_moved = false;
+    for (size_t i = features.size(); i-- > 0;) {
+      Reconciled::Outcome& outcome = result.outcomes[i];
+      if (!outcome.name.empty() && outcome.failure.ok()) continue;
+      const uint64_t before = StableHash(text);
+      Status failure = features[i].undo(text);
+      const bool failed = !failure.ok();
+      const bool came_off = StableHash(text) != before;
+      outcome = {features[i].name, failed || came_off, failed, std::move(failure)};
+      is_stuck = is_stuck || failed;
+      has_moved = has_moved || came_off;
+    }
   }
   result.clean = text;
   for (size_t i = 0; i < features.size(); ++i) {

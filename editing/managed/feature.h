@@ -6,6 +6,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,8 +25,8 @@ struct Feature {
 
 // How a marker is hidden from the file's reader. Without `close`, it runs to the end of its line.
 struct CommentSyntax {
-  // From the file's name; C's if that says nothing.
-  static CommentSyntax Of(std::string_view path);
+  // From the file's name; nothing if that does not tell, or the format has no comments.
+  static std::optional<CommentSyntax> Of(std::string_view path);
 
   std::string Around(std::string_view text) const;
 

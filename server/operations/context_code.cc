@@ -147,6 +147,7 @@ void KeepTests(std::vector<Passage>& passages) {
 void AddTestBodies(Pack& pack, size_t most_files, size_t most_each, double worth) {
   if (pack.ranking.sources.empty() || !pack.wants_tests()) return;
   std::vector<const RankedFile*> tests;
+  tests.reserve(pack.ranking.tests.size());
   for (const RankedFile& test : pack.ranking.tests) tests.push_back(&test);
   std::ranges::stable_sort(tests, std::greater(), [&](const RankedFile* test) {
     const bool is_related = std::ranges::count(pack.result.test_relations, test->path(),

@@ -73,13 +73,16 @@ test('it finds the real program, and becomes it without a daemon', (t) => {
   const { ws, launch, client, read } = start(t);
   assert.deepEqual(launch(['a'], {}, []).given, ['a']);
   assert.equal(read(SCRIPT), SHOWN);
+  assert.deepEqual(launch(['a'], {}, [ws.path('gone/claude')]).given, ['a']);
   ws.write({ 'cli.js': 'console.log(process.argv.slice(2).join("\\n")); process.exit(7)' });
   assert.deepEqual(launch(['-p'], {}, [process.execPath, ws.path('cli.js')]).given, [
     '-p',
     ...FLAG,
   ]);
 
-  fs.writeFileSync(ws.path('chosen'), '#!/bin/sh\necho $$\nexit 7\n', { mode: 0o755 });
+  fs.writeFileSync(ws.path('chosen'), '#!/bin/sh\n# for tandem launch\necho $$\nexit 7\n', {
+    mode: 0o755,
+  });
   const env = { ...ws.home.env, CLAUDE_REAL_BIN: ws.path('chosen') };
   const link = path.join(path.dirname(tandem), 'tandem-launch');
   const { pid, stdout } = spawnSync(link, [client], { env, encoding: 'utf8' });
@@ -223,4 +226,16 @@ test('a wrong declaration is named with its line, and a project can declare none
   assert.match(complaint('anchor = "a"\nreplace = \'\\2\''), /config\.toml:2: .*subexpressions/);
   assert.match(complaint('ancor = "a"'), /did you mean anchor/);
   assert.match(ws.json(['workspace']).warnings.join(), /patches is ignored/);
+});
+
+test('a file whose comments are unknown is refused, and a minified one shows its change', (t) => {
+  const ws = workspace(t, { 'a.json': '{"n":50}', 'a.js': `${'x;'.repeat(2000)}n=50` });
+  const dryRun = (file) => {
+    ws.configure(
+      `[[patches]]\nname = "n"\nfile = "${ws.path(file)}"\nanchor = "50"\nreplace = "60"\n`,
+    );
+    return ws.run(['patch', 'apply', '--dry-run']);
+  };
+  assert.match(dryRun('a.json').stderr, /needs a comment/);
+  assert.match(dryRun('a.js').stdout, /^\+….{50,120}n=60/m);
 });

@@ -70,6 +70,8 @@ test('it fills a missing display, and changes no other byte', async (t) => {
   ]) {
     assert.equal(await passed(body), body);
   }
+  const unset = await passed('{"thinking":{"type":"enabled","display":null}}');
+  assert.equal(JSON.parse(unset).thinking.display, 'summarized');
   const thinks = '{"thinking":{"type":"enabled"}}';
   assert.equal(await passed(thinks, '/v1/messages/count_tokens'), thinks);
 });
@@ -105,6 +107,7 @@ test('methods, queries, headers, statuses and encoded bodies pass through, unlog
     ['GET', '/base/v1/models?a=%20&b', { 'x-api-key': KEY, ...headers }],
   );
   assert.match(host, /^127\.0\.0\.1:/);
+  assert.equal((await send('/v1/models', undefined, { method: 'HEAD' })).statusCode, 429);
   assert.doesNotMatch(said.text, /made-up|secret|one,two/);
   assert.equal(
     (await send('/v1/models', '', { headers: { origin: 'https://example.com' } })).statusCode,

@@ -317,3 +317,12 @@ test('the launcher becomes the process wrapper, and takes its patches with it', 
   m.setup('launcher');
   assert.deepEqual(wrappers(), Array(2).fill(`${m.program}-launch`));
 });
+
+test('without its record, a block that was added to is still left alone', (t) => {
+  const m = machine(t);
+  m.setup('codex');
+  const file = '.codex/config.toml';
+  m.project.write({ [file]: m.project.read(file).replace(/^args = .*/m, '$&\nenv = { A = "1" }') });
+  fs.rmSync(m.home.path('.local/state/tandem/user/setup.json'));
+  for (const args of [[], ['--revert']]) assertRefused(m, ['codex', ...args], /was edited after/);
+});

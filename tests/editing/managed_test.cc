@@ -72,6 +72,16 @@ TEST(ManagedFeature, ABlockLeavesWhatWasWrittenAfterIt) {
   EXPECT_EQ(With(With("# a", {block}) + "later\n", {Off(block)}), "# a\nlater\n");
 }
 
+TEST(ManagedFeature, TwoOnOneLineComeOffInEitherOrder) {
+  const Feature one = *InPlaceFeature("one", "50", "101", kToLineEnd);
+  const Feature two = *InPlaceFeature("two", "y = 7", "y = 700", kToLineEnd);
+  const std::string text = "x = 50; y = 7\n";
+  EXPECT_EQ(With(With(text, {one, two}), {Off(two), Off(one)}), text);
+  const Reconciled other_comment =
+      Reconcile(With(text, {one}), std::vector{Off(*InPlaceFeature("one", "50", "101", kInline))});
+  EXPECT_TRUE(other_comment.outcomes[0].is_applied);
+}
+
 TEST(ManagedFeature, AnOldFormIsMigrated) {
   Feature limit = *InPlaceFeature("limit", "50", "101", kInline);
   ASSERT_TRUE(AddOldForms(limit, std::vector<OldForm>{{R"(99/\*mine\*/)", "50"}}).ok());
