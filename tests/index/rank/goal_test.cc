@@ -1,5 +1,6 @@
 #include "index/rank/goal.h"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 namespace tandem::rank {
