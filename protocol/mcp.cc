@@ -7,6 +7,7 @@
 
 #include "protocol/api/schema.h"
 #include "protocol/compat/families.h"
+#include "protocol/mcp_request.h"
 #include "protocol/version.h"
 
 namespace tandem::mcp {
@@ -51,6 +52,12 @@ std::string_view NegotiateRevision(std::string_view requested) {
   if (requested == "2024-10-07") return kRevisions.front();
   const auto* known = std::find(kRevisions.begin(), kRevisions.end(), requested);
   return known == kRevisions.end() ? kLatestRevision : *known;
+}
+
+Json SupportedRevisions() {
+  Json revisions = Json::array({kModernRevision});
+  for (auto at = kRevisions.rbegin(); at != kRevisions.rend(); ++at) revisions.push_back(*at);
+  return revisions;
 }
 
 bool AllowsBatches(std::string_view revision) { return revision < kBatchesUntil; }

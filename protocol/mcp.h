@@ -15,6 +15,9 @@ inline constexpr std::string_view kLatestRevision = "2025-11-25";
 // The one asked for if it is known, and otherwise the latest.
 std::string_view NegotiateRevision(std::string_view requested);
 
+// Those of both eras, newest first.
+Json SupportedRevisions();
+
 bool AllowsBatches(std::string_view revision);
 
 Json ServerInfo();

@@ -84,7 +84,7 @@ std::optional<std::string> AnswerFromOffer(const Json& request, const Terms& ter
   }
   if (method == "server/discover") {
     return CacheableResult(terms, id,
-                           {{"supportedVersions", Json::array({kModernRevision})},
+                           {{"supportedVersions", SupportedRevisions()},
                             {"capabilities", Capabilities()},
                             {"instructions", Instructions(offer)}},
                            kListTtlMs);

@@ -77,10 +77,13 @@ std::optional<std::string> Refusal(const Json& request) {
   if (!Member(meta, kVersionKey).is_string())
     return InvalidParams(id, fmt::format("params._meta needs the string {}", kVersionKey));
   if (const std::string version = StringMember(meta, kVersionKey); version != kModernRevision) {
+    // An older one cannot be named in `_meta`, and a client that saw it listed might try for ever.
+    Json supported = SupportedRevisions();
+    supported.erase(std::remove(supported.begin(), supported.end(), version), supported.end());
     return Failure(id, kUnsupportedVersion,
                    fmt::format("unsupported protocol version; use {}, or start with initialize",
                                kModernRevision),
-                   {{"supported", Json::array({kModernRevision})}, {"requested", version}});
+                   {{"supported", std::move(supported)}, {"requested", version}});
   }
   if (!Member(meta, kCapabilitiesKey).is_object())
     return InvalidParams(id, fmt::format("params._meta needs the object {}", kCapabilitiesKey));

@@ -10,6 +10,7 @@ namespace tandem::mcp {
 namespace {
 
 constexpr std::string_view kCodeboneIndex = "codebone_index";
+constexpr std::string_view kCodeboneDoctor = "codebone_doctor";
 
 struct Resource {
   bool is_codebone() const { return uri.starts_with("codebone:"); }
@@ -39,7 +40,7 @@ constexpr Resource kResources[] = {
     {"tandem://symbol/{symbolId}", "symbol", kSymbol, "read", "symbolId"},
     {"codebone://project/map", "codebone-map", kMap, "codebone_map"},
     {"codebone://project/index-status", "codebone-index-status", kStatus, kCodeboneIndex},
-    {"codebone://config/effective", "codebone-config", kConfig, "settings"},
+    {"codebone://config/effective", "codebone-config", kConfig, kCodeboneDoctor},
     {"codebone://file/{encodedPath}/skeleton", "codebone-skeleton", kSkeleton, "codebone_skeleton",
      "path"},
     {"codebone://symbol/{encodedSymbolId}", "codebone-symbol", kSymbol, "codebone_read",
@@ -106,8 +107,19 @@ Json Reading::Arguments() const {
 
 std::string Reading::TextOf(api::Reply reply) const {
   if (reply.structured == nullptr) return std::move(reply.text);
-  if (tool != kCodeboneIndex) return DumpJson(*reply.structured);
-  return DumpJson({{"exists", true}, {"manifest", Member(*reply.structured, "data")}});
+  Json& envelope = *reply.structured;
+  if (!tool.starts_with("codebone_")) return DumpJson(envelope);
+  // codebone's resources are bare payloads.
+  Json data = std::move(envelope["data"]);
+  envelope.erase("data");
+  if (tool == kCodeboneIndex) {
+    envelope["exists"] = true;
+    envelope["manifest"] = std::move(data);
+    return DumpJson(envelope);
+  }
+  if (tool != kCodeboneDoctor) return DumpJson(data);
+  data["config"]["schemaVersion"] = envelope["schemaVersion"];
+  return DumpJson(data["config"]);
 }
 
 }  // namespace tandem::mcp

@@ -70,19 +70,41 @@ void Registry::Sweep() {
   }
 }
 
-std::shared_ptr<Shell> Registry::ClaimOwn(const Wanted& wanted, std::vector<std::string>& notes) {
+std::vector<std::shared_ptr<Shell>> Registry::OwnShells(const Wanted& wanted) const {
   // The oldest comes first, so that calls side by side do not carry the caller off to another.
   const std::vector<Summary> open = List();
-  std::string passed_over;
+  std::vector<std::shared_ptr<Shell>> own;
+  const std::lock_guard lock(mutex_);
   for (const bool named : {false, true}) {
     // One that was named is kept for its purpose, as long as there is room for another.
     if (named && open.size() < wanted.limit) break;
     for (const Summary& summary : open) {
-      const Entry& entry = entries_.at(summary.id);
-      if (entry.owner != wanted.owner || entry.named != named) continue;
-      if (TryClaim(*entry.shell, wanted.command, notes)) return entry.shell;
-      if (passed_over.empty()) passed_over = summary.id;
+      const auto entry = entries_.find(summary.id);
+      if (entry != entries_.end() && entry->second.owner == wanted.owner &&
+          entry->second.named == named)
+        own.push_back(entry->second.shell);
     }
+  }
+  return own;
+}
+
+std::string Registry::FolderFor(const Wanted& wanted) const {
+  if (wanted.id.empty()) {
+    for (const std::shared_ptr<Shell>& shell : OwnShells(wanted)) {
+      if (const Summary summary = shell->summary(); !summary.busy) return summary.folder;
+    }
+  }
+  for (const Summary& summary : List()) {
+    if (summary.id == wanted.id) return summary.folder;
+  }
+  return "";
+}
+
+std::shared_ptr<Shell> Registry::ClaimOwn(const Wanted& wanted, std::vector<std::string>& notes) {
+  std::string passed_over;
+  for (const std::shared_ptr<Shell>& shell : OwnShells(wanted)) {
+    if (TryClaim(*shell, wanted.command, notes)) return shell;
+    if (passed_over.empty()) passed_over = shell->summary().id;
   }
   if (!passed_over.empty())
     notes.push_back(fmt::format(

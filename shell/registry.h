@@ -39,6 +39,8 @@ class Registry {
 
   // A shell that is marked busy with the command. Fails with kShellBusy or kLimitExceeded.
   StatusOr<Claimed> Claim(const Wanted& wanted);
+  // The folder of the shell that Claim would now give; empty if that would be a new one.
+  std::string FolderFor(const Wanted& wanted) const;
   // Fails as Claim would if that shell is busy.
   Status CheckIdle(const std::string& id);
   // Fails with kShellNotFound, listing those that are open or saying how it ended.
@@ -59,6 +61,8 @@ class Registry {
     bool named = false;
   };
 
+  // The owner's open shells, in the order that they are tried.
+  std::vector<std::shared_ptr<Shell>> OwnShells(const Wanted& wanted) const;
   std::shared_ptr<Shell> ClaimOwn(const Wanted& wanted, std::vector<std::string>& notes);
   // Returns whether there is room for another.
   bool MakeRoom(size_t limit);

@@ -95,6 +95,8 @@ class CommandLine {
       return RunMcpBridge(ChosenRoot(), mcp_);
     });
     mcp.add_option("--name", mcp_.name, "The author shown in the history");
+    // codebone has it.
+    mcp.add_flag("--no-cache")->group("");
     AddToolChoice(mcp);
 
     CLI::App& http = Add(app_, "http", "Servers", "Serve MCP over HTTP on 127.0.0.1",

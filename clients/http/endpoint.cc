@@ -75,7 +75,6 @@ std::optional<Response> Endpoint::Route(const Request& request,
 
 std::optional<Response> Endpoint::ServeSession(const Request& request,
                                                const std::shared_ptr<Exchange>& exchange) {
-  if (request.Header(kSessionHeader).empty()) return SessionNeeded();
   const auto session = clients_.find(KeyFor(request, Json()));
   if (session == clients_.end()) return NoSuchSession();
   if (request.method == "DELETE") {

@@ -1,6 +1,7 @@
 #include "clients/http/relay.h"
 
 #include "protocol/jsonrpc.h"
+#include "protocol/mcp_request.h"
 
 namespace tandem::http {
 namespace {
@@ -37,6 +38,10 @@ std::optional<Clock::time_point> Relay::IdleSince() const {
 }
 
 void Relay::Ask(Json request, std::shared_ptr<Stream> stream) {
+  // All who have no session share this bridge, where a level would hold for the others too.
+  if (kind_ == Kind::kSessionless && request["method"] == "logging/setLevel" &&
+      mcp::ParseLevel(MemberAtPath(request, "params.level")).ok())
+    return stream->Answer(Json::parse(rpc::Result(request["id"], Json::object())));
   const int64_t number = ++last_number_;
   Call call{.id = std::exchange(request["id"], number),
             .progress_token = MemberAtPath(request, "params._meta.progressToken"),

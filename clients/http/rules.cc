@@ -103,10 +103,12 @@ bool Accepts(const Request& request, std::string_view type) {
 std::optional<Response> CheckForm(const Request& request) {
   if (request.path != "/mcp" && request.path != "/mcp/") return Refusal(404, "MCP is at /mcp");
   const bool is_post = request.method == "POST";
-  const bool is_modern = IsModern(request, Json());
-  if (!is_post && (is_modern || (request.method != "GET" && request.method != "DELETE"))) {
-    Response response = Refusal(405, "send messages by POST");
-    response.headers.emplace_back("Allow", is_modern ? "POST" : "GET, POST, DELETE");
+  const bool needs_session = request.method == "GET" || request.method == "DELETE";
+  const bool only_posts =
+      IsModern(request, Json()) || (needs_session && request.Header(kSessionHeader).empty());
+  if (!is_post && (only_posts || !needs_session)) {
+    Response response = Refusal(405, "send messages by POST; GET and DELETE are for a session");
+    response.headers.emplace_back("Allow", only_posts ? "POST" : "GET, POST, DELETE");
     return response;
   }
   if (is_post && MediaType(request.Header("content-type")) != "application/json")
@@ -140,7 +142,7 @@ std::optional<Response> CheckHeaders(const Request& request, const Json& message
       mcp::NegotiateRevision(version) == version)
     return std::nullopt;
   return BadRequest(message, kUnsupportedVersion, "unsupported MCP-Protocol-Version",
-                    {{"supported", {mcp::kModernRevision}}, {"requested", version}});
+                    {{"supported", mcp::SupportedRevisions()}, {"requested", version}});
 }
 
 }  // namespace tandem::http

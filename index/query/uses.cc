@@ -233,8 +233,12 @@ class UseFinder {
           ModuleNamed(imports[i], file.document->text(), query_.written);
       if (!part) continue;
       const auto inside = [&](const Hit& hit) { return part->Contains(hit.range.begin); };
-      if (std::ranges::any_of(hits, [&](auto& hit) { return inside(hit) && hit.import >= 0; }))
-        continue;
+      // `import fs from 'fs'` is one import.
+      const auto is_same = [&](const Hit& hit) {
+        return hit.import >= 0 &&
+               (inside(hit) || imports[hit.import].source.begin == imports[i].source.begin);
+      };
+      if (std::ranges::any_of(hits, is_same)) continue;
       std::erase_if(hits, inside);
       hits.push_back({*part, static_cast<int32_t>(i)});
     }

@@ -153,6 +153,10 @@ void ShellResult::ToJson(Json& data) const {
 void Shell::Params::Declare(Fields& fields) {
   fields.Add("command", command, "As in a bash script").Required().Positional();
   fields.Add("cwd", cwd, "Go to this folder first").Path();
+  fields
+      .Add("cwdFromShell", cwd_from_shell,
+           "A relative `cwd` starts where the shell is, not at the root")
+      .Unlisted();
   fields.Add("shellId", shell_id, "By default, your idle shell or a new one");
   fields.Add("timeoutMs", timeout_ms, "30000 by default").AtLeast(0);
   fields.Add("interactive", interactive, "Return within 3 s");

@@ -92,6 +92,7 @@ struct Shell {
 
     std::string command;
     std::string cwd;
+    bool cwd_from_shell = false;
     std::string shell_id;
     std::optional<int64_t> timeout_ms;
     bool interactive = false;

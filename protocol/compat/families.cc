@@ -4,6 +4,7 @@
 #include <array>
 
 #include "protocol/api/catalogue.h"
+#include "protocol/base/strings.h"
 #include "protocol/compat/translation.h"
 
 namespace tandem::compat {
@@ -65,8 +66,10 @@ std::vector<const api::Operation*> ListedTools(ToolSet set, api::Rights rights) 
 
 std::optional<api::Reply> OwnFailure(std::string_view name, const Status& failure) {
   for (const Member& member : Families()) {
-    if (member.family.fail != nullptr && name.starts_with(member.family.prefix))
-      return member.family.fail(failure);
+    if (member.family.fail == nullptr || !name.starts_with(member.family.prefix)) continue;
+    if (CodeOf(failure) != ErrorCode::kUnknownTool) return member.family.fail(failure);
+    return member.family.fail(
+        Error(ErrorCode::kUnknownTool, "Unknown tool: {}", EscapeControls(Abbreviate(name, 100))));
   }
   return std::nullopt;
 }

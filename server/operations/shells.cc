@@ -81,6 +81,23 @@ StatusOr<shell::ShellOptions> OptionsForNewShell(Context& context) {
                              .on_end = context.editors().announce_shells};
 }
 
+shell::Registry::Wanted WantedFor(Context& context, const std::string& id,
+                                  const std::string& command) {
+  return {.id = id,
+          .owner = context.caller().seat,
+          .command = command,
+          .limit = static_cast<size_t>(context.workspace().current_settings()->shell_max),
+          .options = [&context] { return OptionsForNewShell(context); }};
+}
+
+// Absolute, or else from the root.
+std::string FolderAsked(Context& context, const api::Shell::Params& params) {
+  if (!params.cwd_from_shell) return params.cwd;
+  const std::filesystem::path start =
+      context.workspace().shells().FolderFor(WantedFor(context, params.shell_id, params.command));
+  return start / params.cwd;
+}
+
 // `folder` is absolute, or empty to stay.
 Status Start(Context& context, const std::string& id, const std::string& command,
              const std::string& folder, const std::shared_ptr<shell::Turn>& turn,
@@ -93,13 +110,8 @@ Status Start(Context& context, const std::string& id, const std::string& command
                                        : id.empty() ? ""
                                                     : " in the shell " + id));
   if (save) RETURN_IF_ERROR(SaveEverything(context));
-  ASSIGN_OR_RETURN(
-      const shell::Registry::Claimed claimed,
-      shells.Claim({.id = id,
-                    .owner = context.caller().seat,
-                    .command = command,
-                    .limit = static_cast<size_t>(context.workspace().current_settings()->shell_max),
-                    .options = [&] { return OptionsForNewShell(context); }}));
+  ASSIGN_OR_RETURN(const shell::Registry::Claimed claimed,
+                   shells.Claim(WantedFor(context, id, command)));
   for (const std::string& note : claimed.notes) context.Warn(note);
   context.editors().announce_shells();
   WarnOfUnsavedText(context);
@@ -225,7 +237,8 @@ StatusOr<api::ShellResult> Handle(Context& context, const api::Shell::Params& pa
   if (UnderwayIn(context).turn == nullptr) {
     std::string folder;
     if (!params.cwd.empty()) {
-      ASSIGN_OR_RETURN(const std::string path, context.ResolveExistingPath(params.cwd));
+      ASSIGN_OR_RETURN(const std::string path,
+                       context.ResolveExistingPath(FolderAsked(context, params)));
       folder = context.workspace().root().Absolute(path);
       if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored))
         return Error(ErrorCode::kInvalidInput, "cwd must be a folder, and {} is not",

@@ -55,7 +55,21 @@ test('map', async (t) => {
   assertHolds(data.suggestedReads.at(-1), { command: 'context', budget: 4800 });
   assertFields(data.suggestedNextReads[0], 'tool args reason priority');
   for (const { tool, args } of data.suggestedNextReads) await cb.agent.text(tool, args);
-  assert.match(text, /^Languages: typescript 5, python 1\n/);
+  assert.ok(
+    text.startsWith(`Project: .
+Languages: typescript 5, python 1
+Files: 6 indexed, 0 ignored, 1 unsupported
+Graph: 5 imports (4 resolved), 5 exports
+
+Entrypoints:
+  src/index.ts
+  ${file}
+
+Suggested first reads:
+  codebone skeleton src/index.ts
+`),
+    text,
+  );
 
   const first = await cb.data('map', { limit: 3 });
   const second = await cb.data('map', { limit: 3, offset: 3 });
@@ -131,13 +145,21 @@ test('skeleton of a folder', async (t) => {
     totalLines: 12,
   });
   assert.equal(data.skeletons[1].symbols[0].name, 'Server');
-  assert.equal(text, 'src/core/secure.ts: SecureServer\nsrc/core/server.ts: Server');
+  assert.deepEqual(text.split('\n').slice(0, 6), [
+    '═══ src/core/secure.ts (7 lines) ═══',
+    '   3  CLASS      SecureServer',
+    '   4    METHOD   listTools',
+    '',
+    '═══ src/core/server.ts (12 lines) ═══',
+    '   1  CLASS      Server',
+  ]);
 
   const cut = await cb.both('skeleton', { path: 'src/core', maxFiles: 1 });
   assertHolds(cut.data, { files: 1, mode: 'full', truncated: true });
   assertFields(cut.data.omitted[0], 'path reason');
   assert.match(cut.data.warnings[0], /^TRUNCATED:1 more file/);
-  assert.match(cut.text, /^═══ src\/core\/secure.ts ═══\n[^]*\n {2}4\.\.6 {2}METHOD listTools/);
+  assert.match(cut.text, /^═══ src\/core\/secure.ts \(7 lines, ~\d+ tokens hidden\) ═══\n/);
+  assert.match(cut.text, /\n {2}4\.\.6 {2}METHOD listTools/);
 });
 
 test('symbols', async (t) => {
@@ -229,7 +251,7 @@ test('read', async (t) => {
 test('context as an overview', async (t) => {
   const cb = await codebone(t);
   const goal = 'understand MCP tools';
-  const data = await cb.data('context', {
+  const { data, text } = await cb.both('context', {
     goal,
     path: '.',
     mode: 'overview',
@@ -239,6 +261,7 @@ test('context as an overview', async (t) => {
   assertHolds(data, { goal, mode: 'overview', budget: 8000, omitted: [] });
   assert.ok(data.usedTokens > 0 && data.usedTokens < data.tokenEstimate);
   assertHolds(data.items[0], { type: 'overview_summary', path: '.', score: 1 });
+  assert.equal(text.trimEnd(), data.items[0].content.trimEnd());
   assert.match(data.items[0].content, /src\/mcp-server.ts/);
   assertFields(data.nextReads[0], 'command path');
   assertHolds(data.testRelations[0], {
@@ -275,6 +298,8 @@ test('context in full, and in its other modes', async (t) => {
   const body = data.items.find(({ type }) => type === 'symbol_body');
   assertFields(body, 'path score reason content symbolId');
   assert.ok(text.includes(body.content));
+  assert.match(text, /^Context pack: \d+ tokens, \d+ included\n\n1\. src\/core\/server.ts \w+ \(/);
+  assert.match(text, /\nNext reads:/);
   assertHolds(data.files[0], {
     path: 'src/core/server.ts',
     language: 'typescript',
@@ -352,7 +377,7 @@ test('impact', async (t) => {
 test('batch', async (t) => {
   const cb = await codebone(t);
   const search = { query: 'createSdkServer', kind: 'definition', limit: 5 };
-  const data = await cb.data('batch', {
+  const { data, text } = await cb.both('batch', {
     operations: [
       { op: 'map', path: '.', budget: 1200 },
       { tool: 'codebone_symbols', ...search },
@@ -367,6 +392,8 @@ test('batch', async (t) => {
       { op: 'symbols' },
     ],
   });
+  assert.match(text, /^{\n {2}"schemaVersion": "codebone.v1",\n {2}"results": \[\n/);
+  assert.deepEqual(JSON.parse(text), data);
   const { results } = data;
   assertHolds(results[0], {
     schemaVersion: 'codebone.v1',
@@ -396,7 +423,17 @@ test('batch', async (t) => {
 
 test('index', async (t) => {
   const cb = await codebone(t);
-  const data = await cb.data('index', { path: '.', clear: false });
+  const { data, text } = await cb.both('index', { path: '.', clear: false });
+  assert.equal(
+    text,
+    `Indexing complete
+  Scanned 6 files
+  Found 11 symbols
+  Reused 0 shards, updated 6, deleted 0
+  Index saved to ${data.indexPath}
+
+Languages: python (1), typescript (5)`,
+  );
   assertHolds(data, {
     files: 6,
     symbols: 11,
@@ -429,7 +466,18 @@ test('index', async (t) => {
 test('doctor', async (t) => {
   const cb = await codebone(t, { ...project, 'blob.py': '\0\0\0' });
   const { indexPath } = await cb.data('index');
-  const data = await cb.data('doctor', {});
+  const { data, text } = await cb.both('doctor', {});
+  assert.deepEqual(text.split('\n').slice(1, 10), [
+    'Status: WARN',
+    'Languages: python 1 tree-sitter, typescript 5 tree-sitter',
+    'Symbols: 11',
+    'Skipped: 1 files',
+    'Parse errors: 0 (0%)',
+    'Read errors: 0',
+    'Test files: 1',
+    'Config: defaults',
+    'Cache: enabled',
+  ]);
   assertHolds(data, {
     status: 'WARN',
     version: cb.ws.status().version,
@@ -467,10 +515,16 @@ test('its resources are answered by these tools', async (t) => {
   const cb = await codebone(t, { ...project, '.codebone.json': '{"ignore": ["tool.py"]}' });
   const read = async (uri) =>
     JSON.parse((await cb.agent.client.readResource({ uri: `codebone://${uri}` })).contents[0].text);
-  assert.equal((await read('project/index-status')).manifest.files, 5);
-  assert.deepEqual((await read('project/map')).data.languages, { typescript: 5 });
-  assert.equal((await read(`file/${encodeURIComponent(file)}/skeleton`)).data.totalLines, 9);
+  const status = await read('project/index-status');
+  assertHolds(status, { schemaVersion: 'codebone.v1', exists: true, warnings: [] });
+  assert.equal(status.manifest.files, 5);
+  assert.deepEqual(await read('project/map'), await cb.data('map'));
+  assert.equal((await read(`file/${encodeURIComponent(file)}/skeleton`)).totalLines, 9);
   const id = await idOf(cb, 'createSdkServer');
-  assert.equal((await read(`symbol/${encodeURIComponent(id)}`)).data.startLine, 6);
-  assert.deepEqual((await read('config/effective')).data.settings['index.ignore'], ['tool.py']);
+  assert.equal((await read(`symbol/${encodeURIComponent(id)}`)).startLine, 6);
+  assertHolds(await read('config/effective'), {
+    schemaVersion: 'codebone.v1',
+    ignore: ['tool.py'],
+    maxFileBytes: 4194304,
+  });
 });

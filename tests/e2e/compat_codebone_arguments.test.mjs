@@ -16,7 +16,8 @@ test('every failure is in the envelope', async (t) => {
   });
   cb.ws.at('../outside').write({ 'x.ts': 'export const secret = 1;\n' });
   fs.symlinkSync(cb.ws.path('../outside'), cb.ws.path('link'));
-  assert.match((await cb.refused('UNKNOWN_TOOL', 'unknown')).error, /codebone_unknown/);
+  const unknown = await cb.refused('UNKNOWN_TOOL', 'unknown');
+  assert.equal(unknown.error, 'Unknown tool: codebone_unknown');
   for (const [code, tool, args] of [
     ['INVALID_INPUT', 'skeleton', {}],
     ['INVALID_INPUT', 'symbols', { query: ' ' }],
@@ -192,8 +193,6 @@ test('a budget bounds the JSON that is sent', async (t) => {
   await cb.data('index');
   for (const budget of [1000, 3000]) {
     for (const [tool, args] of [
-      ['skeleton', { path: 'm1.py' }],
-      ['skeleton', { path: '.' }],
       ['impact', { path: 'sums.py' }],
       ['context', { goal: 'invoice total' }],
       ['context', { goal: 'invoice', mode: 'edit_prep' }],
@@ -206,10 +205,60 @@ test('a budget bounds the JSON that is sent', async (t) => {
       );
     }
   }
-  assert.match(
-    (await cb.data('skeleton', { path: 'm1.py', budget: 5 })).warnings.at(-1),
-    /^BUDGET_TOO_SMALL:/,
+});
+
+test("a skeleton's budget bounds its text, at four bytes for a token", async (t) => {
+  const functions = (count) => Array.from({ length: count }, (_, i) => def(`f${i}`)).join('');
+  const methods = functions(300).replaceAll(/^(?=.)/gm, '    ');
+  const cb = await codebone(t, {
+    ...many(10, (i) => [`core/m${i}.py`, functions(10)]),
+    'long.py': functions(1000),
+    'wide.py': `class Wide:\n${methods}${def('after')}`,
+  });
+  const example = { path: 'core', mode: 'summary', maxFiles: 10, budget: 4000 };
+  const { skeletons, truncated } = await cb.data('skeleton', example);
+  assert.deepEqual(
+    [skeletons.map(({ symbols }) => symbols.length), truncated],
+    [Array(10).fill(10), false],
   );
+  assert.equal((await cb.data('skeleton', { path: 'long.py' })).symbols.length, 1000);
+
+  const cut = async (args) => {
+    const { data, text } = await cb.both('skeleton', { ...args, budget: 400 });
+    const bytes = Buffer.byteLength(text.split('\nwarning: ')[0]);
+    assert.ok(data.truncated && bytes <= 1600 && bytes > 1200, text);
+    return data;
+  };
+  const { files } = await cut({ path: 'core' });
+  const next = await cb.data('skeleton', { path: 'core', offset: files });
+  assert.deepEqual([next.skeletons[0].file, next.files], [`core/m${files}.py`, 10 - files]);
+  const long = await cut({ path: 'long.py', signatures: true });
+  assert.equal(long.signatures.length, long.symbols.length);
+  const { symbols, warnings } = await cut({ path: 'wide.py' });
+  assert.equal(symbols[1].name, 'after');
+  const startLine = Number(warnings[0].match(/startLine=(\d+)/)[1]);
+  const later = await cut({ path: 'wide.py', startLine });
+  assert.equal(later.symbols[0].children[0].name, `f${symbols[0].children.length}`);
+  const tiny = await cb.data('skeleton', { path: 'long.py', budget: 5 });
+  assert.match(tiny.warnings[0], /^BUDGET_TOO_SMALL:/);
+});
+
+test('fuzzy says that it finds no uses, and an import is found once', async (t) => {
+  const cb = await codebone(t, { 'a.ts': "import fs from 'fs';\nimport { open } from 'fs';\n" });
+  for (const kind of ['import', 'reference']) {
+    const { warnings } = await cb.data('symbols', { query: 'ope', kind, fuzzy: true });
+    assert.match(warnings.join(), /NOTE:fuzzy finds only definitions/);
+  }
+  const { matches } = await cb.agent.data('symbols', { query: 'fs' });
+  assert.deepEqual(
+    matches.map(({ line, column }) => `${line}:${column}`),
+    ['1:7', '2:22'],
+  );
+});
+
+test('--no-cache is accepted', async (t) => {
+  const agent = await (await codebone(t)).ws.agent({ args: ['--no-cache'] });
+  assert.match(await agent.text('codebone_map'), /^Project: /);
 });
 
 test('maxBytes bounds the reply and not the file, and the text is cut by lines', async (t) => {

@@ -476,3 +476,26 @@ test('get_workspace_context names the root and the project', async (t) => {
   );
   assert.equal(`${new Date(time.slice(0, -1)).toISOString()}*`, time);
 });
+
+test('with endLine -1, a start past the end appends, and a blank search is empty', async (t) => {
+  const { ws, agent } = await start(t, { 'a.txt': 'one\ntwo\n', 'b.txt': 'one' });
+  const edit = async (filePath, section) => {
+    await agent.text('apply_diff', { filePath, diffs: [{ endLine: -1, ...section }] });
+    return fs.readFileSync(ws.path(filePath), 'utf8');
+  };
+  const past = { startLine: 99, search: '', replace: 'end' };
+  assert.equal(await edit('a.txt', past), 'one\ntwo\nend\n');
+  assert.equal(await edit('b.txt', past), 'one\nend');
+  assert.equal(await edit('new.txt', past), 'end');
+  assert.equal(await edit('a.txt', { startLine: 2, search: ' \n', replace: '2' }), 'one\n2\n');
+  assert.equal(
+    await edit('a.txt', { startLine: 1, originalContent: '\t', newContent: '1' }),
+    '1\n',
+  );
+});
+
+test('count_tokens refuses an empty list of ranges', async (t) => {
+  const { agent } = await start(t, { 'a.txt': 'a\n' });
+  const args = { filepath: 'a.txt', lineRanges: [] };
+  assert.match(await failure(agent, 'count_tokens', args), /lineRanges is empty/);
+});

@@ -189,3 +189,19 @@ test('destructive commands wait side by side, whether run or typed', async (t) =
   assert.equal(label(await approved, 'Exit Code'), '0');
   assert.equal(ws.read('count'), 'once\n');
 });
+
+test('a relative cwd starts where the shell is, and stays within the root', async (t) => {
+  const { ws, agent, run } = await start(t, { 'src/core/a.txt': '', 'core/b.txt': '' });
+  for (const shellId of [undefined, 'named']) {
+    const go = async (cwd) => outputIn(await run('pwd', { cwd, shellId }));
+    assert.equal(await go('src'), `${ws.root}/src`);
+    assert.equal(await go('core'), `${ws.root}/src/core`);
+    assert.equal(await go('..'), `${ws.root}/src`);
+    const args = { command: 'pwd', cwd: '../..', shellId };
+    const { isError, content } = await agent.call('execute_shell_command_code', args);
+    assert.ok(isError && /outside/.test(content[0].text), content[0].text);
+    assert.equal(await go('..'), ws.root);
+    assert.equal(await go(`${ws.root}/src`), `${ws.root}/src`);
+  }
+  assert.equal((await agent.data('shell', { command: 'true', cwd: 'core' })).cwd, 'core');
+});

@@ -5,6 +5,7 @@ import { test } from 'node:test';
 
 import { replacing } from '../support/agent.mjs';
 import { notice, rpc, toolCall } from '../support/http_server.mjs';
+import { REVISIONS } from '../support/modern.mjs';
 import { until, untilExited } from '../support/wait.mjs';
 import { workspace } from '../support/workspace.mjs';
 
@@ -38,7 +39,7 @@ test('a session lasts from initialize to DELETE', async (t) => {
   assert.equal(listener.headers['content-type'], 'text/event-stream');
   const status = async (method, headers) =>
     (await server.post(method === 'POST' ? rpc('ping') : undefined, headers, { method })).status;
-  assert.deepEqual([await status('GET'), await status('DELETE')], [400, 400]);
+  assert.deepEqual([await status('GET'), await status('DELETE')], [405, 405]);
   assert.equal(await status('DELETE', { ...session, 'mcp-protocol-version': 'x' }), 400);
   assert.equal(await status('DELETE', session), 200);
   await listener.done();
@@ -182,4 +183,22 @@ test('the longest idle session gives way, and none that listens', async (t) => {
   listener.drop();
   await until('room', async () => (await ping({})) === 200);
   assert.equal(await ping(sessions[0]), 404);
+});
+
+test('a log level set without a session holds for no other request', async (t) => {
+  const server = await workspace(t).http();
+  const set = async (level) => (await server.post(rpc('logging/setLevel', { level }))).last;
+  assert.deepEqual((await set('debug')).result, {});
+  assert.equal((await set('loud')).error.code, -32602);
+  const { messages } = await server.post(toolCall('files'));
+  assert.deepEqual(
+    messages.map(({ id }) => id),
+    [1],
+  );
+});
+
+test('an unknown version is told those of both eras', async (t) => {
+  const server = await workspace(t).http();
+  const { last } = await server.post(rpc('ping'), { 'mcp-protocol-version': 'x' });
+  assert.deepEqual(last.error.data, { supported: REVISIONS, requested: 'x' });
 });

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { replacing } from '../support/agent.mjs';
-import { MODERN, key, modern } from '../support/modern.mjs';
+import { REVISIONS, key, modern } from '../support/modern.mjs';
 import { until } from '../support/wait.mjs';
 import { def, repository, workspace } from '../support/workspace.mjs';
 
@@ -34,7 +34,7 @@ async function askedAboutEdit(t, settings = '') {
 
 test('results name their type and the server, and lists say how long they keep', async (t) => {
   const client = workspace(t).rawAgent();
-  assert.deepEqual((await client.ask('server/discover', modern())).supportedVersions, [MODERN]);
+  assert.deepEqual((await client.ask('server/discover', modern())).supportedVersions, REVISIONS);
   for (const [method, params, cacheable] of [
     ['server/discover', {}, true],
     ['tools/list', {}, true],
@@ -68,7 +68,7 @@ test('a request with wrong _meta or a removed method is refused, and runs nothin
     assert.equal((await errorWith({ [key(name)]: value })).code, -32602, name);
   }
   const { code, data } = await errorWith({ [key('protocolVersion')]: '2099-01-01' });
-  assert.deepEqual([code, data], [-32022, { supported: [MODERN], requested: '2099-01-01' }]);
+  assert.deepEqual([code, data], [-32022, { supported: REVISIONS, requested: '2099-01-01' }]);
   for (const method of ['initialize', 'ping', 'logging/setLevel', 'resources/subscribe', 'no']) {
     assert.equal((await client.request(method, modern())).error.code, -32601, method);
   }

@@ -190,13 +190,13 @@ test("codebone's resources are listed under its tools, and hold its payloads", a
     ],
   );
   const map = await read(client, 'codebone://project/map');
-  assert.deepEqual([map.schemaVersion, map.data.languages.python], ['codebone.v1', 2]);
+  assert.deepEqual([map.schemaVersion, map.languages.python], ['codebone.v1', 2]);
   const { exists, manifest } = await read(client, 'codebone://project/index-status');
   assert.deepEqual([exists, manifest.files], [true, 2]);
-  assert.equal((await read(client, 'codebone://config/effective')).data.settings['shell.max'], 8);
-  const { data } = await read(client, ofFile('src/a b.py', 'skeleton', 'codebone'));
-  const uri = `codebone://symbol/${encodeURIComponent(data.symbols[0].symbolId)}`;
-  assert.match((await read(client, uri)).data.content, /def first/);
+  assert.deepEqual((await read(client, 'codebone://config/effective')).ignore, []);
+  const { symbols } = await read(client, ofFile('src/a b.py', 'skeleton', 'codebone'));
+  const uri = `codebone://symbol/${encodeURIComponent(symbols[0].symbolId)}`;
+  assert.match((await read(client, uri)).content, /def first/);
   const missing = { uri: ofFile('missing.py', 'skeleton', 'codebone') };
   assert.equal((await client.request('resources/read', missing)).error.code, -32002);
 });

@@ -1,5 +1,6 @@
 // Requests of the stateless revision of MCP.
 export const MODERN = '2026-07-28';
+export const REVISIONS = [MODERN, '2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'];
 
 /** The key in `_meta` of one of the protocol's own fields. */
 export const key = (name) => `io.modelcontextprotocol/${name}`;

@@ -110,7 +110,7 @@ struct Batch {
 
   static StatusOr<Payload> Answer(Backend& backend, const Params& params) {
     const Clock::time_point batch_start = Clock::now();
-    Payload payload{.data = {{"results", Json::array()}}};
+    Payload payload{.data = {{"results", Json::array()}}, .shown_as_json = true};
     int64_t tokens = 0;
     for (const Call& call : params.operations) {
       const Clock::time_point start = Clock::now();
@@ -122,8 +122,6 @@ struct Batch {
       tokens += IntegerMember(*reply.structured, "tokenEstimate").value_or(0);
       Json& results = payload.data["results"];
       results.emplace_back(ResultOf(call, reply))["elapsedMs"] = MsSince(start);
-      payload.text += fmt::format("[{}] {}{}\n{}\n", results.size(), EscapeControls(call.op),
-                                  reply.is_error ? " failed" : "", reply.text);
       payload.notes.truncated |= reply.notes.truncated;
       payload.notes.complete &= reply.notes.complete;
     }

@@ -68,15 +68,29 @@ void ShapeArchitecture(Json& architecture, const Json& ranked, const Json& test_
 }
 
 std::string TextOf(const Json& data) {
-  std::string text = fmt::format("Context for: {}\n", Shown(data.at("goal")));
-  if (data.contains("message")) text += Shown(data.at("message")) + '\n';
-  for (const Json& item : data.at("items")) {
-    text += fmt::format("\n{} {}: {}\n{}\n", Shown(item.at("type")), Shown(item.at("path")),
-                        Shown(item.at("reason")), StringMember(item, "content"));
+  const Json& items = data.at("items");
+  const bool is_full = data.at("mode") == "full";
+  std::string text;
+  if (is_full) {
+    text = fmt::format("Context pack: {} tokens, {} included\n", Shown(data.at("usedTokens")),
+                       items.size());
   }
-  if (!data.at("testRelations").empty()) text += "\nTests:\n";
+  for (size_t i = 0; i < items.size(); ++i) {
+    const Json& item = items[i];
+    // The other modes open with their summary.
+    if (is_full || i > 0) {
+      text += fmt::format("\n{}. {} {} ({})\n", i + 1, Shown(item.at("path")),
+                          Shown(item.at("type")), Shown(item.at("reason")));
+    }
+    text += StringMember(item, "content") + '\n';
+  }
+  if (data.contains("message")) text += Shown(data.at("message")) + '\n';
+  if (!is_full) return text;
+  text += "\nNext reads:\n" + CommandRows(data.at("nextReads"));
+  if (!data.at("testRelations").empty()) text += "\nRelated tests:\n";
   for (const Json& relation : data.at("testRelations")) {
-    text += fmt::format("  {} for {}\n", Shown(relation.at("test")), Shown(relation.at("source")));
+    text += fmt::format("  {} -> {} ({})\n", Shown(relation.at("test")),
+                        Shown(relation.at("source")), Shown(relation.at("reason")));
   }
   return text;
 }

@@ -57,6 +57,28 @@ Json DataOf(const Json& native) {
           {"checks", native.at("checks")}};
 }
 
+std::string TextOf(const Json& data) {
+  std::vector<std::string> languages;
+  for (const auto& [name, about] : data.at("languages").items())
+    languages.push_back(
+        fmt::format("{} {} {}", name, Shown(about.at("files")), Shown(about.at("support"))));
+  std::vector<std::string> limits;
+  for (const auto& [name, value] : data.at("limits").items())
+    limits.push_back(fmt::format("{}={}", name, Shown(value)));
+  int64_t skipped = 0;
+  for (const Json& count : data.at("skipped")) skipped += count.get<int64_t>();
+  const auto field = [&](const char* name) { return Shown(data.at(name)); };
+  return fmt::format(
+      "tandem {}\nStatus: {}\nLanguages: {}\nSymbols: {}\nSkipped: {} files\n"
+      "Parse errors: {} ({:.0f}%)\nRead errors: {}\nTest files: {}\nConfig: {}\nCache: {}\n"
+      "Limits: {}\nMCP stdio guard: {}\nNetwork access: {}\n\n",
+      field("version"), field("status"), languages.empty() ? "none" : Join(languages, ", "),
+      field("symbols"), skipped, field("parseErrors"),
+      100 * data.at("parseErrorRate").get<double>(), field("readErrors"), field("testFiles"),
+      field("configSource"), data.at("cache").at("enabled") == true ? "enabled" : "disabled",
+      Join(limits, ", "), field("mcpStdioGuard"), field("networkAccess"));
+}
+
 struct Doctor {
   static constexpr api::Spec kSpec{
       .name = "codebone_doctor",
@@ -69,7 +91,7 @@ struct Doctor {
   static StatusOr<Payload> Answer(Backend& backend, const Params& /*params*/) {
     ASSIGN_OR_RETURN(Payload payload, Ask(backend, "doctor", {{"details", true}}));
     Json& data = payload.data = DataOf(payload.data);
-    payload.text = fmt::format("Status: {}\n", Shown(data["status"]));
+    payload.text = TextOf(data);
     for (const Json& check : data["checks"]) {
       const std::string detail = Shown(check.at("detail"));
       if (check.at("status") == "ok") {

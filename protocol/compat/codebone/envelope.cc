@@ -8,7 +8,7 @@
 namespace tandem::compat::codebone {
 namespace {
 
-constexpr int64_t kMostTextTokens = 12'000;
+constexpr size_t kMostTextBytes = 12'000 * kBytesPerToken;
 constexpr int kMostAttempts = 4;
 
 struct Code {
@@ -44,12 +44,10 @@ Json DataOf(const Payload& payload) {
 }
 
 std::string CutByLines(std::string text) {
-  if (api::FitsBudget(text, kMostTextTokens)) return text;
-  const size_t most = api::internal::MostThatFit(text.size(), [&](size_t size) {
-    return api::FitsBudget(Abbreviate(text, size), kMostTextTokens);
-  });
-  const size_t line_end = text.rfind('\n', most);
-  return (line_end == std::string::npos ? Abbreviate(text, most) : text.substr(0, line_end)) +
+  if (text.size() <= kMostTextBytes) return text;
+  const size_t line_end = text.rfind('\n', kMostTextBytes);
+  return (line_end == std::string::npos ? Abbreviate(text, kMostTextBytes)
+                                        : text.substr(0, line_end)) +
          "\n[truncated]";
 }
 
@@ -103,8 +101,13 @@ api::Reply Succeed(Payload payload) {
       std::make_shared<Json>(Json{{"schemaVersion", kSchemaVersion}, {"data", DataOf(payload)}});
   AddCommonFields(payload.notes, (*envelope)["data"]["tokenEstimate"], *envelope);
   if (payload.text.ends_with('\n')) payload.text.pop_back();
-  std::string text = CutByLines(std::move(payload.text));
-  for (const std::string& warning : payload.notes.warnings) text += "\nwarning: " + warning;
+  std::string text =
+      CutByLines(payload.shown_as_json
+                     ? (*envelope)["data"].dump(2, ' ', false, Json::error_handler_t::replace)
+                     : std::move(payload.text));
+  if (!payload.shown_as_json) {
+    for (const std::string& warning : payload.notes.warnings) text += "\nwarning: " + warning;
+  }
   return {.text = std::move(text),
           .structured = std::move(envelope),
           .notes = std::move(payload.notes)};

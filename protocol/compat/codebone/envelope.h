@@ -12,11 +12,15 @@ namespace tandem::compat::codebone {
 
 inline constexpr std::string_view kSchemaVersion = "codebone.v1";
 inline constexpr std::string_view kPrefix = "codebone_";
+// codebone measures text by its length.
+inline constexpr int64_t kBytesPerToken = 4;
 
 struct Payload {
   // Without the fields that every payload has.
   Json data = Json::object();
   std::string text;
+  // In place of `text`, the data is shown as indented JSON.
+  bool shown_as_json = false;
   // The warnings are in codebone's form, `CODE:detail`.
   api::Notes notes;
 };

@@ -51,6 +51,19 @@ Json DataOf(const Json& native) {
       {"indexPath", native.at("indexPath")}};
 }
 
+std::string TextOf(const Json& data) {
+  std::vector<std::string> languages;
+  for (const auto& [name, files] : data.at("languages").items())
+    languages.push_back(fmt::format("{} ({})", name, Shown(files)));
+  const Json& counts = data.at("incremental");
+  return fmt::format(
+      "Indexing complete\n  Scanned {} files\n  Found {} symbols\n"
+      "  Reused {} shards, updated {}, deleted {}\n  Index saved to {}\n\nLanguages: {}",
+      Shown(data.at("files")), Shown(data.at("symbols")), Shown(counts.at("reused")),
+      Shown(counts.at("updated")), Shown(counts.at("deleted")), Shown(data.at("indexPath")),
+      Join(languages, ", "));
+}
+
 struct Index {
   static constexpr api::Spec kSpec{.name = "codebone_index",
                                    .summary =
@@ -83,8 +96,7 @@ struct Index {
           fmt::format("TRUNCATED:fileMeta lists {} of {} files; pass a narrower path",
                       data["fileMeta"].size(), files));
     }
-    payload.text = fmt::format("Indexed {} and {}, in {}", Count(files, "file"),
-                               Count(data["symbols"], "symbol"), Shown(data["indexPath"]));
+    payload.text = TextOf(data);
     return payload;
   }
 };

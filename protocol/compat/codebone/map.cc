@@ -9,21 +9,22 @@ namespace {
 constexpr int64_t kLeastContextBudget = 4000;
 
 std::string TextOf(Json& data) {
-  std::string text =
-      fmt::format("Languages: {}\nFiles: {} indexed, {} ignored, {} unsupported\n",
-                  api::DescribeLanguages(data["languages"].get<std::map<std::string, size_t>>()),
-                  Shown(data["files"]["indexed"]), Shown(data["files"]["ignored"]),
-                  Shown(data["files"]["unsupported"]));
-  if (!data["entrypoints"].empty()) text += "Entrypoints:\n";
+  Json& graph = data["graph"];
+  std::string text = fmt::format(
+      "Project: .\nLanguages: {}\nFiles: {} indexed, {} ignored, {} unsupported\n"
+      "Graph: {} imports ({} resolved), {} exports\n\nEntrypoints:\n",
+      api::DescribeLanguages(data["languages"].get<std::map<std::string, size_t>>()),
+      Shown(data["files"]["indexed"]), Shown(data["files"]["ignored"]),
+      Shown(data["files"]["unsupported"]), Shown(graph["imports"]), Shown(graph["resolvedImports"]),
+      Shown(graph["exports"]));
   for (const Json& path : data["entrypoints"]) text += fmt::format("  {}\n", Shown(path));
-  if (!data["topDirectories"].empty()) text += "Top directories:\n";
+  text += "\nSuggested first reads:\n" + CommandRows(data["suggestedReads"]);
+  if (!data["topDirectories"].empty()) text += "\nTop directories:\n";
   for (Json& folder : data["topDirectories"]) {
     text += fmt::format("  {}: {} files, {} symbols\n", Shown(folder["path"]),
                         Shown(folder["files"]), Shown(folder["symbols"]));
   }
-  Json& graph = data["graph"];
-  text += fmt::format("Graph: {} imports, {} resolved, {} exports\n", Shown(graph["imports"]),
-                      Shown(graph["resolvedImports"]), Shown(graph["exports"]));
+  if (!graph["hotFiles"].empty()) text += "\nHot files:\n";
   for (Json& file : graph["hotFiles"]) {
     text += fmt::format("  {}: imports {}, imported by {}\n", Shown(file["path"]),
                         Shown(file["imports"]), Shown(file["importedBy"]));

@@ -63,6 +63,15 @@ Json SuggestedNextReads(const Json& reads, std::string_view reason) {
   return suggestions;
 }
 
+std::string CommandRows(const Json& reads) {
+  std::string text;
+  for (const Json& read : reads) {
+    text += fmt::format("  codebone {}{}\n", Shown(read.at("command")),
+                        read.contains("path") ? ' ' + Shown(read.at("path")) : "");
+  }
+  return text;
+}
+
 std::string ToUpper(std::string word) {
   for (char& c : word) c = IsLower(c) ? static_cast<char>(c - 'a' + 'A') : c;
   return word;

@@ -34,6 +34,9 @@ Json RangeOf(const Json& object);
 // `suggestedNextReads`, from `{command, reason?, ...arguments}`, best first.
 Json SuggestedNextReads(const Json& reads, std::string_view reason);
 
+// The same reads as text, one on each line.
+std::string CommandRows(const Json& reads);
+
 std::string ToUpper(std::string word);
 
 // Its string, or else its JSON, as one line of text.

@@ -1,3 +1,5 @@
+#include <limits>
+
 #include "protocol/base/strings.h"
 #include "protocol/compat/codebone/shared.h"
 #include "protocol/compat/codebone/tools.h"
@@ -10,6 +12,8 @@ constexpr auto kModes =
                                      "app_dependencies", "public_methods"});
 // What a line of code is taken to cost.
 constexpr int64_t kTokensPerLine = 20;
+// The native budget bounds JSON, which is many times longer than the text.
+constexpr int64_t kNoBudget = 1'000'000'000;
 
 void ShapeSymbols(Json& symbols, const Json& file, const Json& language) {
   for (Json& symbol : symbols) {
@@ -27,51 +31,143 @@ void ShapeSymbols(Json& symbols, const Json& file, const Json& language) {
   }
 }
 
+std::string RowOf(const Json& symbol, size_t depth) {
+  return fmt::format("{}{}..{}  {} {}\n", std::string(2 * depth, ' '),
+                     Shown(symbol.at("startLine")), Shown(symbol.at("endLine")),
+                     ToUpper(symbol.at("kind")), Shown(symbol.at("signature")));
+}
+
 std::string RowsOf(const Json& symbols, size_t depth) {
   std::string text;
   for (const Json& symbol : symbols) {
-    const std::string kind = ToUpper(symbol.at("kind"));
-    const std::string row =
-        fmt::format("{}{}..{}  {} {}\n", std::string(2 * depth, ' '), Shown(symbol.at("startLine")),
-                    Shown(symbol.at("endLine")), kind, Shown(symbol.at("signature")));
     // One statement may import or declare several names.
-    if (!text.ends_with(row)) text += row;
+    if (const std::string row = RowOf(symbol, depth); !text.ends_with(row)) text += row;
     text += RowsOf(Member(symbol, "children"), depth + 1);
   }
   return text;
 }
 
-std::string TextOf(const Json& file) {
-  const std::string rows = RowsOf(file.at("symbols"), 0);
-  const int64_t lines = file.at("totalLines");
-  return fmt::format("{} ({} lines, ~{} tokens hidden)\n{}", Shown(file.at("file")), lines,
-                     std::max<int64_t>(lines * kTokensPerLine - api::EstimateTokens(rows), 0),
-                     rows);
+std::string NamesOf(const Json& symbols, size_t depth) {
+  std::string text;
+  for (const Json& symbol : symbols) {
+    if (symbol.at("kind") == "import") continue;
+    text += fmt::format("{:>4}  {}{:<{}} {}\n", Shown(symbol.at("startLine")),
+                        std::string(2 * depth, ' '), ToUpper(symbol.at("kind")),
+                        depth == 0 ? 10 : 8, Shown(symbol.at("name")));
+    text += NamesOf(Member(symbol, "children"), depth + 1);
+  }
+  return text;
 }
 
-std::string NamesOf(const Json& file) {
-  std::vector<std::string> names;
-  for (const Json& symbol : file.at("symbols")) {
-    if (symbol.at("kind") != "import") names.push_back(Shown(symbol.at("name")));
+std::string TextOf(const Json& file, bool in_folder) {
+  const std::string rows = RowsOf(file.at("symbols"), 0);
+  const int64_t lines = file.at("totalLines");
+  const std::string heading =
+      fmt::format("{} ({} lines, ~{} tokens hidden)", Shown(file.at("file")), lines,
+                  std::max<int64_t>(lines * kTokensPerLine - std::ssize(rows) / kBytesPerToken, 0));
+  return in_folder ? fmt::format("═══ {} ═══\n{}\n", heading, rows)
+                   : fmt::format("{}\n\n{}", heading, rows);
+}
+
+std::string SummaryOf(const Json& file) {
+  return fmt::format("═══ {} ({} lines) ═══\n{}\n", Shown(file.at("file")),
+                     Shown(file.at("totalLines")), NamesOf(file.at("symbols"), 0));
+}
+
+// A summary is charged for its signatures too, since its data has them.
+bool FolderFits(const Json& data, int64_t bytes) {
+  for (const Json& file : data.at("skeletons")) bytes -= std::ssize(TextOf(file, true));
+  return bytes >= 0;
+}
+
+// As codebone does, this passes over what is too large and goes on with the next symbol.
+void FitFile(Json& file, bool in_folder, int64_t bytes, api::Notes& notes) {
+  const int64_t whole = std::ssize(TextOf(file, in_folder));
+  if (whole <= bytes) return;
+  // The heading's count of hidden tokens may gain digits.
+  bytes -= whole - std::ssize(RowsOf(file["symbols"], 0)) + std::numeric_limits<int32_t>::digits10;
+  if (bytes < 0) notes.warnings.emplace_back("BUDGET_TOO_SMALL:the heading alone takes more");
+  Json kept = Json::array();
+  std::optional<int64_t> first_cut;
+  // Those of the first symbol that was cut, if its own row is kept.
+  Json members = Json::array();
+  size_t owner = 0;
+  for (Json& symbol : file["symbols"]) {
+    int64_t size = std::ssize(RowOf(symbol, 0));
+    if (const int64_t more = std::ssize(RowsOf(symbol["children"], 1)); size + more <= bytes) {
+      size += more;
+    } else {
+      Json cut = std::exchange(symbol["children"], Json::array());
+      if (!first_cut && size <= bytes) {
+        members = std::move(cut);
+        owner = kept.size();
+      }
+      if (!first_cut) first_cut = symbol["startLine"].get<int64_t>();
+    }
+    if (size > bytes) continue;
+    bytes -= size;
+    kept.push_back(std::move(symbol));
   }
-  return fmt::format("{}: {}\n", Shown(file.at("file")), Join(names, ", "));
+  // They get what is left, so that startLine can page through a large class.
+  for (Json& member : members) {
+    first_cut = member["startLine"].get<int64_t>();
+    bytes -= std::ssize(RowOf(member, 1) + RowsOf(member["children"], 2));
+    if (bytes < 0) break;
+    kept[owner]["children"].push_back(std::move(member));
+  }
+  file["symbols"] = std::move(kept);
+  if (!first_cut) return;
+  notes.truncated = true;
+  notes.warnings.push_back(
+      fmt::format("TRUNCATED:symbols of {} are left out from line {} on; raise budget, or pass "
+                  "that path and startLine={}",
+                  Shown(file["file"]), *first_cut, *first_cut));
+}
+
+// The flat list, of the symbols that are left.
+void AddSignatures(const Json& symbols, Json& list) {
+  for (const Json& symbol : symbols) {
+    if (symbol.at("kind") == "import") continue;
+    list.push_back({{"name", symbol.at("name")},
+                    {"kind", symbol.at("kind")},
+                    {"signature", symbol.at("signature")},
+                    {"range", RangeOf(symbol)}});
+    AddSignatures(Member(symbol, "children"), list);
+  }
 }
 
 void ShapeFile(Json& file) {
   ShapeSymbols(file.at("symbols"), file.at("file"), file.at("language"));
+  if (file.contains("signatures"))
+    AddSignatures(file["symbols"], file["signatures"] = Json::array());
 }
 
-void ShapeFolder(Payload& payload) {
+void ShapeFolder(Payload& payload, int64_t bytes) {
   Json& data = payload.data;
   data.update(Json{{"files", data["skeletons"].size()}, {"total", data["files"]}});
   const bool names_only = data["mode"] == "summary";
   for (Json& file : data["skeletons"]) {
+    FitFile(file, /*in_folder=*/true, bytes, payload.notes);
     ShapeFile(file);
     file["schemaVersion"] = kSchemaVersion;
-    payload.text += names_only ? NamesOf(file)
-                               : fmt::format("═══ {} ═══\n{}\n", Shown(file["file"]), TextOf(file));
+    payload.text += names_only ? SummaryOf(file) : TextOf(file, /*in_folder=*/true);
   }
-  if (payload.text.empty()) payload.text = "No file has anything to show.";
+  if (payload.text.empty()) payload.text = "No file has anything to show.\n";
+  payload.text.pop_back();
+}
+
+// With as many of a folder's files as fit in `bytes`, but at least one.
+StatusOr<Payload> AskForFiles(Backend& backend, Json arguments, int64_t bytes) {
+  ASSIGN_OR_RETURN(Payload all, Ask(backend, "skeleton", arguments));
+  if (!all.data.contains("skeletons") || FolderFits(all.data, bytes)) return all;
+  const auto first = [&](size_t files) {
+    arguments["maxFiles"] = std::max<size_t>(files, 1);
+    return Ask(backend, "skeleton", arguments);
+  };
+  return first(api::internal::MostThatFit(all.data["skeletons"].size() - 1, [&](size_t files) {
+    const StatusOr<Payload> fewer = first(files);
+    return fewer.ok() && FolderFits(fewer->data, bytes);
+  }));
 }
 
 struct Skeleton {
@@ -86,7 +182,7 @@ struct Skeleton {
       fields.Add(
           "mode", mode,
           "full, summary, public_api, rpc_api, lifecycle, app_dependencies or public_methods");
-      fields.Add("budget", budget, "Most tokens to return").AtLeast(1);
+      fields.Add("budget", budget, "Most tokens of text to return").AtLeast(1);
       fields.Add("publicOnly", public_only, "Only what is exported, with its public members");
       fields.Add("symbolsOnly", symbols_only,
                  "Leave out imports, variables, constants and properties");
@@ -120,34 +216,34 @@ struct Skeleton {
   };
 
   static StatusOr<Payload> Answer(Backend& backend, const Params& params) {
-    Json arguments = {{"path", params.path},
-                      {"mode", KnownMode(params.mode, kModes)},
-                      {"publicOnly", params.public_only},
-                      {"symbolsOnly", params.symbols_only},
-                      {"includeImports", params.include_imports && !params.no_imports},
-                      {"includePrivate", params.include_private},
-                      {"includeRoutes", params.include_routes},
-                      {"changedOnly", params.changed_only},
-                      {"maxFiles", params.max_files},
-                      {"signatures", params.signatures},
-                      {"offset", params.offset},
-                      {"startLine", params.start_line},
-                      {"spans", true}};
-    return WithinBudget(params.budget, [&](int64_t budget) -> StatusOr<Payload> {
-      arguments["budget"] = budget;
-      ASSIGN_OR_RETURN(Payload payload, Ask(backend, "skeleton", arguments));
-      if (payload.data.contains("skeletons")) {
-        ShapeFolder(payload);
-      } else {
-        ShapeFile(payload.data);
-        payload.text = TextOf(payload.data);
-      }
-      if (payload.notes.truncated) {
-        payload.data["omitted"].push_back(
-            {{"path", params.path}, {"reason", "over budget or maxFiles"}});
-      }
-      return payload;
-    });
+    const Json arguments = {{"path", params.path},
+                            {"mode", KnownMode(params.mode, kModes)},
+                            {"publicOnly", params.public_only},
+                            {"symbolsOnly", params.symbols_only},
+                            {"includeImports", params.include_imports && !params.no_imports},
+                            {"includePrivate", params.include_private},
+                            {"includeRoutes", params.include_routes},
+                            {"changedOnly", params.changed_only},
+                            {"maxFiles", params.max_files},
+                            {"signatures", params.signatures},
+                            {"offset", params.offset},
+                            {"startLine", params.start_line},
+                            {"spans", true},
+                            {"budget", kNoBudget}};
+    const int64_t bytes = std::min(params.budget, kNoBudget) * kBytesPerToken;
+    ASSIGN_OR_RETURN(Payload payload, AskForFiles(backend, arguments, bytes));
+    if (payload.data.contains("skeletons")) {
+      ShapeFolder(payload, bytes);
+    } else {
+      FitFile(payload.data, /*in_folder=*/false, bytes, payload.notes);
+      ShapeFile(payload.data);
+      payload.text = TextOf(payload.data, /*in_folder=*/false);
+    }
+    if (payload.notes.truncated) {
+      payload.data["omitted"].push_back(
+          {{"path", params.path}, {"reason", "over budget or maxFiles"}});
+    }
+    return payload;
   }
 };
 

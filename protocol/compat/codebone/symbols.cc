@@ -80,6 +80,11 @@ struct Symbols {
                           {"offset", params.offset},
                           {"includeImports", params.include_imports && params.kind == Kind::kAll},
                           {"ignore", params.walk.Patterns()}}));
+    if (wants_uses && (params.fuzzy || !params.exact)) {
+      payload.notes.warnings.push_back(
+          Coded("fuzzy finds only definitions, so this looked for the exact name; find that with "
+                "kind definition first"));
+    }
     Json& data = payload.data;
     data["limit"] = limit;
     auto& matches = data["matches"].get_ref<Json::array_t&>();

@@ -41,7 +41,7 @@ struct Execute {
   struct Params {
     void Declare(api::Fields& fields) {
       fields.Add("command", command, "As in a bash script").Required();
-      fields.Add("cwd", cwd, "Go to this folder first; . stays where the shell is").Path();
+      fields.Add("cwd", cwd, "Go to this folder first, from where the shell is").Path();
       fields.Add("shellId", shell_id, "By default, your idle shell or a new one");
       fields.Add("interactive", interactive, "Return within 3 s, with the last 20 lines");
       fields.Add("background", background, "Return at once");
@@ -77,6 +77,7 @@ struct Execute {
         const Json ran,
         backend.Call("shell", {{"command", params.command},
                                {"cwd", params.cwd == "." || params.cwd == "./" ? "" : params.cwd},
+                               {"cwdFromShell", true},
                                {"shellId", params.shell_id},
                                {"timeoutMs", kCommandWaitMs},
                                {"interactive", params.interactive},

@@ -47,11 +47,27 @@ StatusOr<Json> Edit(Backend& backend, const std::string& path, const Json& secti
 struct Diff {
   static constexpr const api::Spec& kSpec = api::ApplyDiff::kSpec;
 
-  // There, a start before the first line means the first.
-  static Json FromFirstLine(Json arguments) {
+  // There, a start before the first line means the first. With an end of -1, a blank search is
+  // empty, and a start anywhere past the last line appends.
+  static Json WithinFile(Backend& backend, const std::string& path) {
+    Json arguments = backend.arguments();
     if (!Member(arguments, "diffs").is_array()) return arguments;
     for (Json& section : arguments["diffs"]) {
-      if (IntegerMember(section, "startLine").value_or(1) < 1) section["startLine"] = 1;
+      const int64_t start = IntegerMember(section, "startLine").value_or(1);
+      if (start < 1) section["startLine"] = 1;
+      const char* search = Member(section, "search").is_null() ? "originalContent" : "search";
+      if (IntegerMember(section, "endLine") != -1 || !Trim(StringMember(section, search)).empty())
+        continue;
+      if (Member(section, search).is_string()) section[search] = "";
+      if (start <= 1) continue;
+      const std::string own_path = StringMember(section, "filePath");
+      const StatusOr<Json> read =
+          backend.Call("read", {{"path", own_path.empty() ? path : own_path},
+                                {"as", "raw"},
+                                {"startLine", 1},
+                                {"endLine", 1}});
+      if (read.ok())
+        section["startLine"] = std::min(start, NumberIn((*read)["data"], "totalLines") + 1);
     }
     return arguments;
   }
@@ -66,7 +82,7 @@ struct Diff {
   }
 
   static StatusOr<api::Reply> Run(Backend& backend, const api::ApplyDiff::Params& params) {
-    const Json arguments = FromFirstLine(backend.arguments());
+    const Json arguments = WithinFile(backend, params.file_path);
     if (params.dry_run || Member(arguments, "format") == "json")
       return backend.Ask(kSpec.name, arguments);
     const StatusOr<Json> edit = backend.Call(kSpec.name, arguments);

@@ -161,6 +161,11 @@ struct Counting {
   }
 
   static StatusOr<api::Reply> Run(Backend& backend, const api::CountTokens::Params& params) {
+    if (!params.filepath.empty() && params.Ranges().empty() &&
+        Member(backend.arguments(), "lineRanges").is_array()) {
+      return Error(ErrorCode::kInvalidInput,
+                   "lineRanges is empty; give a range, or leave it out to count the whole file");
+    }
     if (Member(backend.arguments(), "format") == "json")
       return backend.Ask(kSpec.name, backend.arguments());
     ASSIGN_OR_RETURN(const Json counted, backend.Call(kSpec.name, backend.arguments()));
