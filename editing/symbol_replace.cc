@@ -4,6 +4,7 @@
 
 #include "editing/symbol_lookup.h"
 #include "index/query/definitions.h"
+#include "index/query/symbol.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::editing {
@@ -12,16 +13,12 @@ namespace {
 using syntax::IsOneOf;
 using syntax::Tokens;
 
-bool IsCallable(SymbolKind kind) {
-  return kind == SymbolKind::kFunction || kind == SymbolKind::kMethod;
-}
-
 // After a brace, a `;` is needed by a C type or an initialiser, and is wrong after a body.
 bool NeedsTerminator(const Source& source, const Site& site, const Source& code) {
   if (site.terminator == '\0') return false;
   const Tokens& tokens = code.tokens();
   if (site.terminator == ',' || !site.ends_line || !tokens.Is(tokens.size() - 1, '}')) return true;
-  if (IsCFamily(source.language())) return !IsCallable(site.symbol.definition().kind);
+  if (IsCFamily(source.language())) return !IsFunctionOrMethod(site.symbol.definition().kind);
   const size_t first = tokens.IndexAt(code.PreambleFrom(0).end);
   for (size_t i = first; i < tokens.size(); i = tokens.Skip(i)) {
     if (tokens.Is(i, '=')) return true;
@@ -45,7 +42,7 @@ bool IsValue(SymbolKind kind) {
 bool MayStandFor(const Definition& fresh, const Definition& old) {
   if (IsValue(old.kind) || old.kind == SymbolKind::kMacro) return true;
   if (IsValue(fresh.kind) || (fresh.declaration_only && !old.declaration_only)) return false;
-  return IsCallable(old.kind) || !IsCallable(fresh.kind);
+  return IsFunctionOrMethod(old.kind) || !IsFunctionOrMethod(fresh.kind);
 }
 
 // Whether `code`, which is `written` in `trial`, is a definition under a new name or only a

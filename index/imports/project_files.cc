@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "index/files/subpath.h"
+#include "index/query/symbol.h"
 #include "protocol/base/hash.h"
 #include "protocol/base/strings.h"
 
@@ -10,10 +11,6 @@ namespace tandem {
 namespace {
 
 uint64_t BitOf(Language language) { return uint64_t{1} << static_cast<int>(language); }
-
-size_t FoldersShared(std::string_view a, std::string_view b) {
-  return std::count(a.begin(), std::ranges::mismatch(a, b).in1, '/');
-}
 
 }  // namespace
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "index/imports/project_files.h"
+#include "index/query/declarations.h"
 #include "index/syntax/language_unit.h"
 #include "protocol/base/strings.h"
 
@@ -17,11 +18,9 @@ constexpr size_t kMostBytesLexed = 96 << 10;
 // A name with more definitions than this says nothing, and is slow to look up.
 constexpr size_t kMostNamesakes = 200;
 
-bool IsC(Language language) { return language == Language::kC || language == Language::kCpp; }
-
 // Whether a name can be used without an import that leads to its file.
 bool HasGlobalNames(Language language) {
-  return IsC(language) || language == Language::kRuby || language == Language::kSwift ||
+  return IsCFamily(language) || language == Language::kRuby || language == Language::kSwift ||
          language == Language::kCSharp || language == Language::kBash;
 }
 
@@ -52,7 +51,7 @@ bool IsTarget(const Outlined& file, const Definition& definition) {
     case SymbolKind::kConstant:
     case SymbolKind::kVariable:
       // Go's constants are a great many, and none is what a package is about.
-      return is_on_top && !IsC(language) && definition.exported &&
+      return is_on_top && !IsCFamily(language) && definition.exported &&
              (language != Language::kGo || definition.kind == SymbolKind::kVariable);
     default:
       return false;
@@ -109,7 +108,7 @@ NameTable::NameTable(UseGraph& graph) : graph_(graph) {
   }
   for (uint32_t file = 0; file < graph.files.size(); ++file) {
     AddMethods(file);
-    if (IsC(graph.files[file].document->language())) AddStandIns(file);
+    if (IsCFamily(graph.files[file].document->language())) AddStandIns(file);
   }
 }
 
@@ -231,7 +230,7 @@ std::optional<uint32_t> NameTable::Visible(size_t user, const Links& links,
     const Language other = definer.document->language();
     const bool is_imported = sees_imported && links.imported.contains(path);
     const bool is_global = HasGlobalNames(language) && definer.standing == Standing::kProduct &&
-                           (other == language || (IsC(other) && IsC(language))) &&
+                           (other == language || (IsCFamily(other) && IsCFamily(language))) &&
                            (definition.visibility != Visibility::kPrivate || path.ends_with(".h"));
     if (!is_imported && !is_global && !(is_beside && SharesNamesInFolder(language))) continue;
     const int merit = 1 + (definition.declaration_only ? 0 : 4) + (is_imported ? 2 : 0) + is_beside;
@@ -250,13 +249,14 @@ std::vector<UseGraph::Use> NameTable::UsesIn(size_t user, const Links& links) co
   absl::flat_hash_map<std::pair<std::string_view, std::string_view>, uint32_t> spellings;
   for (size_t i = 0; i < tokens.size(); ++i) {
     if (!tokens.IsWord(i)) continue;
-    const bool is_member = tokens.Is(i - 1, '.') || (tokens.Is(i - 1, Token::kArrow) &&
-                                                     (IsC(language) || language == Language::kPhp));
+    const bool is_member =
+        tokens.Is(i - 1, '.') ||
+        (tokens.Is(i - 1, Token::kArrow) && (IsCFamily(language) || language == Language::kPhp));
     const bool is_scoped = tokens.Is(i - 1, Token::kScope) && !HasGlobalNames(language);
     const std::string_view qualifier = is_member || is_scoped ? tokens.Word(i - 2) : "";
     if ((is_member || is_scoped) && !links.bindings.contains(qualifier)) continue;
     // In C, variables are spelt like types and functions.
-    const bool stands_alone = IsC(language) && !IsUpper(tokens.Word(i)[0]) &&
+    const bool stands_alone = IsCFamily(language) && !IsUpper(tokens.Word(i)[0]) &&
                               !tokens.IsAny(i + 1, "(<*&.w") && tokens.Word(i - 1) != "struct";
     if (!stands_alone) ++spellings[{qualifier, tokens.Word(i)}];
   }

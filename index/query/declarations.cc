@@ -13,11 +13,6 @@ constexpr size_t kMostCompared = 500;
 // Weakest first.
 enum class Kinship { kNone, kSameArity, kSure, kSureByInclude, kSureInSameFile };
 
-bool IsScript(Language language) {
-  return language == Language::kTypeScript || language == Language::kTsx ||
-         language == Language::kJavaScript;
-}
-
 bool IsType(SymbolKind kind) {
   return kind == SymbolKind::kInterface || kind == SymbolKind::kType ||
          kind == SymbolKind::kNamespace;
@@ -135,6 +130,11 @@ Kinship KinshipOf(const Facts& declared, const Facts& other) {
 }  // namespace
 
 bool IsCFamily(Language language) { return language == Language::kC || language == Language::kCpp; }
+
+bool IsScript(Language language) {
+  return language == Language::kTypeScript || language == Language::kTsx ||
+         language == Language::kJavaScript;
+}
 
 bool CanReferTo(Language from, Language to) {
   const auto is_jvm = [](Language language) {

@@ -19,5 +19,7 @@ std::vector<Candidate> GroupDeclarations(const std::vector<Symbol>& symbols);
 // Whether code in one language can name what is defined in the other.
 bool CanReferTo(Language from, Language to);
 bool IsCFamily(Language language);
+// JavaScript or TypeScript.
+bool IsScript(Language language);
 
 }  // namespace tandem

@@ -66,10 +66,6 @@ std::vector<std::pair<std::string, bool>> NamesTouchedBy(Search& search,
   return ordered;
 }
 
-size_t SharedFolders(std::string_view a, std::string_view b) {
-  return std::count(a.begin(), std::ranges::mismatch(a, b).in1, '/');
-}
-
 // A file that is not code, such as a table that C includes, is imported by its name.
 std::vector<std::string> ImportersOf(Search& search, ModuleFinder& modules,
                                      const Document& document) {
@@ -128,7 +124,7 @@ Dependents FindDependents(Search& search, std::span<const Rewrite> edit,
     size_t shared = 0;
     for (const Rewrite& file : edit) {
       is_linked = is_linked || ParentOf(file.path()) == ParentOf(path);
-      shared = std::max(shared, SharedFolders(file.path(), path));
+      shared = std::max(shared, FoldersShared(file.path(), path));
     }
     const bool is_at_risk = evidence.names_heading || (evidence.names > 0 && is_linked);
     return std::tuple(is_at_risk, is_linked, evidence.names_heading, evidence.imports,

@@ -7,6 +7,7 @@
 #include "index/files/subpath.h"
 #include "index/map/manifests.h"
 #include "index/map/standing.h"
+#include "index/query/declarations.h"
 #include "index/query/definitions.h"
 #include "index/syntax/tokens.h"
 #include "protocol/base/strings.h"
@@ -26,8 +27,6 @@ bool HasProgramName(std::string_view path) {
                                          "mcp-server", "program", "application"}) ||
          NameOfFile(ParentOf(ParentOf(path))) == "cmd" || NameOfFile(ParentOf(path)) == "bin";
 }
-
-bool IsCFamily(Language language) { return language == Language::kC || language == Language::kCpp; }
 
 // What a build runs on its host, or what is kept beside the product.
 bool IsAccessory(std::string_view below) {

@@ -51,4 +51,8 @@ void SortSymbols(std::vector<Symbol>& symbols) {
   });
 }
 
+size_t FoldersShared(std::string_view a, std::string_view b) {
+  return std::count(a.begin(), std::ranges::mismatch(a, b).in1, '/');
+}
+
 }  // namespace tandem

@@ -37,4 +37,11 @@ void SortSymbols(std::vector<Symbol>& symbols);
 // Whether the path looks like that of a test, a fixture or an example.
 bool IsAuxiliaryPath(std::string_view path);
 
+// How many folders two paths have in common, from the root down.
+size_t FoldersShared(std::string_view a, std::string_view b);
+
+inline bool IsFunctionOrMethod(SymbolKind kind) {
+  return kind == SymbolKind::kFunction || kind == SymbolKind::kMethod;
+}
+
 }  // namespace tandem

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "index/query/symbol.h"
 #include "index/query/test_files.h"
 #include "index/store/terms.h"
 #include "index/syntax/landmarks.h"
@@ -18,10 +19,6 @@ constexpr double kUsualLines = 25;
 constexpr uint32_t kLooseReach = 3;
 constexpr double kRequestedScore = 1000;
 
-bool IsCallable(SymbolKind kind) {
-  return kind == SymbolKind::kFunction || kind == SymbolKind::kMethod;
-}
-
 // Whether it is read as a part of what encloses it, as a field or a local function is.
 bool BelongsToParent(const Symbol& symbol) {
   const Definition& definition = symbol.definition();
@@ -31,7 +28,8 @@ bool BelongsToParent(const Symbol& symbol) {
   }
   for (Symbol outer = symbol; outer.definition().parent != Definition::kNoParent;) {
     outer.index = outer.definition().parent;
-    if (IsCallable(outer.definition().kind)) return LinesOf(outer).size() <= kLongFunctionLines;
+    if (IsFunctionOrMethod(outer.definition().kind))
+      return LinesOf(outer).size() <= kLongFunctionLines;
   }
   return false;
 }
@@ -44,7 +42,7 @@ double WorthOfKind(const Passage& passage, const Emphasis& emphasis) {
     return 0.3;
   }
   if (definition.declaration_only || definition.kind == SymbolKind::kImpl) return 0.6;
-  return IsCallable(definition.kind) ? 1 : 0.85;
+  return IsFunctionOrMethod(definition.kind) ? 1 : 0.85;
 }
 
 // Not the groups that hold them.
@@ -127,7 +125,7 @@ double ScoreOfName(const Goal& goal, const Symbol& symbol, const TermWeights& we
   const std::string container =
       ContainerOf(*symbol.outline, symbol.definition(), symbol.document->text());
   const bool is_constructor =
-      IsCallable(symbol.definition().kind) && container.ends_with(symbol.name());
+      IsFunctionOrMethod(symbol.definition().kind) && container.ends_with(symbol.name());
   if (is_constructor) return 0;
   const Match name = goal.MatchIdentifier(symbol.name());
   return 0.3 * local.Sum(name.terms | goal.MatchText(container)) +

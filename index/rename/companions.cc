@@ -1,5 +1,6 @@
 #include "index/rename/companions.h"
 
+#include "index/query/declarations.h"
 #include "index/query/definitions.h"
 #include "index/query/occurrences.h"
 #include "index/query/uses.h"

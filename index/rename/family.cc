@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "index/query/declarations.h"
 #include "index/query/definitions.h"
 #include "index/query/target.h"
 #include "index/rename/names.h"
@@ -26,10 +27,7 @@ std::optional<Symbol> SymbolAt(const Unit& unit, uint32_t offset) {
   return Symbol{unit.file(), static_cast<size_t>(defined - definitions.begin())};
 }
 
-bool IsCallable(const Symbol& symbol) {
-  const SymbolKind kind = symbol.definition().kind;
-  return kind == SymbolKind::kFunction || kind == SymbolKind::kMethod;
-}
+bool IsCallable(const Symbol& symbol) { return IsFunctionOrMethod(symbol.definition().kind); }
 
 // Whether two definitions are one thing twice: for two platforms, or in two parts.
 bool AreVariants(const Symbol& a, const Symbol& b, const binding::Dialect& dialect) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "index/query/declarations.h"
 #include "index/rename/names.h"
 #include "index/syntax/language_unit.h"
 #include "protocol/base/strings.h"

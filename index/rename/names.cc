@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "index/query/declarations.h"
+#include "index/query/symbol.h"
 #include "index/syntax/language_unit.h"
 #include "protocol/base/strings.h"
 
@@ -99,14 +101,10 @@ bool IsAmong(std::string_view words, std::string_view word) {
   return std::ranges::count(Split(words, ' '), word) > 0;
 }
 
-bool IsCallable(SymbolKind kind) {
-  return kind == SymbolKind::kFunction || kind == SymbolKind::kMethod;
-}
-
 bool IsKeyword(Language language, SymbolKind kind, std::string_view name) {
   const bool is_c = language == Language::kC || language == Language::kCpp;
   if (IsScript(language) && kind == SymbolKind::kMethod) return name == "constructor";
-  if (language == Language::kBash && !IsCallable(kind)) return false;
+  if (language == Language::kBash && !IsFunctionOrMethod(kind)) return false;
   if (language != Language::kPhp)
     return IsAmong(KeywordsOf(language), name) || (is_c && IsAmong(kOfC, name));
   if (kind == SymbolKind::kVariable || kind == SymbolKind::kProperty) return name == "this";
@@ -125,21 +123,21 @@ bool IsIdentifier(Language language, SymbolKind kind, std::string_view name) {
   static const RE2 kAscii(R"([A-Za-z_]\w*)");
   static const RE2 kCommand(R"([A-Za-z_][\w:.-]*)");
   name.remove_prefix(SigilOf(language, name).size());
-  if (language == Language::kRuby && IsCallable(kind) &&
+  if (language == Language::kRuby && IsFunctionOrMethod(kind) &&
       (name.ends_with('?') || name.ends_with('!'))) {
     name.remove_suffix(1);
   }
   const RE2* pattern = &kPlain;
   if (IsScript(language) || language == Language::kJava) pattern = &kWithDollars;
   if (language == Language::kLua) pattern = &kAscii;
-  if (language == Language::kBash) pattern = IsCallable(kind) ? &kCommand : &kAscii;
+  if (language == Language::kBash) pattern = IsFunctionOrMethod(kind) ? &kCommand : &kAscii;
   return RE2::FullMatch(std::string(name), *pattern);
 }
 
 // Whether the language itself calls what has that name.
 bool IsSpecial(Language language, SymbolKind kind, std::string_view name) {
   if (language == Language::kPython) return name.starts_with("__") && name.ends_with("__");
-  if (!IsCallable(kind)) return false;
+  if (!IsFunctionOrMethod(kind)) return false;
   if (IsScript(language)) return name == "constructor";
   switch (language) {
     case Language::kPhp:
@@ -159,11 +157,6 @@ bool IsSpecial(Language language, SymbolKind kind, std::string_view name) {
 }
 
 }  // namespace
-
-bool IsScript(Language language) {
-  return language == Language::kTypeScript || language == Language::kTsx ||
-         language == Language::kJavaScript;
-}
 
 StatusOr<std::string> CheckNewName(const Symbol& symbol, std::string_view written) {
   const Language language = symbol.document->language();
@@ -193,7 +186,7 @@ StatusOr<std::string> CheckNewName(const Symbol& symbol, std::string_view writte
     return wrong(name, fmt::format("would name another sort of thing; start it with {}",
                                    sigil.empty() ? "a letter" : sigil));
   }
-  if (language == Language::kRuby && !IsCallable(kind) &&
+  if (language == Language::kRuby && !IsFunctionOrMethod(kind) &&
       IsUpper(name.front()) != IsUpper(old_name.front())) {
     return wrong(name, "would name another sort of thing: in Ruby a capital starts a constant");
   }

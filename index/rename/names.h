@@ -8,8 +8,6 @@
 
 namespace tandem::rename {
 
-bool IsScript(Language language);
-
 // `written` as it is to stand in the place of the symbol's name. Fails if the symbol's own name is
 // the language's choice, or if the new one is the same or could not name it.
 StatusOr<std::string> CheckNewName(const Symbol& symbol, std::string_view written);

@@ -1,5 +1,6 @@
 #include "index/rename/renaming.h"
 
+#include "index/query/declarations.h"
 #include "index/query/definitions.h"
 #include "index/query/target.h"
 #include "index/query/uses.h"

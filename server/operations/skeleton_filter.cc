@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "index/query/symbol.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
@@ -9,10 +10,6 @@ namespace {
 
 using Mode = api::Skeleton::Mode;
 using Params = api::Skeleton::Params;
-
-bool IsCallable(SymbolKind kind) {
-  return kind == SymbolKind::kFunction || kind == SymbolKind::kMethod;
-}
 
 bool IsLikeClass(SymbolKind kind) {
   return kind == SymbolKind::kClass || kind == SymbolKind::kStruct ||
@@ -40,7 +37,7 @@ bool IsExported(const Definition& definition, const Definition* parent) {
   if (parent == nullptr) return is_public && !definition.owner.empty();
   if (definition.kind == SymbolKind::kProperty && parent->kind == SymbolKind::kMethod)
     return is_public;
-  return is_public && !IsCallable(parent->kind) && parent->kind != SymbolKind::kNamespace;
+  return is_public && !IsFunctionOrMethod(parent->kind) && parent->kind != SymbolKind::kNamespace;
 }
 
 // What fails this takes all that it holds with it.
@@ -50,7 +47,7 @@ bool IsVisible(const Definition& definition, const Definition* parent, const Par
   }
   if (params.mode == Mode::kPublicMethods) {
     return definition.visibility == Visibility::kPublic &&
-           (parent == nullptr || !IsCallable(parent->kind));
+           (parent == nullptr || !IsFunctionOrMethod(parent->kind));
   }
   return params.include_private || definition.visibility != Visibility::kPrivate;
 }
@@ -76,11 +73,11 @@ bool IsWanted(SymbolKind kind, std::string_view name, const Params& params) {
       return !params.symbols_only || !IsValue(kind);
     case Mode::kPublicApi:
     case Mode::kPublicMethods:
-      return (IsCallable(kind) || IsLikeClass(kind)) && !name.starts_with('_');
+      return (IsFunctionOrMethod(kind) || IsLikeClass(kind)) && !name.starts_with('_');
     case Mode::kRpcApi:
-      return IsCallable(kind) && name.starts_with("rpc_");
+      return IsFunctionOrMethod(kind) && name.starts_with("rpc_");
     case Mode::kLifecycle:
-      return IsCallable(kind) && IsLifecycleName(name);
+      return IsFunctionOrMethod(kind) && IsLifecycleName(name);
     case Mode::kAppDependencies:
       break;
   }
