@@ -48,6 +48,18 @@ std::optional<WorkTree> WorkTreeAt(const std::string& folder) {
   return WorkTree{folder, git, common.empty() ? git : Follow(git, Trim(common)), !common.empty()};
 }
 
+std::vector<WorkTree> LinkedWorkTrees(const std::string& common) {
+  std::vector<WorkTree> trees;
+  std::error_code error;
+  for (fs::directory_iterator at(JoinPath(common, "worktrees"), error), end; !error && at != end;
+       at.increment(error)) {
+    const std::string git = at->path();
+    const std::string pointer = Follow(git, Trim(TextOf(JoinPath(git, "gitdir"))));
+    trees.push_back({std::string(ParentOf(pointer)), git, common, true});
+  }
+  return trees;
+}
+
 // Calls `find` on `folder` and each ancestor, until it finds something.
 template <class Find>
 auto FindUpward(std::string folder, const Find& find) -> decltype(find(folder)) {
@@ -119,6 +131,17 @@ std::optional<Root> SiblingWorktreeOf(const Root& root, const std::string& absol
   return sibling.ok() ? std::optional(*sibling) : std::nullopt;
 }
 
+std::vector<std::string> OtherWorktrees(const Root& root) {
+  const std::optional<WorkTree> own = WorkTreeAt(root.path());
+  if (!own) return {};
+  std::vector<std::string> tops = {std::string(ParentOf(own->common))};
+  for (WorkTree& linked : LinkedWorkTrees(own->common)) tops.push_back(std::move(linked.top));
+  std::erase_if(tops, [&](const std::string& top) {
+    return top == own->top || WorkTreeAt(top).value_or(WorkTree()).common != own->common;
+  });
+  return tops;
+}
+
 std::string WorktreeMark(const Root& root) {
   const std::optional<WorkTree> tree = WorkTreeAt(root.path());
   return tree && tree->linked ? MarkOf(tree->git) : "";
@@ -128,13 +151,8 @@ std::optional<Root> WorktreeMarkedIn(const Root& root, std::string_view id) {
   const std::optional<WorkTree> own =
       id.find('@') == std::string_view::npos ? std::nullopt : OutermostWorkTree(root.path());
   if (!own) return std::nullopt;
-  std::error_code error;
-  for (fs::directory_iterator at(JoinPath(own->common, "worktrees"), error), end;
-       !error && at != end; at.increment(error)) {
-    const std::string git = at->path();
-    if (!id.ends_with(MarkOf(git))) continue;
-    const std::string pointer = Follow(git, Trim(TextOf(JoinPath(git, "gitdir"))));
-    return SiblingWorktreeOf(root, std::string(ParentOf(pointer)));
+  for (const WorkTree& linked : LinkedWorkTrees(own->common)) {
+    if (id.ends_with(MarkOf(linked.git))) return SiblingWorktreeOf(root, linked.top);
   }
   return std::nullopt;
 }

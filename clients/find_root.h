@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "protocol/base/path.h"
 
@@ -14,6 +15,9 @@ StatusOr<Root> FindRoot(const std::string& start, const std::string& home);
 
 // The work tree that holds `absolute_path`, if that is another worktree of `root`'s repository.
 std::optional<Root> SiblingWorktreeOf(const Root& root, const std::string& absolute_path);
+
+// The paths of the other worktrees of the repository that `root` is a worktree of.
+std::vector<std::string> OtherWorktrees(const Root& root);
 
 // What ends the ids that `root`'s daemon makes up, so that they are unique in its repository: "@"
 // and git's name for a linked worktree, and otherwise nothing.

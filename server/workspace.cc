@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clients/find_root.h"
 #include "clients/language/language_servers.h"
 #include "editing/journal/disk.h"
 #include "index/files/path_patterns.h"
@@ -44,6 +45,14 @@ std::function<bool(std::string_view)> OwnFiles(const Root& root, const UserLocat
   };
 }
 
+std::vector<std::string> SiblingIndexes(const Root& root, const UserLocations& user) {
+  std::vector<std::string> folders;
+  for (const std::string& top : OtherWorktrees(root)) {
+    folders.push_back(Locations(user, Locations::KeyOf(top)).index);
+  }
+  return folders;
+}
+
 }  // namespace
 
 Workspace::Workspace(const Root& root, Locations locations, Settings settings, ThreadPool& readers,
@@ -61,7 +70,8 @@ Workspace::Workspace(const Root& root, Locations locations, Settings settings, T
       shells_(std::make_unique<shell::Registry>()),
       journal_(OpenJournal(root, locations_, settings_)),
       model_(root,
-             {.store = {.folder = locations_.index},
+             {.store = {.folder = locations_.index,
+                        .siblings = [this] { return SiblingIndexes(root_, locations_.user); }},
               .tracker = {.home = locations_.user.home, .poll = settings_.poll},
               .limits = {static_cast<uint64_t>(settings_.max_file_bytes),
                          std::chrono::milliseconds(settings_.parse_timeout_ms)},

@@ -1,8 +1,9 @@
 #include "editing/matching/occurrences.h"
 
 #include <cstdint>
-#include <cstring>
 #include <vector>
+
+#include "protocol/base/find.h"
 
 namespace tandem::editing {
 namespace {
@@ -24,12 +25,9 @@ void ForEachOccurrence(std::string_view text, std::string_view needle,
                        const std::function<bool(size_t)>& visit) {
   const size_t period = PeriodOf(needle);
   const std::string_view last_period = needle.substr(needle.size() - period);
-  for (size_t at = 0; at < text.size(); ++at) {
-    // string_view::find takes quadratic time on repetitive text; memmem does not.
-    const void* hit = memmem(text.data() + at, text.size() - at, needle.data(), needle.size());
-    if (hit == nullptr) return;
+  for (size_t at = 0; (at = Find(text, needle, at)) != std::string_view::npos; ++at) {
     // Within a run of overlapping occurrences, only the bytes that each adds are compared.
-    for (at = static_cast<const char*>(hit) - text.data();; at += period) {
+    for (;; at += period) {
       if (!visit(at)) return;
       if (!text.substr(at + needle.size()).starts_with(last_period)) break;
     }

@@ -5,6 +5,7 @@
 
 #include "index/imports/project_files.h"
 #include "index/query/test_files.h"
+#include "protocol/base/find.h"
 #include "protocol/base/shell_word.h"
 
 namespace tandem {
@@ -32,8 +33,6 @@ struct Selected {
   // Empty for all of the runner's tests.
   std::string selection;
 };
-
-bool Holds(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
 
 // From `folder`, in a form that no program takes for an option.
 std::string PathFrom(std::string_view folder, std::string_view path) {

@@ -20,6 +20,9 @@ struct Change {
   bool created = false;
   // Set, under the indexer's lock, while a worker has it in hand.
   mutable bool claimed = false;
+  // What its `#!` line says, once a query has looked. Accessed atomically.
+  mutable Language language = Language::kNone;
+  mutable bool language_known = false;
 };
 
 using ChangePtr = std::shared_ptr<const Change>;

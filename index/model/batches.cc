@@ -13,7 +13,9 @@ namespace {
 constexpr size_t kSniffedBytes = 8192;
 
 // Fills in all of `record` but its path, and returns the text unless the file is skipped.
-DocumentPtr ReadForIndex(const Root& root, const ParseLimits& limits, FileRecord& record) {
+// `earlier` is what the index has for that path.
+DocumentPtr ReadForIndex(const Root& root, const ParseLimits& limits,
+                         const std::optional<FileRecord>& earlier, FileRecord& record) {
   record.skip = Skip::kUnreadable;
   const StatusOr<OpenFile> file = OpenRegularFile(root.Absolute(record.path));
   if (!file.ok()) return nullptr;
@@ -28,15 +30,17 @@ DocumentPtr ReadForIndex(const Root& root, const ParseLimits& limits, FileRecord
   StatusOr<DocumentPtr> document = Document::FromBytes(record.path, *std::move(bytes));
   record.skip = !document.ok() ? Skip::kBinary : too_large ? Skip::kTooLarge : Skip::kNone;
   if (record.skip != Skip::kNone) return nullptr;
+  if (earlier) (*document)->IsStill(*earlier);
   record.language = (*document)->language();
   record.key = (*document)->key();
   return *std::move(document);
 }
 
 DocumentPtr FindText(const Root& root, const UnparsedContent& content, const ParseLimits& limits) {
+  const FileRecord wanted{.language = content.language, .key = content.key};
   for (const std::string& path : content.paths) {
     FileRecord record{.path = path};
-    DocumentPtr document = ReadForIndex(root, limits, record);
+    DocumentPtr document = ReadForIndex(root, limits, wanted, record);
     if (document != nullptr && document->key() == content.key) return document;
   }
   return nullptr;
@@ -61,11 +65,11 @@ std::optional<WordBatch> ReadWords(const Root& root, std::span<const ChangePtr> 
       record->skip = Skip::kSymlink;
       continue;
     }
-    const DocumentPtr document = ReadForIndex(root, parser.limits(), *record);
-    if (document == nullptr) continue;
     const std::unique_ptr<lmdb::Transaction> transaction = store.Read();
     const StoreReader stored(*transaction);
     const std::optional<FileRecord> earlier = stored.File(record->path);
+    const DocumentPtr document = ReadForIndex(root, parser.limits(), earlier, *record);
+    if (document == nullptr) continue;
     parser.syntax_memory().baselines.NoteIndexed(document, earlier && earlier->key != record->key);
     if (!seen.insert(record->key).second || stored.FindContent(record->key) != kNoContent) continue;
     ContentRecord& content = batch.contents.emplace_back(ContentRecord{

@@ -27,6 +27,7 @@ std::optional<WordBatch> ReadWords(const Root& root, std::span<const ChangePtr> 
 struct UnparsedContent {
   ContentId id;
   ContentKey key;
+  Language language;
   std::vector<std::string> paths;
 };
 

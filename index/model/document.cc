@@ -18,6 +18,15 @@ void Document::Identify() const {
   });
 }
 
+bool Document::IsStill(const FileRecord& record) const {
+  if (StableHash(text_, static_cast<uint64_t>(record.language)) != record.key) return false;
+  std::call_once(identified_, [&] {
+    language_ = record.language;
+    key_ = record.key;
+  });
+  return true;
+}
+
 Language Document::language() const {
   Identify();
   return language_;

@@ -27,6 +27,10 @@ class Document {
   ContentKey key() const;
   const LineIndex& lines() const;
 
+  // Whether this is the text that the index found at this path. If so, its language is known, and
+  // it is spared the search for C++ that a header takes.
+  bool IsStill(const FileRecord& record) const;
+
  private:
   void Identify() const;
 

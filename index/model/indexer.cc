@@ -163,7 +163,7 @@ std::vector<UnparsedContent> Indexer::ClaimContents() {
   store.ForEachUnparsed([&](ContentId id) {
     if (claimed_contents_.insert(id).second) {
       const ContentRecord content = store.Content(id).value_or(ContentRecord());
-      claimed.push_back({id, content.key, store.PathsOf(id)});
+      claimed.push_back({id, content.key, content.language, store.PathsOf(id)});
       bytes += content.bytes;
     }
     return claimed.size() < share && bytes < kMostOutlineBatchBytes;

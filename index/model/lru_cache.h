@@ -24,12 +24,20 @@ class LruCache {
   }
 
   void Insert(uint64_t key, std::shared_ptr<const Value> value, size_t bytes) {
+    {
+      const std::lock_guard lock(mutex_);
+      if (bytes > capacity_ || places_.contains(key)) return;
+      entries_.push_front({key, std::move(value), bytes});
+      places_[key] = entries_.begin();
+      size_ += bytes;
+    }
+    ShrinkTo(capacity_);
+  }
+
+  void ShrinkTo(size_t bytes) {
     std::list<Entry> evicted;  // Freed after the lock is released, since that can take a while.
     const std::lock_guard lock(mutex_);
-    if (bytes > capacity_ || places_.contains(key)) return;
-    entries_.push_front({key, std::move(value), bytes});
-    places_[key] = entries_.begin();
-    for (size_ += bytes; size_ > capacity_; size_ -= evicted.back().bytes) {
+    for (; size_ > bytes; size_ -= evicted.back().bytes) {
       places_.erase(entries_.back().key);
       evicted.splice(evicted.end(), entries_, std::prev(entries_.end()));
     }

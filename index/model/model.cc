@@ -1,5 +1,6 @@
 #include "index/model/model.h"
 
+#include <malloc.h>
 #include <poll.h>
 #include <sys/eventfd.h>
 
@@ -12,6 +13,8 @@ namespace {
 // A file that is written all the time is indexed no more often than this, unless someone asks.
 constexpr int kRestMs = 100;
 constexpr int kPollIntervalMs = 3000;
+// With no request for this long, memory is given back.
+constexpr auto kIdleAfter = std::chrono::seconds(3);
 
 }  // namespace
 
@@ -42,15 +45,24 @@ void Model::Watch() {
   for (eventfd_t count = 0; eventfd_read(wake_.get(), &count), !stopping_;) {
     pollfd sources[] = {{wake_.get(), POLLIN, 0}, {-1, POLLIN, 0}};
     bool polling = false;
+    bool in_use = false;
+    bool now_idle = false;
     {
       const std::lock_guard lock(mutex_);
       Refresh();
       sources[1].fd = tracker_.descriptor();
       polling = !tracker_.state().polling_reason.empty();
+      now_idle = last_used_ && Clock::now() - *last_used_ >= kIdleAfter;
+      if (now_idle) last_used_.reset();
+      in_use = last_used_.has_value();
     }
     options_.on_progress();
+    if (now_idle) {
+      parser_.Shrink();
+      malloc_trim(0);
+    }
     poll(sources, 1, kRestMs);
-    poll(sources, 2, polling ? kPollIntervalMs : -1);
+    poll(sources, 2, polling || in_use ? kPollIntervalMs : -1);
   }
 }
 
@@ -106,6 +118,7 @@ IndexProgress Model::progress() const {
 std::unique_ptr<Snapshot> Model::TakeSnapshot(const Viewpoint& viewpoint) {
   std::unique_lock lock(mutex_);
   Refresh();
+  if (!std::exchange(last_used_, Clock::now())) eventfd_write(wake_.get(), 1);
   std::unique_ptr<Snapshot> snapshot(new Snapshot(*this, indexer_.view(), revision_));
   std::vector<bool> included;
   included.reserve(viewpoint.buffers.size());

@@ -87,6 +87,9 @@ class Model {
   std::atomic<bool> crawled_ = false;
   std::shared_ptr<Revision> revision_ = std::make_shared<Revision>();
 
+  // When the last snapshot was taken, unless the model has rested since.
+  std::optional<Clock::time_point> last_used_;
+
   // Written to wake the watching thread.
   const Descriptor wake_;
   std::atomic<bool> stopping_ = false;

@@ -9,6 +9,12 @@ namespace tandem {
 Parser::Parser(ParseLimits limits)
     : limits_(limits), syntax_memory_(std::make_shared<SyntaxMemory>()) {}
 
+void Parser::Shrink() {
+  outlines_.ShrinkTo(4 << 20);
+  trees_.ShrinkTo(8 << 20);
+  bindings_.ShrinkTo(24 << 20);
+}
+
 Status Parser::CheckParsable(const Document& document) const {
   if (document.language() == Language::kNone) {
     return Error(ErrorCode::kUnsupportedFormat,

@@ -46,6 +46,9 @@ class Parser {
   // Null unless it was parsed recently.
   OutlinePtr RecentOutline(ContentKey key) { return outlines_.Find(key); }
 
+  // Forgets all but what was used last.
+  void Shrink();
+
   SyntaxMemory& syntax_memory() { return *syntax_memory_; }
 
   // For those who parse by themselves: whether they may, and why they were stopped.

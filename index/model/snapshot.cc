@@ -8,14 +8,22 @@
 namespace tandem {
 namespace {
 
-// Only a file whose name says nothing is opened, for its `#!` line.
-Language LanguageOnDisk(const Root& root, const FoundFile& file) {
-  const Language language = LanguageOfPath(file.path);
-  if (language != Language::kNone || file.symlink) return language;
-  const StatusOr<OpenFile> open = OpenRegularFile(root.Absolute(file.path));
-  if (!open.ok()) return language;
-  return LanguageOf(file.path,
-                    ReadAt(open->descriptor.get(), 0, kMaxShebangBytes, file.path).value_or(""));
+// Only a file whose name says nothing is opened, for its `#!` line, and only by the first to ask.
+Language LanguageOnDisk(const Root& root, const Change& change) {
+  const FoundFile& file = change.file;
+  const std::atomic_ref language(change.language);
+  const std::atomic_ref known(change.language_known);
+  if (known) return language;
+  Language found = LanguageOfPath(file.path);
+  if (found == Language::kNone && !file.symlink) {
+    const StatusOr<OpenFile> open = OpenRegularFile(root.Absolute(file.path));
+    if (!open.ok()) return found;
+    found = LanguageOf(file.path,
+                       ReadAt(open->descriptor.get(), 0, kMaxShebangBytes, file.path).value_or(""));
+  }
+  language = found;
+  known = true;
+  return found;
 }
 
 }  // namespace
@@ -105,7 +113,7 @@ void Snapshot::ForEachUnstored(std::string_view scope,
   for (const Change* change : view_.backlog->Within(scope)) {
     const FoundFile& file = change->file;
     if (change->removed || shown_.contains(file.path)) continue;
-    visit({file.path, LanguageOnDisk(root(), file),
+    visit({file.path, LanguageOnDisk(root(), *change),
            file.symlink ? Skip::kSymlink : skip_for(file.stamp.size)});
   }
 }
@@ -174,7 +182,7 @@ StatusOr<DocumentPtr> Snapshot::Load(const std::string& path) const {
   if (view_.backlog->Find(path) == nullptr) {
     std::optional<FileRecord> stored;
     WithStore([&](const StoreReader& store) { stored = store.File(path); });
-    if (stored && stored->skip == Skip::kNone && stored->key != document->key()) {
+    if (stored && stored->skip == Skip::kNone && !document->IsStill(*stored)) {
       model_.indexer_.Distrust({&path, 1});
     }
   }

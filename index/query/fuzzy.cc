@@ -3,31 +3,24 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
+#include <bitset>
 
 #include "index/query/definitions.h"
 #include "index/query/listing.h"
-#include "index/query/name_scores.h"
-#include "index/store/terms.h"
+#include "index/query/name_scan.h"
 
 namespace tandem {
 namespace {
 
-constexpr size_t kBlocksPerTask = 256;
 constexpr size_t kMostRankedNames = 20'000;
 // Names beyond the page that are looked up only to make the total exact.
 constexpr size_t kMostCountedNames = 300;
+// Room for names that turn out to have no definition left, or none in the scope.
+constexpr size_t kSpareNames = 100;
 // Up to here, reading a folder's own outlines beats ranking the whole workspace's names.
 constexpr size_t kMostFilesReadDirectly = 200;
 constexpr size_t kNearNamesShown = 5;
 constexpr auto kNearNamesPatience = std::chrono::milliseconds(300);
-
-using ScoredName = std::pair<uint32_t, std::string>;
-
-void KeepBest(std::vector<ScoredName>& names, size_t count) {
-  std::sort(names.begin(), names.end());
-  names.erase(std::unique(names.begin(), names.end()), names.end());
-  if (names.size() > count) names.resize(count);
-}
 
 // The names under one scope that a scorer accepts, best first, and the way to their definitions.
 class RankedNames {
@@ -46,83 +39,68 @@ class RankedNames {
     };
     const std::vector<std::string> sources =
         scope.empty() ? std::vector<std::string>() : SourcesIn(search.snapshot(), scope);
-    uses_store_ = scope.empty() || sources.size() > kMostFilesReadDirectly;
-    if (uses_store_) {
+    if (scope.empty() || sources.size() > kMostFilesReadDirectly) {
       search.ForEachUnindexed(scope, score_file);
-      ScoreStore(scorer, most);
+      names_ = BestStoredNames(search.snapshot(), scorer, most);
     } else {
       search.ForEachOf(sources, {}, score_file);
     }
     for (auto& [score, symbol] : direct.Take()) {
-      names_.emplace_back(score, CutTerm(symbol.name()));
-      direct_[names_.back().second].push_back(std::move(symbol));
+      names_.push_back({score, std::string(CutTerm(symbol.name()))});
+      direct_[names_.back().name].push_back(std::move(symbol));
     }
     KeepBest(names_, most);
   }
 
   // Some may have no definition left.
-  const std::vector<ScoredName>& names() const { return names_; }
+  std::span<const ScoredName> names() const { return names_; }
 
-  size_t CountOf(const std::string& name) const {
-    size_t count = direct_.contains(name) ? direct_.at(name).size() : 0;
+  size_t CountOf(const ScoredName& name) const {
+    size_t count = direct_.contains(name.name) ? direct_.at(name.name).size() : 0;
     ForEachStored(name,
                   [&](const std::string& /*path*/, uint32_t definitions) { count += definitions; });
     return count;
   }
 
-  std::vector<Symbol> SymbolsOf(const std::string& name) const {
-    Gathered<Symbol> found;
-    if (direct_.contains(name)) {
-      for (const Symbol& symbol : direct_.at(name)) found.Add(symbol);
-    }
+  // For each of `names`. A file is read once, however many of them it defines.
+  std::vector<std::vector<Symbol>> SymbolsOf(std::span<const ScoredName> names) const {
+    std::vector<std::vector<Symbol>> symbols(names.size());
+    absl::flat_hash_map<std::string_view, size_t> places;
+    std::bitset<kMaxTermBytes + 1> sizes;
     std::vector<std::string> paths;
-    ForEachStored(name, [&](std::string path, uint32_t) { paths.push_back(std::move(path)); });
-    search_.ForEachOf(paths, name, [&](const Outlined& file) {
+    for (size_t i = 0; i < names.size(); ++i) {
+      places[names[i].name] = i;
+      sizes.set(names[i].name.size());
+      if (direct_.contains(names[i].name)) symbols[i] = direct_.at(names[i].name);
+      ForEachStored(names[i],
+                    [&](std::string path, uint32_t) { paths.push_back(std::move(path)); });
+    }
+    std::ranges::sort(paths);
+    paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
+
+    Gathered<std::pair<size_t, Symbol>> found;
+    search_.ForEachOf(paths, {}, [&](const Outlined& file) {
       for (size_t index = 0; index < file.outline->definitions.size(); ++index) {
         const Definition& definition = file.outline->definitions[index];
-        if (definition.kind != SymbolKind::kImpl &&
-            CutTerm(definition.name.In(file.document->text())) == name) {
-          found.Add({file, index});
+        const std::string_view name = CutTerm(definition.name.In(file.document->text()));
+        if (!sizes[name.size()] || definition.kind == SymbolKind::kImpl) continue;
+        if (const auto place = places.find(name); place != places.end()) {
+          found.Add({place->second, {file, index}});
         }
       }
+      // Whoever shows a symbol needs these, and here that work is shared between threads.
+      file.document->lines();
     });
-    std::vector<Symbol> symbols = found.Take();
-    SortSymbols(symbols);
+    for (auto& [place, symbol] : found.Take()) symbols[place].push_back(std::move(symbol));
+    for (std::vector<Symbol>& namesakes : symbols) SortSymbols(namesakes);
     return symbols;
   }
 
  private:
-  template <class Scorer>
-  void ScoreStore(const Scorer& scorer, size_t most) {
-    std::vector<SegmentBlock> blocks;
-    search_.snapshot().WithStore(
-        [&](const StoreReader& store) { blocks = store.Blocks(Dictionary::kNames); });
-    std::mutex mutex;
-    std::atomic<uint32_t> worst_kept = UINT32_MAX;
-    search_.snapshot().InParallel(blocks.size() / kBlocksPerTask + 1, [&](size_t task) {
-      Scorer score = scorer;
-      std::vector<ScoredName> found;
-      const size_t end = std::min(blocks.size(), (task + 1) * kBlocksPerTask);
-      for (size_t block = task * kBlocksPerTask; block < end; ++block) {
-        for (BlockReader reader(blocks[block].bytes); reader.Next();) {
-          const std::optional<uint32_t> fit = score(reader.term(), reader.shared());
-          if (fit && *fit <= worst_kept) found.emplace_back(*fit, reader.term());
-        }
-      }
-      const std::lock_guard lock(mutex);
-      std::move(found.begin(), found.end(), std::back_inserter(names_));
-      if (names_.size() > 2 * most) {
-        KeepBest(names_, most);
-        if (names_.size() == most) worst_kept = names_.back().first;
-      }
-    });
-  }
-
-  void ForEachStored(const std::string& name,
+  void ForEachStored(const ScoredName& name,
                      const std::function<void(std::string, uint32_t)>& visit) const {
-    if (!uses_store_) return;
     search_.snapshot().WithStore([&](const StoreReader& store) {
-      for (const TermHit& hit : store.Definers(name)) {
+      for (const TermHit& hit : name.definers) {
         for (std::string& path : search_.snapshot().PathsOf(store, hit.content, scope_)) {
           visit(std::move(path), hit.count);
         }
@@ -132,43 +110,68 @@ class RankedNames {
 
   Search& search_;
   const std::string& scope_;
-  bool uses_store_ = false;
   std::vector<ScoredName> names_;
   absl::flat_hash_map<std::string, std::vector<Symbol>> direct_;
 };
+
+using SymbolFilter = std::function<bool(const Symbol&)>;
+
+// Moves on through `names` until `matches` has more than `wanted` symbols.
+void FillPage(Search& search, const RankedNames& ranked, const SymbolFilter& is_unwanted,
+              size_t wanted, std::span<const ScoredName>& names, FuzzyMatches& matches) {
+  while (!names.empty() && matches.symbols.size() <= wanted && !search.OutOfTime()) {
+    // Under a filter, a name may give less than it counts for. Small steps would then be slow.
+    const size_t aim =
+        is_unwanted ? matches.symbols.size() + std::max(wanted, kSpareNames) : wanted;
+    size_t taken = 0;
+    for (size_t count = matches.symbols.size(); taken < names.size() && count <= aim; ++taken) {
+      count += ranked.CountOf(names[taken]);
+    }
+    for (std::vector<Symbol>& namesakes : ranked.SymbolsOf(names.first(taken))) {
+      if (is_unwanted) std::erase_if(namesakes, is_unwanted);
+      std::ranges::move(namesakes, std::back_inserter(matches.symbols));
+    }
+    names = names.subspan(taken);
+  }
+}
 
 }  // namespace
 
 FuzzyMatches FindDefinitionsFuzzily(Search& search, std::string_view pattern,
                                     const std::string& scope, size_t wanted, bool exported_only) {
   const QualifiedName written(pattern);
-  const RankedNames ranked(search, scope, FuzzyScorer(written.name), kMostRankedNames);
   FuzzyScorer qualified_scorer(Join(written.qualifiers, ".") + '.' + written.name);
-  const bool filtered = exported_only || !written.qualifiers.empty();
-  const auto is_filtered_out = [&](const Symbol& symbol) {
-    return (exported_only && !symbol.definition().exported) ||
-           !(written.QualifiersFit(symbol) || qualified_scorer(symbol.QualifiedName()));
-  };
-
-  FuzzyMatches matches{.total_is_exact = ranked.names().size() < kMostRankedNames};
-  size_t counted = 0;
-  for (const auto& [score, name] : ranked.names()) {
-    const bool page_is_full = matches.symbols.size() > wanted;
-    if (search.OutOfTime() || (page_is_full && ++counted > kMostCountedNames)) {
-      matches.total_is_exact = false;
-      break;
-    }
-    if (page_is_full && !filtered) {
-      matches.total += ranked.CountOf(name);
-      continue;
-    }
-    std::vector<Symbol> symbols = ranked.SymbolsOf(name);
-    std::erase_if(symbols, is_filtered_out);
-    matches.total += symbols.size();
-    if (!page_is_full)
-      std::move(symbols.begin(), symbols.end(), std::back_inserter(matches.symbols));
+  SymbolFilter is_unwanted;
+  if (exported_only || !written.qualifiers.empty()) {
+    is_unwanted = [&](const Symbol& symbol) {
+      return (exported_only && !symbol.definition().exported) ||
+             !(written.QualifiersFit(symbol) || qualified_scorer(symbol.QualifiedName()));
+    };
   }
-  return matches;
+
+  // The fewer names are kept, the sooner the scan can reject the others. So few are tried first.
+  for (size_t most = std::min(wanted + kMostCountedNames + kSpareNames, kMostRankedNames);;
+       most = kMostRankedNames) {
+    const RankedNames ranked(search, scope, FuzzyScorer(written.name), most);
+    const bool has_all = ranked.names().size() < most;
+    std::span<const ScoredName> rest = ranked.names();
+    FuzzyMatches matches;
+    FillPage(search, ranked, is_unwanted, wanted, rest, matches);
+    if (rest.size() <= kMostCountedNames && !has_all && most < kMostRankedNames) continue;
+
+    const std::span<const ScoredName> counted =
+        rest.first(std::min(rest.size(), kMostCountedNames));
+    matches.total = matches.symbols.size();
+    if (is_unwanted) {
+      for (const std::vector<Symbol>& namesakes : ranked.SymbolsOf(counted)) {
+        matches.total += namesakes.size() - std::ranges::count_if(namesakes, is_unwanted);
+      }
+    } else {
+      for (const ScoredName& name : counted) matches.total += ranked.CountOf(name);
+    }
+    matches.total_is_exact = has_all && counted.size() == rest.size() && !search.OutOfTime();
+    return matches;
+  }
 }
 
 std::vector<std::string> NearNames(const Search& search, std::string_view name,
@@ -178,14 +181,15 @@ std::vector<std::string> NearNames(const Search& search, std::string_view name,
   const QualifiedName written(name);
   const RankedNames ranked(aside, scope, NearScorer(written.name), kMostCountedNames);
   std::vector<std::string> near;
-  for (const auto& [score, candidate] : ranked.names()) {
+  for (const ScoredName& candidate : ranked.names()) {
     if (near.size() >= kNearNamesShown) break;
-    if (candidate != written.name) {
-      if (ranked.CountOf(candidate) > 0) near.push_back(candidate);
+    if (candidate.name != written.name) {
+      if (ranked.CountOf(candidate) > 0) near.push_back(candidate.name);
       continue;
     }
     // The name is right and its qualifier is not.
-    for (const Symbol& symbol : ranked.SymbolsOf(candidate)) {
+    const std::vector<Symbol> namesakes = ranked.SymbolsOf({&candidate, 1}).front();
+    for (const Symbol& symbol : namesakes) {
       std::string qualified = symbol.QualifiedName();
       const bool is_new = qualified != name && std::count(near.begin(), near.end(), qualified) == 0;
       if (is_new && near.size() < kNearNamesShown) near.push_back(std::move(qualified));

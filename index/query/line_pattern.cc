@@ -2,8 +2,7 @@
 
 #include <re2/re2.h>
 
-#include <cstring>
-
+#include "protocol/base/find.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
@@ -74,10 +73,8 @@ StatusOr<LinePattern> LinePattern::Compile(const std::string& text, Options opti
 }
 
 size_t LinePattern::FindAnywhere(std::string_view lines, size_t from) const {
-  if (plain_.empty()) return StartOfGroup(*expression_, lines, from, 0);
-  const void* found =
-      memmem(lines.data() + from, lines.size() - from, plain_.data(), plain_.size());
-  return found == nullptr ? kNone : static_cast<const char*>(found) - lines.data();
+  return plain_.empty() ? StartOfGroup(*expression_, lines, from, 0)
+                        : tandem::Find(lines, plain_, from);
 }
 
 size_t LinePattern::FindInLine(std::string_view line) const {

@@ -122,7 +122,7 @@ class Requirement {
 void ScanBlock(const SegmentBlock& block, const Requirement& requirement,
                FragmentsByContent& held) {
   char lower[256];
-  for (BlockReader reader(block.bytes); reader.Next();) {
+  for (BlockReader reader = block.Read(); reader.Next();) {
     const std::string_view term = reader.term();
     for (size_t i = reader.shared(); i < term.size(); ++i) lower[i] = ToLower(term[i]);
     const Fragments found = requirement.FragmentsIn({lower, term.size()});

@@ -1,10 +1,10 @@
 #include "index/query/search.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "index/query/listing.h"
 #include "index/syntax/data.h"
+#include "protocol/base/find.h"
 
 namespace tandem {
 namespace {
@@ -12,10 +12,6 @@ namespace {
 // With more files waiting than this, an impatient query does not even start on them.
 constexpr size_t kMostFilesWorthTrying = 1000;
 constexpr size_t kMostFailuresKept = 3;
-
-bool Holds(std::string_view text, std::string_view needle) {
-  return memmem(text.data(), text.size(), needle.data(), needle.size()) != nullptr;
-}
 
 std::vector<ContentId> StoredCandidates(const StoreReader& store, std::string_view name,
                                         Search::Interest interest) {

@@ -69,7 +69,7 @@ void Tally::ScanStore(Search& search, const Goal& goal, std::span<const Snapshot
       if (search.OutOfTime()) return;
       const size_t end = std::min(blocks.size(), (task + 1) * kBlocksPerTask);
       for (size_t block = task * kBlocksPerTask; block < end; ++block) {
-        for (BlockReader reader(blocks[block].bytes); reader.Next();) {
+        for (BlockReader reader = blocks[block].Read(); reader.Next();) {
           const Match match = goal.MatchIdentifier(reader.term());
           if (match.terms == 0) continue;
           for (const auto [document, count] : reader.Postings()) {

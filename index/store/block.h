@@ -8,6 +8,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
@@ -52,8 +53,13 @@ class BlockReader {
     const size_t shared = reader_.Fixed<uint8_t>();
     const std::string_view suffix = reader_.Bytes(reader_.Fixed<uint8_t>());
     postings_ = reader_.String();
-    if (!reader_.ok() || shared > size_ || shared + suffix.size() > sizeof term_) return false;
-    suffix.copy(term_ + shared, suffix.size());
+    if (!reader_.ok() || shared > size_ || shared + suffix.size() > kLongestTerm) return false;
+    // Most suffixes are short, and a copy of a fixed size takes no call and no branch on the size.
+    if (suffix.size() <= kShortSuffix && reader_.rest().size() >= kShortSuffix) {
+      std::memcpy(term_ + shared, suffix.data(), kShortSuffix);
+    } else {
+      suffix.copy(term_ + shared, suffix.size());
+    }
     shared_ = shared;
     size_ = shared + suffix.size();
     return true;
@@ -65,9 +71,12 @@ class BlockReader {
   std::vector<Posting> Postings() const;
 
  private:
+  static constexpr size_t kLongestTerm = 256;
+  static constexpr size_t kShortSuffix = 32;
+
   ByteReader reader_;
   std::string_view postings_;
-  char term_[256] = {};
+  char term_[kLongestTerm + kShortSuffix] = {};
   size_t size_ = 0;
   size_t shared_ = 0;
 };

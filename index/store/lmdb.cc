@@ -5,6 +5,7 @@
 #include <lmdb.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cstring>
 
@@ -18,6 +19,7 @@ namespace {
 using Checksum = uint32_t;
 
 constexpr unsigned kMaxReaders = 1024;
+constexpr int kCopyAttempts = 3;
 constexpr size_t kLeastMapBytes = size_t{1} << 20;
 
 MDB_val ToValue(std::string_view bytes) { return {bytes.size(), const_cast<char*>(bytes.data())}; }
@@ -67,15 +69,14 @@ bool Transaction::Check(int code) {
   return code == MDB_SUCCESS;
 }
 
-std::optional<std::string_view> Transaction::Verified(std::string_view key,
-                                                      std::string_view stored) {
+std::optional<std::string_view> Unchecked::Value() const {
   Checksum checksum = 0;
   if (stored.size() >= sizeof checksum) {
     const std::string_view value = stored.substr(0, stored.size() - sizeof checksum);
     std::memcpy(&checksum, stored.data() + value.size(), sizeof checksum);
     if (checksum == ChecksumOf(key, value)) return value;
   }
-  ReportDamage();
+  transaction->ReportDamage();
   return std::nullopt;
 }
 
@@ -86,10 +87,11 @@ std::optional<std::string_view> Transaction::Get(Table table, std::string_view k
       !Check(mdb_get(handle_, environment_->tables_[table], &wanted, &stored))) {
     return std::nullopt;
   }
-  return Verified(key, ToView(stored));
+  return Unchecked{this, key, ToView(stored)}.Value();
 }
 
-void Transaction::Walk(Table table, std::string_view from, bool backward, const Visitor& visit) {
+void Transaction::Walk(Table table, std::string_view from, bool backward,
+                       const std::function<bool(const Unchecked&)>& visit) {
   MDB_cursor* cursor = nullptr;
   if (error_ != 0 || !Check(mdb_cursor_open(handle_, environment_->tables_[table], &cursor)))
     return;
@@ -99,19 +101,38 @@ void Transaction::Walk(Table table, std::string_view from, bool backward, const 
   MDB_val stored;
   for (MDB_cursor_op move = from.empty() ? step : MDB_SET_RANGE;
        error_ == 0 && Check(mdb_cursor_get(cursor, &key, &stored, move)); move = step) {
-    const std::optional<std::string_view> value = Verified(ToView(key), ToView(stored));
-    if (!value || !visit(ToView(key), *value)) return;
+    if (!visit({this, ToView(key), ToView(stored)})) return;
   }
 }
 
 void Transaction::Scan(Table table, std::string_view prefix, const Visitor& visit,
                        std::string_view from) {
-  Walk(table, std::max(prefix, from), false, [&](std::string_view key, std::string_view value) {
-    return key.starts_with(prefix) && visit(key, value);
+  Walk(table, std::max(prefix, from), false, [&](const Unchecked& entry) {
+    const std::optional<std::string_view> value = entry.Value();
+    return value && entry.key.starts_with(prefix) && visit(entry.key, *value);
   });
 }
 
-void Transaction::ScanBackward(Table table, const Visitor& visit) { Walk(table, {}, true, visit); }
+std::vector<Unchecked> Transaction::Collect(Table table, std::string_view prefix) {
+  std::vector<Unchecked> entries;
+  Walk(table, prefix, false, [&](const Unchecked& entry) {
+    if (entry.key.starts_with(prefix)) {
+      entries.push_back(entry);
+      return true;
+    }
+    // Checked now, since a damaged key would end the run early.
+    entry.Value();
+    return false;
+  });
+  return entries;
+}
+
+void Transaction::ScanBackward(Table table, const Visitor& visit) {
+  Walk(table, {}, true, [&](const Unchecked& entry) {
+    const std::optional<std::string_view> value = entry.Value();
+    return value && visit(entry.key, *value);
+  });
+}
 
 uint64_t Transaction::Count(Table table) {
   MDB_stat stat{};
@@ -280,6 +301,30 @@ StatusOr<std::vector<std::string>> Environment::Verify(const std::string& folder
   }
   if (transaction.error_ != 0) return damaged;
   return *names;
+}
+
+Status Environment::Copy(const std::string& from_folder, const std::string& to_folder) {
+  const std::string from = DataFile(from_folder);
+  const std::string to = DataFile(to_folder);
+  RETURN_IF_ERROR(CreatePrivateFolder(to_folder));
+  ASSIGN_OR_RETURN(const OpenFile source, OpenRegularFile(from));
+  const auto heads = [&] { return ReadAt(source.descriptor.get(), 0, 2 * getpagesize(), from); };
+  // A commit ends by rewriting one of the first two pages, and until then writes only pages that
+  // are not in use. So a copy is whole if those two are the same after it as before.
+  for (int attempt = 0; attempt < kCopyAttempts; ++attempt) {
+    ASSIGN_OR_RETURN(const std::string before, heads());
+    const Descriptor target(open(to.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+    if (!target.valid()) return ErrnoError(errno, "write", to);
+    // On a file system that can, this shares the blocks.
+    off_t offset = 0;
+    ssize_t copied = 0;
+    do {
+      copied = copy_file_range(source.descriptor.get(), &offset, target.get(), nullptr, 1 << 30, 0);
+    } while (copied > 0);
+    if (copied < 0) return ErrnoError(errno, "write", to);
+    if (heads() == StatusOr<std::string>(before)) return OkStatus();
+  }
+  return Error(ErrorCode::kUnavailable, "the database in {} keeps changing", from_folder);
 }
 
 FileStamp Environment::DataStamp(const std::string& folder) {

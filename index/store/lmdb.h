@@ -5,6 +5,7 @@
 // status() then tells why. So code that reads or writes checks once, at the end.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <cstdint>
 #include <functional>
@@ -29,6 +30,18 @@ inline constexpr size_t kMaxKeyBytes = 511;
 using Table = size_t;
 
 class Environment;
+class Transaction;
+
+// A value whose checksum is compared when it is used, so that a scan can leave that to several
+// threads and pays nothing for the values that it passes over.
+struct Unchecked {
+  // Any thread may call it. Nothing if it is damaged, which its transaction then knows.
+  std::optional<std::string_view> Value() const;
+
+  Transaction* transaction = nullptr;
+  std::string_view key;
+  std::string_view stored;
+};
 
 // Views that it returns last until it ends or, if it writes, until its next write.
 // It may move between threads, but only one may use it at a time.
@@ -44,6 +57,7 @@ class Transaction {
   using Visitor = std::function<bool(std::string_view key, std::string_view value)>;
   // Visits, in order, the keys that start with `prefix` and are not less than `from`.
   void Scan(Table table, std::string_view prefix, const Visitor& visit, std::string_view from = {});
+  std::vector<Unchecked> Collect(Table table, std::string_view prefix);
   // Visits every key, the greatest first.
   void ScanBackward(Table table, const Visitor& visit);
 
@@ -66,12 +80,12 @@ class Transaction {
 
   bool Check(int code);
   void Store(Table table, std::string_view key, std::string_view value, unsigned flags);
-  void Walk(Table table, std::string_view from, bool backward, const Visitor& visit);
-  std::optional<std::string_view> Verified(std::string_view key, std::string_view stored);
+  void Walk(Table table, std::string_view from, bool backward,
+            const std::function<bool(const Unchecked&)>& visit);
 
   std::shared_ptr<Environment> environment_;
   MDB_txn* handle_ = nullptr;
-  int error_ = 0;
+  std::atomic<int> error_ = 0;
 };
 
 struct Options {
@@ -90,6 +104,10 @@ class Environment : public std::enable_shared_from_this<Environment> {
   // Checks every page and checksum of a closed environment, since LMDB trusts its file and can
   // crash on a damaged one. Returns the names of its tables; none if there is no database.
   static StatusOr<std::vector<std::string>> Verify(const std::string& folder);
+
+  // Copies an environment that another process may be writing, and takes none of its locks. Fails
+  // if it is never at rest. The copy has yet to be verified.
+  static Status Copy(const std::string& from_folder, const std::string& to_folder);
 
   // The one file that holds an environment's data.
   static std::string DataFile(const std::string& folder);

@@ -18,7 +18,7 @@ namespace tandem {
 
 // Raise this whenever a table's layout or the cutting of terms changes, so that the index is
 // rebuilt.
-inline constexpr uint32_t kSchemaVersion = 3;
+inline constexpr uint32_t kSchemaVersion = 4;
 
 // A hash of the text, seeded by the language.
 using ContentKey = uint64_t;
@@ -34,16 +34,17 @@ enum : lmdb::Table {
   kContents,    // id -> ContentRecord
   kContentIds,  // key -> id
   kHolders,     // id, hash of path -> path
-  kSpares,      // id -> nothing
+  kSpares,      // id -> when the last path let go of it
   kUnparsed,    // id -> nothing: the outline is still to be made
   kTimedOut,    // id -> nothing: making the outline took too long
   kOutlines,    // id -> encoded Outline
   kSegments,    // dictionary, segment -> size, the id of each document
   kBlocks,      // segment, last term -> block
+  kLetters,     // segment, last term -> the Letters of each name in that block
 };
-inline constexpr const char* kNames[] = {"meta",      "files",    "skipped",  "contents",
-                                         "ids",       "holders",  "spares",   "unparsed",
-                                         "timed out", "outlines", "segments", "blocks"};
+inline constexpr const char* kNames[] = {"meta",     "files",  "skipped",  "contents",  "ids",
+                                         "holders",  "spares", "unparsed", "timed out", "outlines",
+                                         "segments", "blocks", "letters"};
 }  // namespace table
 
 // Why a file has no content in the index.

@@ -4,6 +4,7 @@
 #include <bit>
 #include <map>
 
+#include "index/store/letters.h"
 #include "index/store/terms.h"
 
 namespace tandem {
@@ -23,7 +24,9 @@ struct Segment {
 
   std::string_view block_prefix() const { return key.substr(1); }
   size_t document_count() const { return ids.size() / sizeof(ContentId); }
-  ContentId ContentOf(size_t document) const { return SegmentBlock{{}, ids}.ContentOf(document); }
+  ContentId ContentOf(size_t document) const {
+    return SegmentBlock{.ids = ids}.ContentOf(document);
+  }
 
   std::string_view key;
   uint64_t bytes;
@@ -51,7 +54,11 @@ void Write(lmdb::Transaction& transaction, Dictionary dictionary,
   const std::string prefix = FixedKey(AddToCounter(transaction, "segments", 1));
   uint64_t bytes = documents.size_bytes();
   for (const Block& block : blocks) {
-    transaction.Append(table::kBlocks, prefix + block.last_term, block.bytes);
+    const std::string key = prefix + block.last_term;
+    transaction.Append(table::kBlocks, key, block.bytes);
+    if (dictionary == Dictionary::kNames) {
+      transaction.Append(table::kLetters, key, LettersOfBlock(block.bytes));
+    }
     bytes += block.bytes.size();
   }
   std::string value;
@@ -137,7 +144,10 @@ void Merge(lmdb::Transaction& transaction, Dictionary dictionary,
     if (!postings.empty()) writer.Add(term, postings);
   }
 
-  for (const std::string& key : block_keys) transaction.Delete(table::kBlocks, key);
+  for (const std::string& key : block_keys) {
+    transaction.Delete(table::kBlocks, key);
+    transaction.Delete(table::kLetters, key);
+  }
   for (const std::string& key : segment_keys) transaction.Delete(table::kSegments, key);
   Write(transaction, dictionary, documents, std::move(writer).Finish());
 }
@@ -204,10 +214,19 @@ ContentId SegmentBlock::ContentOf(size_t document) const {
 std::vector<SegmentBlock> BlocksOf(lmdb::Transaction& transaction, Dictionary dictionary) {
   std::vector<SegmentBlock> blocks;
   for (const Segment& segment : SegmentsOf(transaction, dictionary)) {
-    transaction.Scan(table::kBlocks, segment.block_prefix(), [&](auto /*key*/, auto block) {
-      blocks.push_back({block, segment.ids});
-      return true;
-    });
+    const size_t first = blocks.size();
+    for (const lmdb::Unchecked& terms :
+         transaction.Collect(table::kBlocks, segment.block_prefix())) {
+      blocks.push_back({.terms = terms, .ids = segment.ids});
+    }
+    if (dictionary != Dictionary::kNames) continue;
+    const std::vector<lmdb::Unchecked> letters =
+        transaction.Collect(table::kLetters, segment.block_prefix());
+    if (first + letters.size() != blocks.size()) {
+      transaction.ReportDamage();
+      return {};
+    }
+    for (size_t i = 0; i < letters.size(); ++i) blocks[first + i].letters = letters[i];
   }
   return blocks;
 }

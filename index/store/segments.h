@@ -26,12 +26,16 @@ struct TermHit {
 std::vector<TermHit> LookUpTerm(lmdb::Transaction& transaction, Dictionary dictionary,
                                 std::string_view term);
 
-// A block, with what it takes to tell whose its postings are. It lasts as long as the transaction.
+// A block, with what it takes to tell whose its postings are. It lasts as long as the transaction,
+// and any thread may use it. A damaged one reads as empty, and its transaction then knows.
 struct SegmentBlock {
+  BlockReader Read() const { return BlockReader(terms.Value().value_or("")); }
   // kNoContent for a document that is to be ignored.
   ContentId ContentOf(size_t document) const;
 
-  std::string_view bytes;
+  lmdb::Unchecked terms;
+  // Of a block of names only; see letters.h.
+  lmdb::Unchecked letters;
   std::string_view ids;
 };
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "protocol/base/log.h"
@@ -12,6 +13,7 @@ namespace tandem {
 namespace {
 
 constexpr std::string_view kVersionKey = "version";
+constexpr size_t kMostSiblingsTried = 3;
 
 std::string SealPath(const std::string& folder) { return JoinPath(folder, "seal"); }
 
@@ -39,9 +41,34 @@ StatusOr<std::shared_ptr<Store>> OpenAsItIs(const StoreOptions& options) {
   return std::make_shared<Store>(options.folder, std::move(environment));
 }
 
+StatusOr<std::shared_ptr<Store>> OpenCopyOf(const std::string& sibling,
+                                            const StoreOptions& options) {
+  RETURN_IF_ERROR(lmdb::Environment::Copy(sibling, options.folder));
+  RETURN_IF_ERROR(lmdb::Environment::Verify(options.folder).status());
+  return OpenAsItIs(options);
+}
+
+StatusOr<std::shared_ptr<Store>> Seed(const StoreOptions& options) {
+  std::vector<std::pair<int64_t, std::string>> newest_first;
+  for (std::string& sibling : options.siblings()) {
+    const FileStamp stamp = lmdb::Environment::DataStamp(sibling);
+    if (stamp.size > 0) newest_first.emplace_back(stamp.modified_ns, std::move(sibling));
+  }
+  std::ranges::sort(newest_first, std::greater());
+  newest_first.resize(std::min(newest_first.size(), kMostSiblingsTried));
+  for (const auto& [time, sibling] : newest_first) {
+    StatusOr<std::shared_ptr<Store>> store = OpenCopyOf(sibling, options);
+    Log(LogLevel::kInfo, "starting from the index in {}: {}", sibling,
+        store.ok() ? "done" : MessageOf(store.status()));
+    if (store.ok()) return store;
+  }
+  return Store::Create(options);
+}
+
 }  // namespace
 
 StatusOr<std::shared_ptr<Store>> Store::Open(const StoreOptions& options) {
+  if (lmdb::Environment::DataStamp(options.folder).size == 0) return Seed(options);
   Status trouble =
       BreakSeal(options.folder) ? OkStatus() : lmdb::Environment::Verify(options.folder).status();
   if (trouble.ok()) {

@@ -8,6 +8,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "index/store/store_writer.h"
 
@@ -17,11 +18,15 @@ struct StoreOptions {
   std::string folder;
   // Whatever else the stored facts depend on. An index with another value is rebuilt.
   std::string settings;
+  // The folders of indexes that are likely to hold the same texts, such as other worktrees'.
+  std::function<std::vector<std::string>()> siblings = [] { return std::vector<std::string>(); };
   size_t map_bytes = lmdb::Options().map_bytes;
 };
 
 class Store {
  public:
+  // With no index yet, starts from a copy of a sibling's. Its stamps fit no file here, so each file
+  // is read again, but none that has the same text is parsed.
   // Fails only if the folder cannot be written.
   static StatusOr<std::shared_ptr<Store>> Open(const StoreOptions& options);
   // Starts an empty index. Readers of the one that it replaces are not disturbed.

@@ -11,9 +11,11 @@ namespace {
 constexpr int64_t kWeightOverhead = 4096;
 // Even a small workspace may keep this weight of spares.
 constexpr uint64_t kLeastSpareAllowance = 2 << 20;
+constexpr uint64_t kPeakFade = 256;
 
 constexpr std::string_view kTotalWeight = "total weight";
 constexpr std::string_view kSpareWeight = "spare weight";
+constexpr std::string_view kPeakWeight = "peak weight";
 
 std::string HolderKey(ContentId content, std::string_view path) {
   return FixedKey(content) + FixedKey(StableHash(path));
@@ -46,7 +48,9 @@ void StoreWriter::AddContents(std::span<const ContentRecord> contents,
 bool StoreWriter::PutFile(FileRecord file) {
   file.content = file.skip == Skip::kNone ? FindContent(file.key) : kNoContent;
   if (file.skip == Skip::kNone && file.content == kNoContent) return false;
-  RemoveFile(file.path);
+  const bool keeps_content =
+      file.content != kNoContent && File(file.path).value_or(FileRecord()).content == file.content;
+  if (!keeps_content) RemoveFile(file.path);
   const std::string key = KeyOfPath(file.path);
   const std::string value = EncodeRecord(file);
   transaction_.Put(table::kFiles, key, value);
@@ -56,7 +60,7 @@ bool StoreWriter::PutFile(FileRecord file) {
     if (is_source && file.skip != Skip::kSymlink) transaction_.Put(table::kSkipped, key, value);
     return true;
   }
-  Hold(file.content, file.path);
+  if (!keeps_content) Hold(file.content, file.path);
   if (is_source && !CountsOf(file.content) && !TimedOut(file.content)) {
     transaction_.Put(table::kUnparsed, FixedKey(file.content), {});
   }
@@ -87,7 +91,8 @@ void StoreWriter::Release(ContentId content, std::string_view path) {
   });
   if (held) return;
   ForgoOutline(content);
-  transaction_.Put(table::kSpares, FixedKey(content), {});
+  transaction_.Put(table::kSpares, FixedKey(content),
+                   FixedKey(AddToCounter(transaction_, "releases", 1)));
   AddToCounter(transaction_, kSpareWeight, WeightOf(content));
 }
 
@@ -112,18 +117,27 @@ void StoreWriter::AddNames(std::span<const ContentId> contents, std::span<const 
 void StoreWriter::CollectGarbage() {
   const uint64_t spare = AddToCounter(transaction_, kSpareWeight, 0);
   const uint64_t in_use = AddToCounter(transaction_, kTotalWeight, 0) - spare;
-  const uint64_t allowance = std::max(in_use, kLeastSpareAllowance);
+  // The peak fades with each change, so that a branch with few files does not evict the others at
+  // once, and a folder that is now ignored does not slow searches for ever.
+  const uint64_t last_peak = AddToCounter(transaction_, kPeakWeight, 0);
+  const uint64_t peak = std::max(in_use, last_peak - last_peak / kPeakFade);
+  AddToCounter(transaction_, kPeakWeight, static_cast<int64_t>(peak - last_peak));
+  const uint64_t allowance = std::max(peak + peak / 4, kLeastSpareAllowance);
   if (spare <= allowance) return;
 
-  // Down to half, so that the scan of every segment below is rare.
-  std::vector<ContentId> oldest;
-  int64_t weight = 0;
-  transaction_.Scan(table::kSpares, {}, [&](std::string_view key, auto /*value*/) {
-    oldest.push_back(ByteReader(key).Fixed<ContentId>());
-    weight += WeightOf(oldest.back());
-    return spare - weight > allowance / 2;
+  std::vector<std::pair<uint64_t, ContentId>> spares;
+  transaction_.Scan(table::kSpares, {}, [&](std::string_view key, std::string_view released) {
+    spares.emplace_back(ByteReader(released).Fixed<uint64_t>(), ByteReader(key).Fixed<ContentId>());
+    return true;
   });
-  for (const ContentId content : oldest) Forget(content);
+  std::ranges::sort(spares);
+  int64_t weight = 0;
+  for (const auto& [released, content] : spares) {
+    // Down to half, so that the scan of every segment below is rare.
+    if (spare - weight <= allowance / 2) break;
+    weight += WeightOf(content);
+    Forget(content);
+  }
   AddToCounter(transaction_, kSpareWeight, -weight);
   AddToCounter(transaction_, kTotalWeight, -weight);
   CompactSegments(transaction_, Dictionary::kWords);

@@ -28,7 +28,7 @@ class StoreWriter : public StoreReader {
   // `names` numbers `contents` from 0.
   void AddNames(std::span<const ContentId> contents, std::span<const Block> names);
 
-  // Drops the oldest spares once they outweigh the contents in use.
+  // Drops the spares that were let go first, once spares outweigh the most that was in use lately.
   void CollectGarbage();
 
  private:

@@ -1,10 +1,13 @@
 #include "index/syntax/language.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <array>
 
 #include "index/syntax/language_unit.h"
 #include "index/syntax/languages/c_words.h"
 #include "index/syntax/shebang.h"
+#include "protocol/base/strings.h"
 
 namespace tandem {
 namespace syntax {
@@ -28,15 +31,20 @@ size_t IndexOf(Language language) {
 }
 
 // The language that has `word` in one of its lists.
-Language FindListing(std::string_view LanguageUnit::*list, std::string_view word) {
-  for (const LanguageUnit* unit : kUnits) {
-    for (std::string_view rest = unit->*list; !rest.empty();) {
-      const std::string_view listed = rest.substr(0, rest.find(' '));
-      if (listed == word) return unit->language;
-      rest.remove_prefix(std::min(listed.size() + 1, rest.size()));
+template <std::string_view LanguageUnit::*kList>
+Language FindListing(std::string_view word) {
+  // Never destroyed, as other threads may still be indexing at exit.
+  static const auto* const kListed = [] {
+    auto* listed = new absl::flat_hash_map<std::string_view, Language>();
+    for (const LanguageUnit* unit : kUnits) {
+      for (const std::string_view each : Split(unit->*kList, ' ')) {
+        if (!each.empty()) listed->emplace(each, unit->language);
+      }
     }
-  }
-  return Language::kNone;
+    return listed;
+  }();
+  const auto found = kListed->find(word);
+  return found == kListed->end() ? Language::kNone : found->second;
 }
 
 }  // namespace
@@ -70,17 +78,17 @@ std::string_view NameOf(Language language) {
 
 Language LanguageOfPath(std::string_view path) {
   const std::string_view name = path.substr(path.rfind('/') + 1);
-  const Language language = syntax::FindListing(&syntax::LanguageUnit::file_names, name);
+  const Language language = syntax::FindListing<&syntax::LanguageUnit::file_names>(name);
   const size_t dot = name.rfind('.');
   if (language != Language::kNone || dot == std::string_view::npos) return language;
-  return syntax::FindListing(&syntax::LanguageUnit::extensions, name.substr(dot));
+  return syntax::FindListing<&syntax::LanguageUnit::extensions>(name.substr(dot));
 }
 
 Language LanguageOf(std::string_view path, std::string_view text) {
   if (path.ends_with(".h") && syntax::IsCppHeader(text)) return Language::kCpp;
   const Language language = LanguageOfPath(path);
   if (language != Language::kNone) return language;
-  return syntax::FindListing(&syntax::LanguageUnit::interpreters, InterpreterOf(text));
+  return syntax::FindListing<&syntax::LanguageUnit::interpreters>(InterpreterOf(text));
 }
 
 }  // namespace tandem

@@ -53,6 +53,26 @@ test('a linked worktree is its own root, to which absolute paths and their undo 
   assert.equal((await agent.data('undo', { redo: true })).root, linked.root);
 });
 
+test("a new worktree starts from its sibling's index, and answers for its own files", async (t) => {
+  const ws = repository(t, { 'gone.py': def('gone'), 'other.py': def('old') });
+  const contents = (each) => each.json(['index', '--details']).data.details.files;
+  contents(ws);
+  ws.write({ 'a.py': def('shared') }).commit();
+  const inMain = contents(ws).find((file) => file.path === 'a.py');
+
+  ws.git('worktree', 'add', '../linked');
+  const linked = ws.at('../linked').write({ 'other.py': def('new') });
+  linked.git('rm', 'gone.py');
+  const agent = await linked.agent();
+  const found = await Promise.all(
+    ['shared', 'new', 'old', 'gone'].map((n) => agent.definitions(n)),
+  );
+  assert.deepEqual(found, [['a.py:1'], ['other.py:1'], [], []]);
+  // An index of its own would have numbered this text first.
+  assert.equal(inMain.content, 3);
+  assert.equal(contents(linked).find((file) => file.path === 'a.py').content, 3);
+});
+
 test('the home folder and / need --root', async (t) => {
   const ws = workspace(t);
   ws.home.empty();

@@ -3,9 +3,9 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <array>
-#include <cstring>
 
 #include "index/syntax/lexer.h"
+#include "protocol/base/find.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::syntax {
@@ -190,10 +190,10 @@ size_t Words::SkipOldStyleParameters(size_t i) const {
 
 bool IsCppHeader(std::string_view text) {
   // Most C headers hold none of these, and are spared the lexer.
-  const bool has_hint = std::ranges::any_of(
-      std::array{"::", "class ", "namespace", "template", "public", "using ", "virtual ",
-                 "operator", "constexpr"},
-      [&](const char* hint) { return memmem(text.data(), text.size(), hint, strlen(hint)); });
+  const bool has_hint =
+      std::ranges::any_of(std::array{"::", "class ", "namespace", "template", "public", "using ",
+                                     "virtual ", "operator", "constexpr"},
+                          [&](std::string_view hint) { return Holds(text, hint); });
   if (!has_hint) return false;
   const Tokens tokens = Tokenize({.directives = true}, text);
   for (size_t i = 0; i < tokens.size(); ++i) {

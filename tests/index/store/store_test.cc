@@ -162,6 +162,49 @@ TEST_F(StoreTest, StartsAfreshWhenItsSettingsChange) {
   EXPECT_THAT(FilesWith("old"), IsEmpty());
 }
 
+TEST_F(StoreTest, StartsFromASiblingThatIsInUseAndLeavesItAlone) {
+  ASSERT_OK(Put({{"a", "shared"}}));
+  const std::shared_ptr<Store> sibling = std::exchange(store_, nullptr);
+  const std::string before = folder_.Read("index/data.mdb");
+  options_ = {.folder = folder_.PathOf("second"), .siblings = [&] {
+                return std::vector{folder_.PathOf("missing"), folder_.PathOf("index")};
+              }};
+  Reopen();
+  ASSERT_OK(Put({{"b", "shared"}}));
+  EXPECT_THAT(FilesWith("shared"), ElementsAre("a", "b"));
+  EXPECT_EQ(folder_.Read("index/data.mdb"), before);
+}
+
+TEST_F(StoreTest, StartsEmptyBesideASiblingThatIsDamagedOrHasOtherSettings) {
+  ASSERT_OK(Put({{"a", ManyWords(2000) + " shared"}}));
+  const auto siblings = [&] { return std::vector{folder_.PathOf("index")}; };
+  options_ = {.folder = folder_.PathOf("second"), .settings = "other", .siblings = siblings};
+  Reopen();
+  EXPECT_THAT(FilesWith("shared"), IsEmpty());
+
+  folder_.Write("index/data.mdb", folder_.Read("index/data.mdb").substr(0, 3 * 4096));
+  options_ = {.folder = folder_.PathOf("third"), .siblings = siblings};
+  Reopen();
+  EXPECT_THAT(FilesWith("shared"), IsEmpty());
+}
+
+TEST_F(StoreTest, KeepsABranchThatIsAsLargeAsTheOneInUse) {
+  const auto branch = [](std::string_view name) {
+    std::map<std::string, std::string> files;
+    for (int i = 0; i < 1000; ++i) files[fmt::format("f{}", i)] = fmt::format("{} n{}", name, i);
+    return files;
+  };
+  const auto is_known = [&](std::string_view text) {
+    return StoreReader(*store_->Read()).FindContent(StableHash(text)) != kNoContent;
+  };
+  ASSERT_OK(Put(branch("first")));
+  ASSERT_OK(Put(branch("second")));
+  EXPECT_TRUE(is_known("first n0") && is_known("first n999"));
+  ASSERT_OK(Put(branch("third")));
+  EXPECT_FALSE(is_known("first n0"));
+  EXPECT_TRUE(is_known("second n999"));
+}
+
 TEST_F(StoreTest, IsWholeOrEmptyAfterAnyDamage) {
   std::mt19937 random(3);
   int rebuilt = 0;
