@@ -1,24 +1,32 @@
 // `./dev bench [NAME...]`, as `./dev help` and docs/performance.md describe it.
 // Exits with 1 if a target is missed.
+import fs from 'node:fs';
 import os from 'node:os';
 
 import { Home, checkout } from '../support/home.mjs';
+import { measureChanges } from './changes.mjs';
+import { chart } from './chart.mjs';
+import { measureCodegraphs } from './codegraphs.mjs';
 import { measureContext } from './context.mjs';
 import { measureContextSpeed } from './context_speed.mjs';
 import { corpus, corpusNames } from './corpora.mjs';
 import { measureMissingSearch, measureReplay } from './editing.mjs';
+import { measureFirstAnswers, measureQueriesWhileIndexing } from './first_answers.mjs';
 import { measureForwarding } from './forwarding.mjs';
 import { measureGrep } from './grep.mjs';
 import { measureIndexing } from './indexing.mjs';
 import { measureLauncher } from './launcher.mjs';
 import { Report } from './measure.mjs';
 import { chooseComparisons, compareOutlines } from './outlines.mjs';
+import { measureIdling, measureQueries, measureRipgrep } from './queries.mjs';
 import { measurePythonRecall } from './recall.mjs';
 import { measureReferences } from './references.mjs';
 import { chooseCodeBases } from './references_corpora.mjs';
 import { measureRareReferences } from './references_speed.mjs';
+import { measureScaling } from './scaling.mjs';
 import { measureShells } from './shells.mjs';
 import { measureStartup } from './startup.mjs';
+import { Subject } from './subject.mjs';
 import { measureSyntax } from './syntax.mjs';
 import { measureTokens } from './tokens.mjs';
 
@@ -28,6 +36,8 @@ const benchmarks = {
   ...Object.fromEntries(
     corpusNames.map((name) => [name, one((home) => measureCorpus(home, name))]),
   ),
+  changes: one(measureChanges),
+  scaling: one(measureScaling),
   grep: one(measureGrep),
   tokens: one(measureTokens),
   edits: one(measureEdits),
@@ -71,11 +81,18 @@ const show = Number(process.env.TANDEM_BENCH_SHOW ?? 0);
 async function measureCorpus(home, name) {
   const code = corpus(name);
   report.section(`${name} ${code.version}`);
-  await measureIndexing(home, code, report);
+  const subject = new Subject(home, code);
+  const cold = await measureIndexing(subject, report);
+  if (name === 'django' || name === 'effect') await measureCodegraphs(subject, cold, report);
+  const known = { ...cold, grep: await measureRipgrep(subject, cold.functions) };
+  await measureFirstAnswers(subject, known, report);
+  if (name === 'linux') await measureQueriesWhileIndexing(subject, known, report);
+  await measureQueries(subject, known, report);
   if (name === 'django') await measurePythonRecall(home, code, report);
   if (name === 'go') await measureRareReferences(home, code, 'go', report);
   if (name === 'linux') await measureRareReferences(home, code, 'c', report);
   if (name === 'linux') await measureContextSpeed(home, code, report);
+  if (name === 'linux') await measureIdling(subject, report);
 }
 
 async function measureEdits(home) {
@@ -95,5 +112,8 @@ async function inNewHome(measure) {
 console.log(`${os.availableParallelism()} cores, ${os.cpus()[0].model}`);
 for (const name of asked.length > 0 ? asked : names) {
   for (const measure of benchmarks[name]()) await inNewHome(measure);
+}
+if (process.env.TANDEM_BENCH_CHART) {
+  fs.writeFileSync(process.env.TANDEM_BENCH_CHART, chart(report.comparisons));
 }
 process.exitCode = report.missed.length > 0 ? 1 : 0;

@@ -22,6 +22,13 @@ export async function timeProgram(program, args, options) {
   return seconds;
 }
 
+/** The results of `work(0)`, `work(1)` and so on, one after another. */
+export async function repeat(count, work) {
+  const results = [];
+  for (let round = 0; round < count; round++) results.push(await work(round));
+  return results;
+}
+
 export function percentile(values, fraction) {
   const sorted = [...values].sort((a, b) => a - b);
   return sorted[Math.min(sorted.length - 1, Math.floor(sorted.length * fraction))];
@@ -56,16 +63,32 @@ export const duration = (seconds) =>
     ? `${(seconds * 1000).toPrecision(seconds < 0.1 ? 2 : 3)} ms`
     : `${seconds.toPrecision(3)} s`;
 
+export const describeTimes = (times) =>
+  `median ${duration(median(times))}, 95th percentile ${duration(percentile(times, 0.95))}`;
+
 /** Prints figures as they come, and remembers whether each target was met. */
 export class Report {
   missed = [];
+  /** Those that have a target. */
+  comparisons = [];
 
   section(title) {
     console.log(`\n${title}`);
   }
 
   figure(label, text) {
-    console.log(`  ${label.padEnd(26)}${text}`);
+    console.log(`  ${label.padEnd(25)} ${text}`);
+  }
+
+  /** Two times side by side. `most` is the target for their ratio, if there is one on `code`. */
+  comparison({ label, code, ours, peer, theirs, most }) {
+    const times = (ratio) => `${Number(ratio.toPrecision(3))} times`;
+    const words = (ratio) =>
+      ratio < 1 ? `${times(1 / ratio)} faster than ${peer}` : `${times(ratio)} as long as ${peer}`;
+    this.figure(label, `${duration(ours)}, ${words(ours / theirs)} (${duration(theirs)})`);
+    if (most === undefined) return;
+    this.target(words(most), ours <= most * theirs);
+    this.comparisons.push({ label: `${code}: ${label}`, ours, peer, theirs });
   }
 
   target(description, met) {

@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { LspClient, position } from '../support/lsp_client.mjs';
 import { run } from './corpora.mjs';
 import { sourceFiles } from './references_corpora.mjs';
-import { SERVER_TIMEOUT_MS, installed, installedFromNpm } from './references_install.mjs';
+import { SERVER_TIMEOUT_MS, installedFromConda, installedFromNpm } from './install.mjs';
 
 // By LSP's SymbolKind. Namespaces are looked into, and are not sampled.
 const KINDS = {
@@ -124,13 +124,10 @@ const GOPLS = '0.20.0';
 export const gopls = {
   version: () => `gopls ${GOPLS}`,
   async start({ root }, home) {
-    const packages = [`gopls=${GOPLS}`, 'go-nocgo=1.26'];
-    const prefix = installed(`gopls-${GOPLS}`, 'bin/gopls', (folder) =>
-      run('micromamba', ['create', '-qy', '-p', folder, '-c', 'conda-forge', ...packages]),
-    );
+    const programs = installedFromConda(`gopls=${GOPLS}`, 'go-nocgo=1.26');
     const env = {
       ...home.env,
-      PATH: `${prefix}/bin:${home.env.PATH}`,
+      PATH: `${programs}:${home.env.PATH}`,
       CGO_ENABLED: '0',
       GOPROXY: 'off',
       GOTOOLCHAIN: 'local',

@@ -4,7 +4,7 @@ import path from 'node:path';
 
 import { LspClient } from '../support/lsp_client.mjs';
 import { sourceFiles } from './references_corpora.mjs';
-import { SERVER_TIMEOUT_MS, installedFromNpm } from './references_install.mjs';
+import { SERVER_TIMEOUT_MS, installedFromNpm } from './install.mjs';
 
 const TYPESCRIPT = '6.0.3';
 

@@ -7,7 +7,7 @@ import { LineClient } from '../support/line_client.mjs';
 import { until } from '../support/wait.mjs';
 import { corpus } from './corpora.mjs';
 import { duration, median, megabytes, memoryOf, timed } from './measure.mjs';
-import { installedFromNpm } from './references_install.mjs';
+import { installedFromNpm } from './install.mjs';
 
 const RIVAL = ['@modelcontextprotocol/server-filesystem', '2026.8.31'];
 const RUNS = 15;

@@ -1,5 +1,4 @@
 // Syntax errors with no language server: false ones, missed ones, and the time after a keystroke.
-import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 
@@ -8,6 +7,7 @@ import { LspClient, range } from '../support/lsp_client.mjs';
 import { corpus } from './corpora.mjs';
 import { History, linesOf } from './history.mjs';
 import { duration, median, percentile, seeded, timed } from './measure.mjs';
+import { fullParseSeconds } from './parse_time.mjs';
 import { codeBases, realCommits, seededCases, sourcesOf } from './syntax_cases.mjs';
 
 const SEEDS_PER_KIND = 20;
@@ -132,23 +132,6 @@ async function measureCommits(home, clone, report, show) {
   report.figure('not replayed in full', `${refused}`);
   report.target('at most 2%', blamed <= 0.02 * replayed);
   await close();
-}
-
-// By tree-sitter alone, from the library that the build made.
-function fullParseSeconds(home, language, text) {
-  const built = path.join(checkout, 'build/third_party');
-  const program = path.join(home.base, `parse-${language}`);
-  execFileSync('c++', [
-    ...['-O2', `-DGRAMMAR=tree_sitter_${language}`, '-o', program],
-    `-I${built}/tree-sitter/package/vendor/tree-sitter/lib/include`,
-    ...[
-      '-xc',
-      path.join(checkout, 'tests/bench/parse_time.c'),
-      '-xnone',
-      `${built}/libtree_sitter.a`,
-    ],
-  ]);
-  return median(linesOf(spawnSync(program, { input: text, encoding: 'utf8' }).stdout).map(Number));
 }
 
 // Each keystroke adds a character to a name in code, and most of them break the file. It is then

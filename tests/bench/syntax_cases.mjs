@@ -5,7 +5,7 @@ import path from 'node:path';
 
 import { corpus, run } from './corpora.mjs';
 import { seeded, shuffled } from './measure.mjs';
-import { installed } from './references_install.mjs';
+import { installedFromConda } from './install.mjs';
 import { loadTypeScript } from './references_tsserver.mjs';
 import { seedKinds, seedMistake } from './syntax_seeds.mjs';
 
@@ -34,10 +34,7 @@ const fails = (program, args) => (input) => {
 };
 
 function goOracle() {
-  const prefix = installed('go', 'bin/gofmt', (folder) =>
-    run('micromamba', ['create', '-qy', '-p', folder, '-c', 'conda-forge', 'go-nocgo=1.26']),
-  );
-  return fails(path.join(prefix, 'bin/gofmt'), ['-e']);
+  return fails(path.join(installedFromConda('go-nocgo=1.26'), 'gofmt'), ['-e']);
 }
 
 function pythonOracle() {

@@ -1,4 +1,4 @@
-// Installs the oracles in the cache outside the checkout, when a truth is first needed.
+// Installs oracles and peers in the cache outside the checkout, when one is first needed.
 import fs from 'node:fs';
 import path from 'node:path';
 
@@ -30,4 +30,15 @@ export function installedFromNpm(name, version) {
     run('npm', ['install', '--prefix', folder, ...flags, `${name}@${version}`]),
   );
   return path.join(prefix, 'node_modules', name);
+}
+
+/** The folder of the programs of these conda-forge packages. */
+export function installedFromConda(...packages) {
+  const prefix = installed(
+    packages.join('-').replaceAll('=', '-'),
+    'conda-meta/history',
+    (folder) =>
+      run('micromamba', ['create', '-qy', '-p', folder, '-c', 'conda-forge', ...packages]),
+  );
+  return path.join(prefix, 'bin');
 }
