@@ -5,7 +5,7 @@
 #include "editing/line_starts.h"
 #include "editing/matching/by_text.h"
 #include "editing/matching/excerpt.h"
-#include "editing/symbol_anchor.h"
+#include "editing/symbols/anchor.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::editing {

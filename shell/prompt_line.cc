@@ -1,7 +1,7 @@
 #include "shell/prompt_line.h"
 
 #include "protocol/base/utf8.h"
-#include "shell/terminal.h"
+#include "shell/terminal/terminal.h"
 
 namespace tandem::shell {
 

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "protocol/base/event_loop.h"
-#include "shell/terminal.h"
+#include "shell/terminal/terminal.h"
 
 namespace tandem::shell {
 

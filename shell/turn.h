@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "protocol/base/completion.h"
-#include "shell/terminal.h"
+#include "shell/terminal/terminal.h"
 
 namespace re2 {
 class RE2;

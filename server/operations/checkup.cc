@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "index/query/syntax_check.h"
+#include "index/diagnostics/syntax_check.h"
 #include "protocol/base/hash.h"
 #include "protocol/base/strings.h"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "index/query/diagnostic_diff.h"
-#include "index/query/syntax_check.h"
+#include "index/diagnostics/diagnostic_diff.h"
+#include "index/diagnostics/syntax_check.h"
 #include "protocol/api/symbol_info.h"
 #include "protocol/base/strings.h"
 #include "server/operations/checkup.h"

@@ -1,9 +1,9 @@
-#include "index/query/grep.h"
+#include "index/grep/grep.h"
 
 #include <algorithm>
 
+#include "index/grep/searched_file.h"
 #include "index/query/fuzzy.h"
-#include "index/query/searched_file.h"
 #include "protocol/base/strings.h"
 #include "server/context.h"
 #include "server/operations/handlers.h"

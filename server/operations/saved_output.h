@@ -2,7 +2,7 @@
 #pragma once
 
 #include "protocol/api/shell.h"
-#include "shell/terminal.h"
+#include "shell/terminal/terminal.h"
 
 namespace tandem {
 

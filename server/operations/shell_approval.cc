@@ -1,7 +1,7 @@
 #include "protocol/base/strings.h"
 #include "server/approval/approvals.h"
 #include "server/operations/shells.h"
-#include "shell/policy.h"
+#include "shell/policy/policy.h"
 
 namespace tandem {
 

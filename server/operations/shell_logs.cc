@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "protocol/base/strings.h"
-#include "shell/log_text.h"
+#include "shell/terminal/log_text.h"
 
 namespace tandem {
 

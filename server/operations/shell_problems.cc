@@ -11,7 +11,7 @@
 #include "protocol/base/file.h"
 #include "protocol/base/strings.h"
 #include "protocol/base/utf8.h"
-#include "shell/failures.h"
+#include "shell/failures/failures.h"
 
 namespace tandem {
 namespace {

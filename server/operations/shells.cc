@@ -11,7 +11,7 @@
 #include "server/operations/saved_output.h"
 #include "server/operations/saving.h"
 #include "server/operations/shell_problems.h"
-#include "shell/policy.h"
+#include "shell/policy/policy.h"
 #include "shell/prompt_line.h"
 #include "shell/registry.h"
 

@@ -1,4 +1,4 @@
-#include "editing/symbol_lookup.h"
+#include "editing/symbols/lookup.h"
 #include "index/query/symbol_id.h"
 #include "tests/editing/symbol_edits.h"
 

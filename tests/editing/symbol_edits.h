@@ -2,7 +2,7 @@
 #pragma once
 
 #include "editing/plan.h"
-#include "editing/symbol_anchor.h"
+#include "editing/symbols/anchor.h"
 #include "tests/support/status_matchers.h"
 
 namespace tandem::editing {

@@ -1,5 +1,5 @@
 // The samples are the real tools' output, with their folders renamed and some lines left out.
-#include "shell/failures.h"
+#include "shell/failures/failures.h"
 
 #include <fmt/core.h>
 #include <fmt/format.h>

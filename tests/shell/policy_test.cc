@@ -1,5 +1,5 @@
 // These commands are only classified. Nothing here runs one.
-#include "shell/policy.h"
+#include "shell/policy/policy.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "shell/terminal.h"
+#include "shell/terminal/terminal.h"
 
 #include <gmock/gmock.h>
 

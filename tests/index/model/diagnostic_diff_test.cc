@@ -1,4 +1,4 @@
-#include "index/query/diagnostic_diff.h"
+#include "index/diagnostics/diagnostic_diff.h"
 
 #include <gmock/gmock.h>
 

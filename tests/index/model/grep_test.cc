@@ -1,4 +1,4 @@
-#include "index/query/grep.h"
+#include "index/grep/grep.h"
 
 #include <re2/re2.h>
 

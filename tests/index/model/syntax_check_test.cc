@@ -1,11 +1,11 @@
 // Syntax errors against a file's baseline.
-#include "index/query/syntax_check.h"
+#include "index/diagnostics/syntax_check.h"
 
 #include <gmock/gmock.h>
 
 #include <random>
 
-#include "index/query/mistakes.h"
+#include "index/diagnostics/mistakes.h"
 #include "tests/index/model/live_model.h"
 
 namespace tandem {
