@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "protocol/base/environment.h"
 #include "protocol/base/file.h"
 #include "protocol/base/hash.h"
 #include "protocol/base/strings.h"
@@ -13,11 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr uint64_t kLargestGitFile = 1 << 20;
-
-bool Exists(const std::string& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored);
-}
 
 std::string TextOf(const std::string& path) {
   StatusOr<FileBytes> file = ReadFile(path, kLargestGitFile);

@@ -10,18 +10,12 @@
 
 #include <cstdlib>
 
+#include "protocol/base/environment.h"
 #include "protocol/base/hash.h"
 #include "protocol/base/path.h"
 
 namespace tandem {
-namespace {
-
-std::string Variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
-}  // namespace
+namespace {}  // namespace
 
 StatusOr<UserLocations> UserLocations::FromEnvironment() {
   std::string home = Variable("HOME");

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "clients/language/kind.h"
+#include "protocol/base/environment.h"
 #include "protocol/base/glob_paths.h"
 #include "protocol/base/strings.h"
 #include "protocol/json.h"
@@ -16,8 +17,6 @@ namespace {
 constexpr uint64_t kLargestManifest = 1 << 20;
 // From this version on, TypeScript has a server of its own and no tsserver.
 constexpr int64_t kNativeTypeScript = 7;
-
-bool Exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
 bool HasNear(const std::string& folder, const std::string& pattern) {
   return std::ranges::any_of(std::array{"", "*/", "*/*/"}, [&](const char* depth) {

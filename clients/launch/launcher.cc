@@ -10,6 +10,7 @@
 #include "clients/launch/arguments.h"
 #include "clients/launch/extension.h"
 #include "clients/launch/switches.h"
+#include "protocol/base/environment.h"
 #include "protocol/base/hash.h"
 #include "protocol/base/path.h"
 #include "protocol/base/strings.h"

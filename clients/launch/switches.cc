@@ -3,14 +3,10 @@
 #include <cstdlib>
 
 #include "clients/cli/terminal.h"
+#include "protocol/base/environment.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::launch {
-
-std::string Variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 bool IsSwitchedOn(const char* name, bool by_default) {
   const std::string value = ToLower(Trim(Variable(name)));

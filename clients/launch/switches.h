@@ -5,8 +5,6 @@
 
 namespace tandem::launch {
 
-// Empty if it is not set.
-std::string Variable(const char* name);
 bool IsSwitchedOn(const char* name, bool by_default);
 // "summarized" or "omitted".
 std::string ThinkingDisplay();

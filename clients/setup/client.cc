@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "clients/setup/recipes.h"
+#include "protocol/base/environment.h"
 
 namespace tandem::setup {
 

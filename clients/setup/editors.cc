@@ -1,6 +1,6 @@
 // The editors whose configs are programs. Both have only the user's.
-#include "clients/launch/switches.h"
 #include "clients/setup/recipes.h"
+#include "protocol/base/environment.h"
 
 namespace tandem::setup {
 namespace {
@@ -54,7 +54,7 @@ StatusOr<Recipe> ForNeovim(const Site& site, bool for_user) {
   const std::optional<std::string> plugin = site.Shipped("neovim", "clients/neovim");
   // 'runtimepath' is a list of wildcards, in which even a command is expanded.
   const std::string pattern = Escaped(plugin.value_or(""), R"(,'"[]{}$*?`~)");
-  const std::string name = launch::Variable("NVIM_APPNAME");
+  const std::string name = Variable("NVIM_APPNAME");
   Recipe recipe =
       OfUser({site.InConfigHome(JoinPath(name.empty() ? "nvim" : name, "plugin/tandem.lua"))}, "--",
              fmt::format(kNeovim, Quoted(pattern), Quoted(site.program)), for_user);

@@ -10,6 +10,7 @@
 #include "clients/setup/recipes.h"
 #include "editing/managed/user_files.h"
 #include "protocol/base/encoding.h"
+#include "protocol/base/environment.h"
 #include "protocol/base/strings.h"
 #include "protocol/base/utf8.h"
 

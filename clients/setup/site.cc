@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "clients/launch/switches.h"
+#include "protocol/base/environment.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::setup {
@@ -18,7 +18,7 @@ StatusOr<Site> Site::Find(StatusOr<Root> root) {
 }
 
 std::string Site::Folder(const char* variable, std::string_view fallback) const {
-  const std::string value = launch::Variable(variable);
+  const std::string value = Variable(variable);
   return value.starts_with('/') ? value : JoinPath(user.home, fallback);
 }
 
@@ -40,10 +40,8 @@ std::optional<std::string> Site::Shipped(std::string_view name,
   return std::nullopt;
 }
 
-bool Exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
-
 std::optional<std::string> FindOnPath(std::string_view name) {
-  const std::string folders = launch::Variable("PATH");
+  const std::string folders = Variable("PATH");
   for (const std::string_view folder : Split(folders, ':')) {
     const std::string path = JoinPath(folder, name);
     std::error_code error;

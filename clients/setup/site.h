@@ -28,7 +28,6 @@ struct Site {
   std::string program;
 };
 
-bool Exists(const std::string& path);
 // Where PATH leads to that program, with links resolved. It is never run.
 std::optional<std::string> FindOnPath(std::string_view name);
 

@@ -4,6 +4,7 @@
 
 #include "clients/launch/launcher.h"
 #include "clients/setup/recipes.h"
+#include "protocol/base/environment.h"
 #include "protocol/base/file.h"
 
 namespace tandem::setup {

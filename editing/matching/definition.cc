@@ -4,14 +4,13 @@
 #include <initializer_list>
 
 #include "editing/matching/indentation.h"
+#include "index/syntax/tokens.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::editing {
 namespace {
 
-bool IsOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
+using syntax::IsOneOf;
 
 bool Has(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "index/files/glob.h"
+#include "protocol/base/find.h"
 #include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 
@@ -12,12 +13,6 @@ namespace {
 constexpr uint64_t kMaxConfigBytes = uint64_t{16} << 20;
 constexpr int kMaxIncludeDepth = 10;  // As in git.
 constexpr int kMaxIncludes = 100;
-
-bool TakePrefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
 
 struct Setting {
   std::string key;  // "section.name" or "section.Subsection.name".

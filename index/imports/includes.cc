@@ -4,6 +4,7 @@
 
 #include "index/imports/resolver.h"
 #include "index/query/listing.h"
+#include "protocol/base/find.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::imports {
@@ -11,7 +12,7 @@ namespace {
 
 constexpr std::string_view kDatabase = "compile_commands.json";
 constexpr std::string_view kSystemHeaders =
-    " assert.h complex.h ctype.h dirent.h dlfcn.h errno.h fcntl.h float.h getopt.h inttypes.h "
+    "assert.h complex.h ctype.h dirent.h dlfcn.h errno.h fcntl.h float.h getopt.h inttypes.h "
     "limits.h locale.h malloc.h math.h memory.h netdb.h poll.h pthread.h sched.h setjmp.h signal.h "
     "stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h strings.h "
     "termios.h time.h unistd.h wchar.h windows.h ";

@@ -6,13 +6,14 @@
 #include "index/files/subpath.h"
 #include "index/imports/resolver.h"
 #include "index/query/symbol.h"
+#include "protocol/base/find.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::imports {
 namespace {
 
 constexpr std::string_view kBuildFolders =
-    " dist build lib out output esm cjs es es5 es6 es2015 umd mjs module commonjs types typings "
+    "dist build lib out output esm cjs es es5 es6 es2015 umd mjs module commonjs types typings "
     "dts node browser src ";
 
 struct Flavour {

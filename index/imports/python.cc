@@ -3,13 +3,14 @@
 
 #include "index/imports/resolver.h"
 #include "index/query/symbol.h"
+#include "protocol/base/find.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::imports {
 namespace {
 
 constexpr std::string_view kStandardModules =
-    " __future__ abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 "
+    "__future__ abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 "
     "calendar cmd code codecs collections concurrent configparser contextlib contextvars copy csv "
     "ctypes dataclasses datetime decimal difflib dis email enum errno fcntl fnmatch fractions "
     "functools gc getpass gettext glob gzip hashlib heapq hmac html http importlib inspect io "

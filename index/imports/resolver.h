@@ -60,11 +60,6 @@ std::unique_ptr<Resolver> MakeLoadPathResolver(ProjectFiles& files, Language lan
 // A script that another runs as part of itself: from its folder, from one above, or by its ending.
 Module FindIncluded(ProjectFiles& files, const std::string& from, std::string_view path);
 
-// `words` has a space before and after each.
-inline bool IsAmong(std::string_view word, std::string_view words) {
-  return words.find(" " + std::string(word) + " ") != std::string_view::npos;
-}
-
 inline Module ModuleAt(std::optional<std::string> file) {
   if (!file) return {};
   return {.files = {*std::move(file)}};

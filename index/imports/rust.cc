@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "index/imports/resolver.h"
+#include "protocol/base/find.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::imports {
@@ -212,8 +213,8 @@ class RustResolver : public Resolver {
     const std::string_view folder = ParentOf(file);
     const bool is_loose =
         folder.ends_with("src/bin") || (ParentOf(folder) == ParentOf(manifest) &&
-                                        IsAmong(NameOfFile(folder), " tests examples benches "));
-    return is_loose || IsAmong(NameOfFile(file), " lib.rs main.rs ") ||
+                                        IsAmong(NameOfFile(folder), "tests examples benches"));
+    return is_loose || IsAmong(NameOfFile(file), "lib.rs main.rs") ||
            std::ranges::count(TargetsOf(manifest), file) > 0;
   }
 
@@ -281,7 +282,7 @@ class RustResolver : public Resolver {
         return files().HasFile(root) ? ModuleAt(root) : Module();
       };
       if (LibraryName(own) == name) return library(own);
-      bool is_listed = IsAmong(name, " std core alloc proc_macro ");
+      bool is_listed = IsAmong(name, "std core alloc proc_macro");
       for (const std::string& folder : FoldersUpFrom(ParentOf(own))) {
         const Config* entry = Dependency(files().ConfigAt(JoinPath(folder, "Cargo.toml")), name);
         if (entry == nullptr) continue;

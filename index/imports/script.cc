@@ -4,6 +4,7 @@
 
 #include "index/imports/packages.h"
 #include "index/imports/resolver.h"
+#include "protocol/base/find.h"
 
 namespace tandem::imports {
 namespace {
@@ -129,7 +130,7 @@ class ScriptResolver : public Resolver {
         if (!files().ConfigAt(path)[list][name].empty()) return true;
       }
     }
-    if (IsAmong(name, " assert buffer crypto events fs http net os path stream url util ")) {
+    if (IsAmong(name, "assert buffer crypto events fs http net os path stream url util")) {
       return true;
     }
     const std::string_view top = std::string_view(name).substr(0, name.find('/'));

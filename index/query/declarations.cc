@@ -13,7 +13,7 @@ constexpr size_t kMostCompared = 500;
 // Weakest first.
 enum class Kinship { kNone, kSameArity, kSure, kSureByInclude, kSureInSameFile };
 
-bool IsType(SymbolKind kind) {
+bool IsTypeOrNamespace(SymbolKind kind) {
   return kind == SymbolKind::kInterface || kind == SymbolKind::kType ||
          kind == SymbolKind::kNamespace;
 }
@@ -105,7 +105,8 @@ Kinship KinshipOf(const Facts& declared, const Facts& other) {
     const bool same_module =
         WithoutExtensions(declaration.path()) == WithoutExtensions(other.symbol->path());
     // A type may share its name with a function.
-    const bool same_sort = IsType(declaration.definition().kind) == IsType(body.kind);
+    const bool same_sort =
+        IsTypeOrNamespace(declaration.definition().kind) == IsTypeOrNamespace(body.kind);
     return same_module && same_sort && declared.dotted_name == other.dotted_name ? sure
                                                                                  : Kinship::kNone;
   }

@@ -7,6 +7,7 @@
 #include "index/query/declarations.h"
 #include "index/query/symbol.h"
 #include "index/syntax/language_unit.h"
+#include "protocol/base/find.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::rename {
@@ -97,18 +98,14 @@ std::string_view KeywordsOf(Language language) {
   }
 }
 
-bool IsAmong(std::string_view words, std::string_view word) {
-  return std::ranges::count(Split(words, ' '), word) > 0;
-}
-
 bool IsKeyword(Language language, SymbolKind kind, std::string_view name) {
   const bool is_c = language == Language::kC || language == Language::kCpp;
   if (IsScript(language) && kind == SymbolKind::kMethod) return name == "constructor";
   if (language == Language::kBash && !IsFunctionOrMethod(kind)) return false;
   if (language != Language::kPhp)
-    return IsAmong(KeywordsOf(language), name) || (is_c && IsAmong(kOfC, name));
+    return IsAmong(name, KeywordsOf(language)) || (is_c && IsAmong(name, kOfC));
   if (kind == SymbolKind::kVariable || kind == SymbolKind::kProperty) return name == "this";
-  return kind != SymbolKind::kMethod && IsAmong(KeywordsOf(language), ToLower(name));
+  return kind != SymbolKind::kMethod && IsAmong(ToLower(name), KeywordsOf(language));
 }
 
 // What comes before a name's first letter and says what sort of thing it names.
@@ -146,7 +143,7 @@ bool IsSpecial(Language language, SymbolKind kind, std::string_view name) {
     case Language::kRuby:
       return name == "initialize";
     case Language::kSwift:
-      return IsAmong("init deinit subscript", name);
+      return IsAmong(name, "init deinit subscript");
     case Language::kKotlin:
       return name == "constructor";
     case Language::kGo:

@@ -20,7 +20,7 @@ using resolve::Unit;
 // How often uses are sought again because those found have brought in more declarations.
 constexpr int kMostRounds = 8;
 
-bool IsType(const Symbol& symbol) {
+bool IsConcreteType(const Symbol& symbol) {
   const SymbolKind kind = symbol.definition().kind;
   return kind == SymbolKind::kClass || kind == SymbolKind::kStruct || kind == SymbolKind::kUnion ||
          kind == SymbolKind::kEnum;
@@ -294,7 +294,7 @@ bool Renaming::Touches(const std::string& path, ByteRange place) const {
 }
 
 Symbol RenamedFor(Search& search, const Symbol& symbol) {
-  if (!NamesConstructorsAfterTypes(symbol.document->language()) || IsType(symbol) ||
+  if (!NamesConstructorsAfterTypes(symbol.document->language()) || IsConcreteType(symbol) ||
       symbol.definition().parameters.empty()) {
     return symbol;
   }
@@ -302,13 +302,13 @@ Symbol RenamedFor(Search& search, const Symbol& symbol) {
   if (symbol.definition().owner.empty()) {
     if (symbol.definition().parent == Definition::kNoParent) return symbol;
     const Symbol around{symbol, static_cast<size_t>(symbol.definition().parent)};
-    return IsType(around) && around.name() == name ? around : symbol;
+    return IsConcreteType(around) && around.name() == name ? around : symbol;
   }
   const std::string container =
       ContainerOf(*symbol.outline, symbol.definition(), symbol.document->text());
   if (QualifiedName(container).name != name) return symbol;
   for (const Symbol& type : FindDefinitions(search, container, "")) {
-    if (IsType(type) && !type.definition().declaration_only) return type;
+    if (IsConcreteType(type) && !type.definition().declaration_only) return type;
   }
   return symbol;
 }

@@ -43,14 +43,14 @@ class Judge {
   std::optional<size_t> CandidateAt(const Place& place) const;
 
  private:
-  // These are about a use that does not resolve to the candidate, but may reach it all the same.
+  // The function or class among the candidates that `expr` holds or wraps.
+  std::optional<size_t> HandedOn(const Unit& unit, ExprId id, int depth);
+  const std::optional<Member>& MemberOf(size_t candidate);
+  // doubts.cc
   bool MayReach(const Unit& unit, const binding::Expr& use, const Meaning& meaning,
                 const Symbol& symbol);
   Verdict ThroughRelative(const Unit& unit, const binding::Expr& use, const Meaning& meaning,
                           size_t candidate);
-  // The function or class among the candidates that `expr` holds or wraps.
-  std::optional<size_t> HandedOn(const Unit& unit, ExprId id, int depth);
-  const std::optional<Member>& MemberOf(size_t candidate);
   // c_doubts.cc
   bool MayReachInC(const Unit& unit, const binding::Expr& use, const Meaning& meaning,
                    const Candidate& candidate);

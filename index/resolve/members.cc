@@ -14,8 +14,6 @@ using Kind = Value::Kind;
 constexpr size_t kLongestLineage = 96;
 constexpr size_t kMostExtendingFiles = 64;
 
-const Scope& ScopeOf(const Value& value) { return value.unit->bindings().scopes[value.index]; }
-
 bool MayDeclare(const Unit& unit, std::string_view member) {
   return member.starts_with('<') || unit.file().document->text().find(member) != std::string::npos;
 }

@@ -12,10 +12,6 @@ using Kind = Value::Kind;
 constexpr Distance kToRoot = 200;
 constexpr int kDeepestArgument = 3;
 
-const binding::Scope& ScopeOf(const Value& type) {
-  return type.unit->bindings().scopes[type.index];
-}
-
 bool IsBuiltIn(const Value& type) { return type.Is(Kind::kInstance) && type.unit->is_prelude(); }
 
 std::string_view NameOf(const Value& type) {

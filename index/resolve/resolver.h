@@ -70,6 +70,11 @@ struct Meaning {
 
 struct Call;
 
+// Of an instance or a scope.
+inline const binding::Scope& ScopeOf(const Value& value) {
+  return value.unit->bindings().scopes[value.index];
+}
+
 class Resolver {
  public:
   explicit Resolver(Program& program) : program_(program) {}

@@ -1,3 +1,4 @@
+// Looking for one text in another.
 #pragma once
 
 #include <string_view>
@@ -11,5 +12,11 @@ size_t Find(std::string_view text, std::string_view needle, size_t from = 0);
 inline bool Holds(std::string_view text, std::string_view needle) {
   return Find(text, needle) != std::string_view::npos;
 }
+
+// Whether `word` is one of `words`, which spaces separate.
+bool IsAmong(std::string_view word, std::string_view words);
+
+// Removes `prefix` from `text`, if it starts with that.
+bool TakePrefix(std::string_view& text, std::string_view prefix);
 
 }  // namespace tandem

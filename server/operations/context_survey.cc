@@ -119,7 +119,7 @@ std::vector<Fact> LandmarksOf(std::span<const RankedFile> files) {
   return facts;
 }
 
-bool IsType(SymbolKind kind) {
+bool HasMembers(SymbolKind kind) {
   return kind == SymbolKind::kClass || kind == SymbolKind::kStruct ||
          kind == SymbolKind::kInterface || kind == SymbolKind::kTrait || kind == SymbolKind::kEnum;
 }
@@ -134,7 +134,7 @@ std::vector<Symbol> MainSymbols(const Pack& pack, const Outlined& file, size_t m
     const SymbolKind kind = symbol.definition().kind;
     const double fit = NameFit(pack.goal.MatchIdentifier(symbol.name()), pack.ranking.weights);
     if (!ranks[i] || (*ranks[i] > 1 && fit == 0) || kind == SymbolKind::kNamespace ||
-        kind == SymbolKind::kImpl || (types_only && !IsType(kind)) || IsInlineTest(symbol)) {
+        kind == SymbolKind::kImpl || (types_only && !HasMembers(kind)) || IsInlineTest(symbol)) {
       continue;
     }
     order.emplace_back(-fit, *ranks[i], -int64_t{symbol.definition().extent.size()}, i);

@@ -1,5 +1,6 @@
 #include "index/query/lines.h"
 #include "index/query/listing.h"
+#include "index/rank/passages.h"
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
 #include "server/operations/read_raw.h"
@@ -15,15 +16,9 @@ constexpr int64_t kMostBytes = 16 << 20;
 // Hardly any text has more.
 constexpr int64_t kMostBytesPerToken = 16;
 
-// From the doc comment, if that is above it.
-api::Read::LineSpan LinesOf(const Symbol& symbol) {
-  const Definition& definition = symbol.definition();
-  const LineIndex& lines = symbol.document->lines();
-  const uint32_t begin = definition.doc.empty()
-                             ? definition.extent.begin
-                             : std::min(definition.doc.begin, definition.extent.begin);
-  return {lines.LineOf(begin) + 1,
-          lines.LineOf(std::max(definition.extent.end, begin + 1) - 1) + 1};
+api::Read::LineSpan NumberedLinesOf(const Symbol& symbol) {
+  const auto [first, last] = rank::LinesOf(symbol);
+  return {first + 1, last + 1};
 }
 
 }  // namespace
@@ -52,7 +47,7 @@ StatusOr<api::Read::Result> Handle(Context& context, const api::Read::Params& pa
     document = symbol.document;
     result.file = symbol.path();
     result.symbol = Describe(symbol);
-    asked = LinesOf(symbol);
+    asked = NumberedLinesOf(symbol);
   } else if (IsShellLog(context, params.path)) {
     ASSIGN_OR_RETURN(log, OpenShellLog(params.path, context.stop()));
     result.file = params.path;

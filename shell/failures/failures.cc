@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <charconv>
 
+#include "protocol/base/find.h"
 #include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 #include "shell/failures/readers.h"
-#include "shell/policy/options.h"
 
 namespace tandem::shell {
 namespace {
@@ -20,12 +20,6 @@ constexpr size_t kLongestMessage = 400;
 constexpr size_t kLongestLine = 8192;
 // How far to look for the rest of a report.
 constexpr int kMostLines = 60;
-
-bool TakePrefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
 
 // Takes ":12".
 bool TakeNumber(std::string_view& text, int64_t& number) {

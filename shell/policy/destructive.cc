@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "protocol/base/find.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::shell {

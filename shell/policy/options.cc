@@ -17,10 +17,6 @@ bool AnyIn(std::string_view list, const Test& test) {
 
 }  // namespace
 
-bool IsAmong(std::string_view word, std::string_view list) {
-  return AnyIn(list, [&](std::string_view item) { return item == word; });
-}
-
 bool Options::Given::IsOneOf(std::string_view names) const {
   return AnyIn(names, [&](std::string_view item) {
     return is_long ? item.size() > 1 && !name.empty() && item.starts_with(name) : item == name;

@@ -10,9 +10,6 @@ namespace tandem::shell {
 
 using Words = std::span<const std::string>;
 
-// Whether `word` is in `list`, which is separated by spaces.
-bool IsAmong(std::string_view word, std::string_view list);
-
 // In the lists here, separated by spaces, one letter is a short option and a word is a long one.
 class Options {
  public:

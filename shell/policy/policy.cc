@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "protocol/base/find.h"
 #include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 #include "shell/policy/destructive.h"

@@ -32,5 +32,11 @@ TEST(Find, FindsWhatFollowsEndlessFalseStarts) {
   EXPECT_FALSE(Holds(std::string_view(text).substr(0, text.size() - 1), needle));
 }
 
+TEST(IsAmong, TakesOnlyOneWholeWord) {
+  for (const char* word : {"ab", "b", "cab"}) EXPECT_TRUE(IsAmong(word, "ab cab  b")) << word;
+  for (const char* word : {"a", "ca", "", "ab cab"})
+    EXPECT_FALSE(IsAmong(word, "ab cab  b")) << word;
+}
+
 }  // namespace
 }  // namespace tandem
