@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises';
 import { describeTimes, median, percentile, repeat, timed } from './measure.mjs';
 
 const STARTS = 7;
-const PAUSE_MS = 20;
+const LEAST_PAUSE_MS = 20;
 
 async function timeFirstAnswer(subject, { name, file }) {
   const query = ['symbols', name, '--kind', 'definition', '--limit', '10000'];
@@ -29,45 +29,51 @@ export async function measureFirstAnswers(subject, { functions, grep }, report) 
   subject.size();
 }
 
-// An agent pauses between queries. Without that, the queries would hold up the index.
-async function timeWhile(agent, goOn, queries) {
+// An agent spends most of its time elsewhere. Without pauses, the queries would hold up the index.
+async function timeWhile(goOn, queries) {
   const times = queries.map(() => []);
   for (let round = 0; goOn(round); round++) {
-    for (const [i, { tool, argumentsFor }] of queries.entries()) {
-      await setTimeout(PAUSE_MS);
-      times[i].push((await timed(() => agent.text(tool, argumentsFor(round)))).seconds);
+    for (const [i, { ask }] of queries.entries()) {
+      const { seconds } = await timed(() => ask(round));
+      times[i].push(seconds);
+      await setTimeout(Math.max(LEAST_PAUSE_MS, 4000 * seconds));
     }
   }
   return times;
 }
 
-/** Asks about the files that are indexed first, until the index is complete. */
-export async function measureQueriesWhileIndexing(subject, { functions }, report) {
-  const early = functions.toSorted((a, b) => (a.file < b.file ? -1 : 1)).slice(0, 15);
-  const definition = (round) => ({ query: early[round % early.length].name, kind: 'definition' });
-  const path = (round) => early[round % early.length].file;
-  const skeleton = (round) => ({ path: path(round) });
-  const scoped = (round) => ({ ...definition(round), path: path(round) });
-  const queries = [
-    { label: 'skeleton', tool: 'skeleton', argumentsFor: skeleton, most: 5 },
-    { label: 'definition in a file', tool: 'symbols', argumentsFor: scoped, most: 5 },
-    // It has no target, since it must also read the files that are not indexed yet.
-    { label: 'definition anywhere', tool: 'symbols', argumentsFor: definition },
-  ];
-
+// From a cold start to a complete index, and then as often again.
+async function compareWithIdle(subject, agent, queries, report) {
   subject.forgetIndex();
-  const agent = await subject.agent();
-  for (const round of early.keys()) await agent.text('skeleton', skeleton(round));
+  await agent.text('workspace', { brief: true });
   let isComplete = false;
-  const indexing = agent.data('index').finally(() => (isComplete = true));
-  const busy = await timeWhile(agent, () => !isComplete, queries);
+  const indexing = agent.client
+    .callTool({ name: 'index', arguments: {} }, undefined, { timeout: 600_000 })
+    .finally(() => (isComplete = true));
+  const busy = await timeWhile(() => !isComplete, queries);
   await indexing;
-  const idle = await timeWhile(agent, (round) => round < busy[0].length, queries);
-  await agent.client.close();
+  const idle = await timeWhile((round) => round < Math.min(busy[0].length, 200), queries);
   for (const [i, { label, most }] of queries.entries()) {
     report.figure(`${label}, idle`, describeTimes(idle[i]));
     report.figure('  while indexing', `${describeTimes(busy[i])}; ${busy[i].length} queries`);
     const [ours, theirs] = [busy[i], idle[i]].map((times) => percentile(times, 0.95));
     subject.compare(report, `${label} while indexing`, ours, ['idle', theirs], { linux: most });
   }
+}
+
+/** Asks about the files that are indexed first. */
+export async function measureQueriesWhileIndexing(subject, { functions }, report) {
+  const early = functions.toSorted((a, b) => (a.file < b.file ? -1 : 1)).slice(0, 15);
+  const path = (round) => early[round % early.length].file;
+  const agent = await subject.agent();
+  const define = (round, path) =>
+    agent.text('symbols', { query: early[round % early.length].name, kind: 'definition', path });
+  const inFiles = [
+    { label: 'skeleton', ask: (round) => agent.text('skeleton', { path: path(round) }), most: 5 },
+    { label: 'definition in a file', ask: (round) => define(round, path(round)), most: 5 },
+  ];
+  await compareWithIdle(subject, agent, inFiles, report);
+  // This has no target, since it must also read the files that are not indexed yet.
+  await compareWithIdle(subject, agent, [{ label: 'definition anywhere', ask: define }], report);
+  await agent.client.close();
 }

@@ -87,7 +87,7 @@ export class Report {
       ratio < 1 ? `${times(1 / ratio)} faster than ${peer}` : `${times(ratio)} as long as ${peer}`;
     this.figure(label, `${duration(ours)}, ${words(ours / theirs)} (${duration(theirs)})`);
     if (most === undefined) return;
-    this.target(words(most), ours <= most * theirs);
+    this.target(most === 1 ? `no slower than ${peer}` : words(most), ours <= most * theirs);
     this.comparisons.push({ label: `${code}: ${label}`, ours, peer, theirs });
   }
 
