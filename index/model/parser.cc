@@ -11,8 +11,8 @@ Parser::Parser(ParseLimits limits)
 
 void Parser::Shrink() {
   outlines_.ShrinkTo(4 << 20);
-  trees_.ShrinkTo(8 << 20);
-  bindings_.ShrinkTo(24 << 20);
+  trees_.ShrinkTo(4 << 20);
+  bindings_.ShrinkTo(16 << 20);
 }
 
 Status Parser::CheckParsable(const Document& document) const {

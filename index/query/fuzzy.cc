@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bitset>
+#include <functional>
 
 #include "index/query/definitions.h"
 #include "index/query/listing.h"
@@ -21,6 +22,13 @@ constexpr size_t kSpareNames = 100;
 constexpr size_t kMostFilesReadDirectly = 200;
 constexpr size_t kNearNamesShown = 5;
 constexpr auto kNearNamesPatience = std::chrono::milliseconds(300);
+
+void KeepFirst(std::vector<std::string>& paths, size_t count) {
+  const auto auxiliary = std::ranges::partition(paths, std::not_fn(IsAuxiliaryPath)).begin();
+  std::sort(paths.begin(), auxiliary);
+  std::sort(auxiliary, paths.end());
+  paths.resize(count);
+}
 
 // The names under one scope that a scorer accepts, best first, and the way to their definitions.
 class RankedNames {
@@ -62,8 +70,10 @@ class RankedNames {
     return count;
   }
 
-  // For each of `names`. A file is read once, however many of them it defines.
-  std::vector<std::vector<Symbol>> SymbolsOf(std::span<const ScoredName> names) const {
+  // For each of `names`, its symbols in order; those of its first `most_files` files at least.
+  // A file is read once, however many of the names it defines.
+  std::vector<std::vector<Symbol>> SymbolsOf(std::span<const ScoredName> names,
+                                             size_t most_files = SIZE_MAX) const {
     std::vector<std::vector<Symbol>> symbols(names.size());
     absl::flat_hash_map<std::string_view, size_t> places;
     std::bitset<kMaxTermBytes + 1> sizes;
@@ -72,8 +82,10 @@ class RankedNames {
       places[names[i].name] = i;
       sizes.set(names[i].name.size());
       if (direct_.contains(names[i].name)) symbols[i] = direct_.at(names[i].name);
-      ForEachStored(names[i],
-                    [&](std::string path, uint32_t) { paths.push_back(std::move(path)); });
+      std::vector<std::string> own;
+      ForEachStored(names[i], [&](std::string path, uint32_t) { own.push_back(std::move(path)); });
+      if (own.size() > most_files) KeepFirst(own, most_files);
+      std::ranges::move(own, std::back_inserter(paths));
     }
     std::ranges::sort(paths);
     paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
@@ -119,20 +131,25 @@ using SymbolFilter = std::function<bool(const Symbol&)>;
 // Moves on through `names` until `matches` has more than `wanted` symbols.
 void FillPage(Search& search, const RankedNames& ranked, const SymbolFilter& is_unwanted,
               size_t wanted, std::span<const ScoredName>& names, FuzzyMatches& matches) {
-  while (!names.empty() && matches.symbols.size() <= wanted && !search.OutOfTime()) {
+  while (!names.empty() && matches.total <= wanted && !search.OutOfTime()) {
     // Under a filter, a name may give less than it counts for. Small steps would then be slow.
-    const size_t aim =
-        is_unwanted ? matches.symbols.size() + std::max(wanted, kSpareNames) : wanted;
-    size_t taken = 0;
-    for (size_t count = matches.symbols.size(); taken < names.size() && count <= aim; ++taken) {
-      count += ranked.CountOf(names[taken]);
+    const size_t aim = is_unwanted ? matches.total + std::max(wanted, kSpareNames) : wanted;
+    std::vector<size_t> counts;
+    for (size_t sum = matches.total; counts.size() < names.size() && sum <= aim;) {
+      sum += counts.emplace_back(ranked.CountOf(names[counts.size()]));
     }
-    for (std::vector<Symbol>& namesakes : ranked.SymbolsOf(names.first(taken))) {
-      if (is_unwanted) std::erase_if(namesakes, is_unwanted);
-      std::ranges::move(namesakes, std::back_inserter(matches.symbols));
+    // Of a name that thousands of files define, no more are read than the page can show.
+    const size_t most_files = is_unwanted ? SIZE_MAX : wanted + 1;
+    std::vector<std::vector<Symbol>> found =
+        ranked.SymbolsOf(names.first(counts.size()), most_files);
+    for (size_t i = 0; i < found.size(); ++i) {
+      if (is_unwanted) std::erase_if(found[i], is_unwanted);
+      matches.total += std::max(found[i].size(), counts[i] > most_files ? counts[i] : 0);
+      std::ranges::move(found[i], std::back_inserter(matches.symbols));
     }
-    names = names.subspan(taken);
+    names = names.subspan(counts.size());
   }
+  matches.symbols.resize(std::min(matches.symbols.size(), wanted + 1));
 }
 
 }  // namespace
@@ -161,7 +178,6 @@ FuzzyMatches FindDefinitionsFuzzily(Search& search, std::string_view pattern,
 
     const std::span<const ScoredName> counted =
         rest.first(std::min(rest.size(), kMostCountedNames));
-    matches.total = matches.symbols.size();
     if (is_unwanted) {
       for (const std::vector<Symbol>& namesakes : ranked.SymbolsOf(counted)) {
         matches.total += namesakes.size() - std::ranges::count_if(namesakes, is_unwanted);

@@ -19,7 +19,8 @@ struct FuzzyMatches {
   bool total_is_exact = true;
 };
 
-// At least the first `wanted` definitions under `scope` whose names fit `pattern`.
+// The first `wanted` definitions under `scope` whose names fit `pattern`, and one more if there is
+// one.
 FuzzyMatches FindDefinitionsFuzzily(Search& search, std::string_view pattern,
                                     const std::string& scope, size_t wanted, bool exported_only);
 

@@ -44,6 +44,9 @@ bool HoldsClosely(std::string_view pattern, std::string_view lower_name) {
 
 }  // namespace
 
+const uint32_t FuzzyScorer::kBestUnled = kRunAtWord * kTierWidth;
+const uint32_t FuzzyScorer::kBestWithoutRun = kWordStarts * kTierWidth;
+
 FuzzyScorer::FuzzyScorer(std::string_view pattern)
     : pattern_(CutTerm(pattern)),
       lower_(ToLower(pattern_)),
@@ -66,6 +69,20 @@ std::optional<uint32_t> FuzzyScorer::operator()(std::string_view name, size_t sh
   const uint32_t tier = Tier(name, (worst - name.size()) / kTierWidth);
   if (tier == kNoFit) return std::nullopt;
   return tier * kTierWidth + name.size();
+}
+
+bool FuzzyScorer::MayLeadBetween(std::string_view low, std::string_view high) const {
+  size_t at = 0;
+  for (; at < lower_.size() && at < low.size() && at < high.size() && low[at] == high[at]; ++at) {
+    if (ToLower(low[at]) != lower_[at]) return false;
+  }
+  if (at == lower_.size()) return true;
+  const auto lies_between = [&](char c) {
+    return low.substr(at, 1) <= std::string_view(&c, 1) &&
+           std::string_view(&c, 1) <= high.substr(at, 1);
+  };
+  return lies_between(lower_[at]) ||
+         (IsLower(lower_[at]) && lies_between(static_cast<char>(lower_[at] - 'a' + 'A')));
 }
 
 bool FuzzyScorer::HoldsInOrder(std::string_view name) {

@@ -26,6 +26,15 @@ class FuzzyScorer {
   std::optional<uint32_t> operator()(std::string_view name, size_t shared = 0,
                                      uint32_t worst = UINT32_MAX);
 
+  const std::string& pattern() const { return pattern_; }
+  // Whether a name that sorts between these two may start with the pattern.
+  bool MayLeadBetween(std::string_view low, std::string_view high) const;
+
+  // A name scores at least its size more than these, if it does not start with the pattern and if
+  // it does not hold it as a run.
+  static const uint32_t kBestUnled;
+  static const uint32_t kBestWithoutRun;
+
  private:
   // Bit N stands for the pattern's first N characters. A longer pattern is judged by other means.
   using Lengths = uint64_t;

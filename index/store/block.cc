@@ -39,6 +39,19 @@ void BlockWriter::Add(std::string_view term, std::span<const Posting> postings) 
   block.last_term = term;
 }
 
+bool BlockReader::NextOfAnySize() {
+  ByteReader reader(rest_);
+  const size_t shared = reader.Fixed<uint8_t>();
+  const std::string_view suffix = reader.Bytes(reader.Fixed<uint8_t>());
+  postings_ = reader.String();
+  if (!reader.ok() || shared > size_ || shared + suffix.size() > kLongestTerm) return false;
+  suffix.copy(term_ + shared, suffix.size());
+  rest_ = reader.rest();
+  shared_ = shared;
+  size_ = shared + suffix.size();
+  return true;
+}
+
 std::vector<Posting> BlockReader::Postings() const {
   std::vector<Posting> postings;
   uint32_t document = 0;

@@ -45,23 +45,25 @@ class BlockWriter {
 
 class BlockReader {
  public:
-  explicit BlockReader(std::string_view block) : reader_(block) {}
+  explicit BlockReader(std::string_view block) : rest_(block) {}
 
   // Moves to the first or next term. False at the end, or at bytes that make no sense.
   bool Next() {
-    if (reader_.done()) return false;
-    const size_t shared = reader_.Fixed<uint8_t>();
-    const std::string_view suffix = reader_.Bytes(reader_.Fixed<uint8_t>());
-    postings_ = reader_.String();
-    if (!reader_.ok() || shared > size_ || shared + suffix.size() > kLongestTerm) return false;
-    // Most suffixes are short, and a copy of a fixed size takes no call and no branch on the size.
-    if (suffix.size() <= kShortSuffix && reader_.rest().size() >= kShortSuffix) {
-      std::memcpy(term_ + shared, suffix.data(), kShortSuffix);
-    } else {
-      suffix.copy(term_ + shared, suffix.size());
-    }
+    // Most entries are short. They take a copy of a fixed size, which needs no call and no branch.
+    const std::string_view rest = rest_;
+    if (rest.size() < kShortSuffix + 3) return NextOfAnySize();
+    const size_t shared = static_cast<uint8_t>(rest[0]);
+    const size_t added = static_cast<uint8_t>(rest[1]);
+    if (added > kShortSuffix || shared > size_ || shared + added > kLongestTerm)
+      return NextOfAnySize();
+    const size_t postings = static_cast<uint8_t>(rest[2 + added]);
+    const size_t whole = 3 + added + postings;
+    if (postings >= 0x80 || whole > rest.size()) return NextOfAnySize();
+    std::memcpy(term_ + shared, rest.data() + 2, kShortSuffix);
+    rest_ = {rest.data() + whole, rest.size() - whole};
+    postings_ = {rest.data() + 3 + added, postings};
     shared_ = shared;
-    size_ = shared + suffix.size();
+    size_ = shared + added;
     return true;
   }
 
@@ -74,7 +76,9 @@ class BlockReader {
   static constexpr size_t kLongestTerm = 256;
   static constexpr size_t kShortSuffix = 32;
 
-  ByteReader reader_;
+  bool NextOfAnySize();
+
+  std::string_view rest_;
   std::string_view postings_;
   char term_[kLongestTerm + kShortSuffix] = {};
   size_t size_ = 0;

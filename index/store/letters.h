@@ -1,10 +1,12 @@
-// A name's letters as 64 bits, which let a fuzzy search pass over most names without reading them.
+// What is kept beside each block of names, so that a fuzzy search can pass over most of them
+// unread.
 //
 // An index of trigrams was rejected: it is several times larger, and finds only runs of a pattern,
 // not abbreviations.
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -18,7 +20,26 @@ using Letters = uint64_t;
 
 Letters LettersOf(std::string_view name);
 
-// Those of each term of a block, in the machine's byte order.
-std::string LettersOfBlock(std::string_view block);
+// A Bloom filter of the runs of three characters in a block's names, then the Letters of each name
+// in the machine's byte order.
+class BlockLetters {
+ public:
+  static std::string Encode(std::string_view block);
+  explicit BlockLetters(std::string_view encoded);
+
+  // False only if no name holds `run`, ignoring case.
+  bool MayHold(std::string_view run) const;
+
+  size_t size() const { return names_.size() / sizeof(Letters); }
+  Letters operator[](size_t place) const {
+    Letters letters = 0;
+    std::memcpy(&letters, names_.data() + place * sizeof letters, sizeof letters);
+    return letters;
+  }
+
+ private:
+  std::string_view filter_;
+  std::string_view names_;
+};
 
 }  // namespace tandem

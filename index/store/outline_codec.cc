@@ -84,7 +84,8 @@ std::string EncodeOutline(const Outline& outline) {
   return out;
 }
 
-std::optional<Outline> DecodeOutline(std::string_view bytes) {
+// Flattened, so that the reader stays in registers.
+[[gnu::flatten]] std::optional<Outline> DecodeOutline(std::string_view bytes) {
   ByteReader reader(bytes);
   const OutlineCounts counts = ReadCounts(reader);
   if (counts.definitions > bytes.size() || counts.imports > bytes.size()) return std::nullopt;

@@ -40,7 +40,7 @@ enum : lmdb::Table {
   kOutlines,    // id -> encoded Outline
   kSegments,    // dictionary, segment -> size, the id of each document
   kBlocks,      // segment, last term -> block
-  kLetters,     // segment, last term -> the Letters of each name in that block
+  kLetters,     // segment, last term -> BlockLetters, for a block of names
 };
 inline constexpr const char* kNames[] = {"meta",     "files",  "skipped",  "contents",  "ids",
                                          "holders",  "spares", "unparsed", "timed out", "outlines",

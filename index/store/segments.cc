@@ -57,7 +57,7 @@ void Write(lmdb::Transaction& transaction, Dictionary dictionary,
     const std::string key = prefix + block.last_term;
     transaction.Append(table::kBlocks, key, block.bytes);
     if (dictionary == Dictionary::kNames) {
-      transaction.Append(table::kLetters, key, LettersOfBlock(block.bytes));
+      transaction.Append(table::kLetters, key, BlockLetters::Encode(block.bytes));
     }
     bytes += block.bytes.size();
   }
@@ -213,11 +213,14 @@ ContentId SegmentBlock::ContentOf(size_t document) const {
 
 std::vector<SegmentBlock> BlocksOf(lmdb::Transaction& transaction, Dictionary dictionary) {
   std::vector<SegmentBlock> blocks;
+  if (dictionary == Dictionary::kNames) blocks.reserve(transaction.Count(table::kLetters));
   for (const Segment& segment : SegmentsOf(transaction, dictionary)) {
     const size_t first = blocks.size();
     for (const lmdb::Unchecked& terms :
          transaction.Collect(table::kBlocks, segment.block_prefix())) {
-      blocks.push_back({.terms = terms, .ids = segment.ids});
+      const std::string_view after = blocks.size() > first ? blocks.back().last : "";
+      const std::string_view last = terms.key.substr(segment.block_prefix().size());
+      blocks.push_back({.after = after, .last = last, .terms = terms, .ids = segment.ids});
     }
     if (dictionary != Dictionary::kNames) continue;
     const std::vector<lmdb::Unchecked> letters =

@@ -33,6 +33,9 @@ struct SegmentBlock {
   // kNoContent for a document that is to be ignored.
   ContentId ContentOf(size_t document) const;
 
+  // Its terms sort after the first of these, and end with the second.
+  std::string_view after;
+  std::string_view last;
   lmdb::Unchecked terms;
   // Of a block of names only; see letters.h.
   lmdb::Unchecked letters;

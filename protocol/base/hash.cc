@@ -1,7 +1,10 @@
 #include "protocol/base/hash.h"
 
-#define XXH_INLINE_ALL
 #include <xxhash.h>
+// This makes the call below choose AVX2 or AVX-512 at run time. The hash is the same.
+#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
+#include <xxh_x86dispatch.h>
+#endif
 
 namespace tandem {
 

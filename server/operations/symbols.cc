@@ -154,11 +154,13 @@ StatusOr<api::Symbols::Result> Handle(Context& context, const api::Symbols::Para
   result.query = subject.name;
   result.offset = params.offset;
   result.total = std::max(subject.definition_count, subject.definitions.size());
-  for (size_t i = result.offset; i < subject.definitions.size() && result.size() < limit; ++i) {
-    api::Symbols::Match& match = result.items.emplace_back(MatchOf(subject.definitions[i]));
+  const size_t first = std::min<size_t>(result.offset, subject.definitions.size());
+  result.items.resize(std::min(limit, subject.definitions.size() - first));
+  context.snapshot().InParallel(result.size(), [&](size_t i) {
+    api::Symbols::Match& match = result.items[i] = MatchOf(subject.definitions[first + i]);
     match.certain = subject.certain;
     match.by_server = subject.by_server;
-  }
+  });
   if (!params.fuzzy && kind != Kind::kDefinition) {
     const bool references = kind == Kind::kAll || kind == Kind::kReference;
     const bool imports = params.include_imports || !references;

@@ -34,13 +34,13 @@ TEST(FuzzyScorer, TakesPatternsLongerThanAMachineWord) {
 
 // The scan passes over names by their letters, carries state from one name to the next, and
 // stops early on those that cannot place. None of that may change its result.
-class NameScan : public testing::Test {
+class StoredNames : public testing::Test {
  protected:
-  NameScan() {
-    for (int file = 0; file < 12; ++file) {
+  StoredNames() {
+    for (int file = 0; file < 3; ++file) {
       std::string text;
-      for (int i = 0; i < 300; ++i)
-        text += fmt::format("def {}(): 0\n", *names_.insert(Name(5)).first);
+      for (int i = 0; i < 2000; ++i)
+        text += fmt::format("def {}(): 0\n", *names_.insert(Name(6)).first);
       folder_.Write(fmt::format("f{}.py", file), text);
       live_.AwaitIndex();
     }
@@ -77,7 +77,7 @@ class NameScan : public testing::Test {
   LiveModel live_{folder_};
 };
 
-TEST_F(NameScan, FindsTheBestNames) {
+TEST_F(StoredNames, AreRankedAsIfEachWereScored) {
   for (int round = 0; round < 100; ++round) {
     std::string pattern = Name(3);
     if (round % 2 == 0 && pattern.size() > 1) pattern.erase(random_() % pattern.size(), 1);
@@ -85,6 +85,21 @@ TEST_F(NameScan, FindsTheBestNames) {
     ExpectSameAsScoringEach<FuzzyScorer>(pattern, count);
     ExpectSameAsScoringEach<NearScorer>(pattern, count);
   }
+}
+
+TEST(FuzzySearch, CountsAllNamesakesAndShowsTheFirst) {
+  const TempFolder folder;
+  for (int i = 10; i < 30; ++i) {
+    folder.Write(fmt::format("{}/f{}.py", i < 20 ? "tests" : "view", i),
+                 fmt::format("def run(): {}\ndef runs(): 0\n", i));
+  }
+  LiveModel live(folder);
+  live.AwaitIndex();
+  const FuzzyMatches matches =
+      live.Ask([](Search& s) { return FindDefinitionsFuzzily(s, "run", "", 1, false); });
+  EXPECT_THAT(LiveModel::Places(matches.symbols), ElementsAre("view/f20.py:1", "view/f21.py:1"));
+  EXPECT_EQ(matches.total, 40);
+  EXPECT_TRUE(matches.total_is_exact);
 }
 
 TEST(FuzzySearch, LooksPastNamesThatAreGone) {
