@@ -1,6 +1,5 @@
 #include "server/daemon.h"
 
-#include <malloc.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 #include <unistd.h>
@@ -9,6 +8,7 @@
 #include <filesystem>
 #include <map>
 
+#include "protocol/base/heap.h"
 #include "protocol/framing.h"
 #include "protocol/hello.h"
 #include "protocol/jsonrpc.h"
@@ -254,7 +254,7 @@ class Daemon {
     if (progress.complete() && std::exchange(indexing_, false)) {
       Log(LogLevel::kInfo, "the index is complete");
       // Indexing leaves much freed memory behind.
-      readers_.Post([] { malloc_trim(0); });
+      readers_.Post(ReturnFreeMemory);
     }
     StopIfRootIsGone();
   }
@@ -283,6 +283,7 @@ Status RunDaemon(const Root& root, const Locations& locations, Descriptor /*lock
   // A full disk and a vanished client are errors to report, not reasons to die.
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGPIPE, SIG_IGN);
+  TuneHeap();
   ASSIGN_OR_RETURN(Settings settings, Settings::Load(locations.user, root));
   RETURN_IF_ERROR(OpenLog(locations.log, {.level = settings.log_level}));
   Log(LogLevel::kInfo, "tandem {} serves {} as process {}", Build::Current().version, root.path(),

@@ -1,10 +1,10 @@
 #include "index/model/model.h"
 
-#include <malloc.h>
 #include <poll.h>
 #include <sys/eventfd.h>
 
 #include "protocol/base/hash.h"
+#include "protocol/base/heap.h"
 #include "protocol/base/log.h"
 
 namespace tandem {
@@ -59,7 +59,7 @@ void Model::Watch() {
     options_.on_progress();
     if (now_idle) {
       parser_.Shrink();
-      malloc_trim(0);
+      ReturnFreeMemory();
     }
     poll(sources, 1, kRestMs);
     poll(sources, 2, polling || in_use ? kPollIntervalMs : -1);
