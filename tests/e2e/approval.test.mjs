@@ -136,6 +136,19 @@ test('an edit approved late keeps what was written meanwhile', async (t) => {
   assert.equal(ws.read('a.txt'), `zero\n${TEXT.replace('five', 'FIVE')}`);
 });
 
+test('an edit approved late keeps what was typed meanwhile', async (t) => {
+  const ws = asking(t);
+  const edit = (await ws.agent()).data('apply_diff', EDIT);
+  await untilPending(ws);
+  const neovim = await ws.neovim();
+  await neovim.open('a.txt');
+  await neovim.type('Ozero<Esc>');
+  ws.json(['approve', '--yes']);
+  await edit;
+  assert.equal(`${(await neovim.lines()).join('\n')}\n`, `zero\n${TEXT.replace('five', 'FIVE')}`);
+  assert.equal(ws.read('a.txt'), TEXT);
+});
+
 test('an edit whose diff has changed is asked about again, or fails', async (t) => {
   const ws = asking(t);
   const refusal = (await ws.agent()).refused('NO_MATCH', 'apply_diff', EDIT);

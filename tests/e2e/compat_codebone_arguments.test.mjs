@@ -287,3 +287,14 @@ test('a stale id finds its own symbol among namesakes', async (t) => {
   });
   assertFields((await cb.data('impact', { path: 'a.rs', symbolId })).target.symbol, 'id name');
 });
+
+test("skeleton's maxFiles has the default that its schema gives", async (t) => {
+  const cb = await codebone(
+    t,
+    many(60, (i) => [`m/f${i}.py`, def('f')]),
+  );
+  const { tools } = await cb.agent.client.listTools();
+  const { inputSchema } = tools.find(({ name }) => name === 'codebone_skeleton');
+  const { files } = await cb.data('skeleton', { path: 'm' });
+  assert.deepEqual([inputSchema.properties.maxFiles.default, files], [50, 50]);
+});

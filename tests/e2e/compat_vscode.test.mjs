@@ -310,6 +310,57 @@ test('apply_diff has that wording, and says what was left out and what broke', a
   );
 });
 
+test('apply_diff changes what it names and nothing else, or fails and leaves no trace', async (t) => {
+  const { ws, agent } = await start(t);
+  const REFUSED = undefined;
+  const apply = (filePath, sections, more) =>
+    agent.call('apply_diff', {
+      filePath,
+      diffs: sections.map(([startLine, endLine, search, replace]) => ({
+        startLine,
+        endLine,
+        search,
+        replace,
+      })),
+      ...more,
+    });
+  const twice = 'def a():\n    return value\ndef b():\n    return value\n';
+  // A `before` of null goes on from the row above.
+  for (const [before, sections, after, more] of [
+    ['a\nb\nc', [[1, 1, 'a', 'x\ny']], 'x\ny\nb\nc'],
+    [null, [[4, 4, 'c', 'C']], 'x\ny\nb\nC'],
+    [null, [[2, 2, 'y', 'Y']], 'x\nY\nb\nC'],
+    ['n = a * qty + tax;', [[1, 1, 'n = a * qty', 'n = a']], 'n = a + tax;'],
+    ['int limit_a = 10;', [[1, 1, 'int limit_b = 20;', 'int limit_b = 30;']], REFUSED],
+    [twice, [[4, 4, 'return value', 'return 2']], twice.replace(/value\n$/, '2\n')],
+    [
+      '        call(a, b);\ncall(a, c);',
+      [[1, 1, 'call(a, b);', 'f();']],
+      '        f();\ncall(a, c);',
+    ],
+    ['a\nb\nc\n', [[2, 2, '', 'X']], 'a\nX\nb\nc\n'],
+    ['a\nb', [[1, 1, 'zzzzzz', 'X']], REFUSED, { partialSuccess: true }],
+    ['    a\r\nb\n', [[1, 1, '    a', '    a\ntop()']], '    a\r\ntop()\r\nb\n'],
+    ['x\ny\nx', [[2, 2, 'x', 'z']], REFUSED],
+    ['    a\n\n    b\n', [[1, 3, '  a\n\n  b', '  a\n\n  c']], '    a\n\n    c\n'],
+  ]) {
+    if (before !== null) ws.write({ f: before });
+    const { isError, content } = await apply('f', sections, more);
+    assert.deepEqual(
+      [!!isError, ws.read('f')],
+      [after === REFUSED, after ?? before],
+      content[0].text,
+    );
+  }
+  assert.ok((await apply('new/f', [[1, 1, 'absent', 'x']])).isError);
+  assert.deepEqual(fs.readdirSync(ws.root), ['f']);
+  await apply('g', [
+    [1, 1, '', 'a\n'],
+    [2, 2, '', 'b\n'],
+  ]);
+  assert.equal(ws.read('g'), 'a\nb\n');
+});
+
 test('create_file_code and replace_lines_code are edits like any other', async (t) => {
   const { ws, agent } = await start(t, { 'a.txt': 'x\r\n\r\nax\r\nx\r\n\r\nx' });
   const create = (content, more) => ({ path: 'd/n.py', content, ...more });

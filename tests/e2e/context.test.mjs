@@ -271,3 +271,11 @@ test('a folder of documents is said to hold no source', async (t) => {
   const agent = await workspace(t, { 'docs/a.md': '# Quota\n' }).agent();
   assert.match(await agent.text('context', { goal: 'quota', path: 'docs' }), /No source files/);
 });
+
+test('a body is taken from deep in a large file, and the command keeps to its --budget', (t) => {
+  const others = Array.from({ length: 3000 }, (_, i) => def(`quota_${i}`)).join('');
+  const ws = workspace(t, { 'big.py': `${others}${RETRY}\n` });
+  assert.equal(ws.json(['context', 'retry upload']).data.items[0].content, RETRY);
+  const sizeWith = (...flags) => ws.json(['context', 'quota', ...flags]).tokenEstimate;
+  assert.ok(sizeWith('--budget', '500') <= 500 && sizeWith() > 500);
+});

@@ -91,3 +91,15 @@ test('a buffer that was dropped is seen again once its whole text is sent', asyn
   await editor.change('a.py', { text: def('typed') });
   assert.deepEqual(await agent.definitions('typed'), ['a.py:1']);
 });
+
+test('a fuzzy search says so while the index lacks most files, and an exact one is whole', async (t) => {
+  const ws = workspace(t, many(1100, (i) => [`f${i}.py`, def(`target_${i}`)]));
+  // With a file in the place of its folder, the index never catches up.
+  ws.at(ws.home.path).write({ '.cache': '' });
+  const agent = await ws.agent();
+  const fuzzy = await agent.envelope('symbols', { query: 'trgt', fuzzy: true });
+  assert.equal(fuzzy.complete, false);
+  assert.match(fuzzy.warnings.join(), /incomplete.*index/i);
+  const exact = await agent.envelope('symbols', { query: 'target_1099' });
+  assert.deepEqual([exact.complete, exact.data.total], [true, 1]);
+});

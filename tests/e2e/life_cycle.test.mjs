@@ -179,3 +179,21 @@ test('a client that stops reading hurts only itself', async (t) => {
   stuck.child.stdout.resume();
   for (const id of ids) assert.equal((await stuck.response(id)).result.isError, false);
 });
+
+test('clients that vanish in the middle of their queries use up no readers of the index', async (t) => {
+  const ws = workspace(t, { 'a.py': def('f') });
+  ws.json(['index']);
+  const { pid } = ws.status();
+  // Together, more than LMDB has slots for.
+  for (let i = 0; i < 40; i++) {
+    const client = ws.rawAgent();
+    for (let j = 0; j < 40; j++) client.start(...call('symbols', { query: 'f' }));
+    for (let j = 0; j < 30; j++) assert.equal((await client.next()).result.isError, false);
+    await client.kill();
+  }
+  await until('them to go', () => ws.status().clients === 0);
+  ws.write({ 'a.py': def('g') });
+  const { data, warnings } = ws.json(['index']);
+  assert.deepEqual([data.symbols, warnings, ws.status().pid], [1, [], pid]);
+  assert.doesNotMatch(ws.json(['daemon', 'log']).log, /MDB_|error/);
+});

@@ -46,6 +46,21 @@ for (const [encoding, offered, column] of [
   });
 }
 
+test('two editors at once each have columns in their own unit', async (t) => {
+  const ws = workspace(t, { 'a.c': '/*🚀*/int q;\n' });
+  const editors = [
+    await ws.editor(),
+    await ws.editor({ capabilities: { general: { positionEncodings: ['utf-8'] } } }),
+  ];
+  const found = await Promise.all(
+    editors.map((each) => each.ask('workspace/symbol', { query: 'q' })),
+  );
+  assert.deepEqual(
+    found.map(([{ location }]) => location.range),
+    [range(0, 10, 11), range(0, 12, 13)],
+  );
+});
+
 test('a change that does not fit is reported, and the disk is believed again', async (t) => {
   const ws = workspace(t, { 'a.py': def('saved') });
   const editor = await ws.editor();

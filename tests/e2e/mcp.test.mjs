@@ -242,3 +242,26 @@ test('the log starts at the level that is set, which outlives the daemon', async
   await client.ask('logging/setLevel', { level: 'debug' });
   assert.match((await logOf({ name: 'files' })).join(), /^debug files: took/);
 });
+
+test('a ping is answered while an edit searches a large file for text that is not there', async (t) => {
+  const line = (i) => `  value_${i} = compute(${i}, limit);\n`;
+  const lines = (count, text) => Array.from({ length: count }, (_, i) => text(i)).join('');
+  const ws = workspace(t, { 'a.txt': lines(60_000, line) });
+  const client = await connect(ws);
+  await client.ask('ping');
+  const edit = replacing(
+    'a.txt',
+    lines(50, (i) => line(-i - 1)),
+    'x',
+  );
+  const ids = await whileFrozen(ws.status().pid, async () => {
+    const ids = [
+      client.start('tools/call', { name: 'apply_diff', arguments: edit }),
+      client.start('ping'),
+    ];
+    await client.untilForwarded();
+    return ids;
+  });
+  const [first, second] = [await client.next(), await client.next()];
+  assert.deepEqual([second.id, first.id, second.result.isError], [...ids, true]);
+});
