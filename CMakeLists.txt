@@ -33,6 +33,8 @@ pkg_check_modules(vterm REQUIRED IMPORTED_TARGET vterm)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
 find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
+# Static where it can be had, since each shared library adds to every start.
+find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
 
 add_subdirectory(third_party)
 
@@ -81,7 +83,7 @@ set_source_files_properties(protocol/api/vocabulary.cc PROPERTIES
                             COMPILE_DEFINITIONS TANDEM_VOCABULARY="${TANDEM_VOCABULARY}"
                             OBJECT_DEPENDS ${TANDEM_VOCABULARY} SKIP_PRECOMPILE_HEADERS ON)
 tandem_layer(index index USES tandem_base tree_sitter PkgConfig::lmdb PkgConfig::libgit2
-             ${re2_LINK_LIBRARIES} HEADERS_OF base)
+             ${re2_LINK_LIBRARIES} ${UTF8PROC_LIBRARY} HEADERS_OF base)
 tandem_layer(editing editing USES tandem_index HEADERS_OF base)
 tandem_layer(shell shell USES tandem_base tree_sitter PkgConfig::vterm ${re2_LINK_LIBRARIES}
              HEADERS_OF base)

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "protocol/base/encoding.h"
+#include "protocol/base/strings.h"
 
 namespace tandem::editing {
 namespace {
@@ -18,12 +19,13 @@ std::optional<std::string_view> TextOf(const Image& image, std::string& storage)
   return storage = ToUtf8(bytes.substr(ByteOrderMarkSize(*encoding)), encoding->charset);
 }
 
-// Quoted as git does with core.quotePath off.
+// Quoted as git does: with core.quotePath off, unless the path has what cannot be shown.
 std::string Label(std::string_view prefix, std::string_view path) {
   if (path.starts_with('/')) path.remove_prefix(1);
+  const bool is_text = EscapeControls(path) == path;
   std::string escaped;
   for (const unsigned char c : path) {
-    if (c < ' ' || c == 0x7f) {
+    if (!is_text && (c < ' ' || c >= 0x7f)) {
       escaped += fmt::format("\\{:03o}", c);
       continue;
     }

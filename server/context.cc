@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "index/files/path_patterns.h"
+#include "index/files/spelling.h"
 #include "index/query/census.h"
 #include "index/query/listing.h"
 #include "protocol/base/strings.h"
@@ -86,7 +87,14 @@ Status Context::Ignore(std::span<const std::string> patterns) {
 }
 
 StatusOr<std::string> Context::ResolvePath(std::string_view written) {
-  ASSIGN_OR_RETURN(std::string path, workspace_.root().Resolve(written));
+  const Root& root = workspace_.root();
+  ASSIGN_OR_RETURN(std::string path, root.Resolve(written));
+  // An editor has a file's name from the disk, but anyone else types it.
+  if (const std::string absolute = root.Absolute(path); caller().kind != Caller::Kind::kEditor) {
+    if (const std::string stored = AsSpelledOnDisk(absolute); stored != absolute) {
+      ASSIGN_OR_RETURN(path, root.Resolve(stored));
+    }
+  }
   if (!path.empty()) RETURN_IF_ERROR(snapshot().CheckAllowed(path));
   return path;
 }

@@ -40,9 +40,45 @@ StatusOr<std::string> ReadStandardInput() {
                    FormatSize(kMaxMessageBytes));
     }
   }
+  return bytes;
+}
+
+StatusOr<std::string> TextOfInput(std::string bytes) {
   std::optional<DecodedText> decoded = Decode(std::move(bytes));
   if (!decoded) return Error(ErrorCode::kInvalidInput, "standard input is not text");
   return std::move(decoded->text);
+}
+
+StatusOr<std::string> ReadArguments() {
+  ASSIGN_OR_RETURN(std::string bytes, ReadStandardInput());
+  return TextOfInput(std::move(bytes));
+}
+
+// git copies each file's bytes, so one patch can hold both UTF-8 and Latin-1.
+StatusOr<std::string> ReadPatch() {
+  ASSIGN_OR_RETURN(std::string bytes, ReadStandardInput());
+  if (bytes.find('\0') != std::string::npos) return TextOfInput(std::move(bytes));
+  std::vector<std::string> lines;
+  for (const std::string_view line : Split(bytes, '\n'))
+    lines.push_back(ToUtf8(line, IsUtf8(line) ? Charset::kUtf8 : Charset::kWindows1252));
+  return Join(lines, "\n");
+}
+
+// JSON holds only UTF-8: a stray byte would reach the daemon as U+FFFD, and an edit would write
+// that. A path can go as replies show it.
+StatusOr<std::string> ValueOf(const StatusOr<Root>& root, const api::Field& field,
+                              const std::string& given) {
+  const bool is_patch = field.name == "patch";
+  if (is_patch && given == "-") return ReadPatch();
+  if (field.is_path) {
+    const std::string path = root.ok() ? FromWorkingDirectory(*root, given) : given;
+    std::error_code ignored;
+    if (IsUtf8(path)) return path;
+    if (std::filesystem::exists(given, ignored)) return EscapeControls(path);
+  }
+  if (IsUtf8(given)) return given;
+  return Error(ErrorCode::kInvalidInput, "--{} is not valid UTF-8{}", api::KebabCase(field.name),
+               is_patch ? "; pass it on standard input, with --patch -" : "");
 }
 
 // Fails with kUnavailable if the daemon goes before it answers.
@@ -125,16 +161,12 @@ int RunToolWithFlags(const StatusOr<Root>& root, const api::Operation& operation
     const auto given = flags.find(name);
     if (given == flags.end() || given->second.empty()) continue;
     const std::vector<std::string>& values = given->second;
-    // It would reach the daemon with U+FFFD in its place, and an edit would write that.
-    if (!IsUtf8(values.back())) {
-      return Fail(Error(ErrorCode::kInvalidInput, "--{} is not valid UTF-8", api::KebabCase(name)),
-                  json, kWrongUsage);
-    }
+    const StatusOr<std::string> value = ValueOf(root, field, values.back());
+    if (!value.ok()) return Fail(value.status(), json, kWrongUsage);
     if (std::holds_alternative<std::vector<std::string>*>(field.slot) && values.size() > 1) {
       arguments[name] = values;
     } else {
-      arguments[name] =
-          field.is_path && root.ok() ? FromWorkingDirectory(*root, values.back()) : values.back();
+      arguments[name] = *value;
     }
   }
   return Run(root, operation, std::move(arguments), json);
@@ -144,7 +176,7 @@ int RunToolWithJson(const StatusOr<Root>& root, const std::string& name, std::st
                     bool json) {
   const StatusOr<const api::Operation*> operation = api::FindOperation(name);
   if (!operation.ok()) return FailAs(name, operation.status(), json, kWrongUsage);
-  const StatusOr<std::string> text = arguments == "-" ? ReadStandardInput() : std::move(arguments);
+  const StatusOr<std::string> text = arguments == "-" ? ReadArguments() : std::move(arguments);
   StatusOr<Json> parsed = text.ok() ? ParseJson(*text) : text.status();
   if (!parsed.ok()) return Fail(parsed.status(), json, kWrongUsage);
   return Run(root, **operation, *std::move(parsed), json);

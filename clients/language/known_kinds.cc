@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "clients/language/kind.h"
+#include "protocol/base/encoding.h"
 #include "protocol/base/environment.h"
 #include "protocol/base/glob_paths.h"
 #include "protocol/base/strings.h"
@@ -41,7 +42,7 @@ Status AdaptClangd(const Site& site, Launch& launch) {
                                    : JoinPath(environment["HOME"], ".config");
   const StatusOr<FileBytes> own =
       ReadFile(JoinPath(settings, "clangd/config.yaml"), kLargestManifest);
-  std::string yaml = own.ok() ? own->bytes : "";
+  std::string yaml = Decode(own.ok() ? own->bytes : "").value_or(DecodedText()).text;
   // Past its usual limit, mending one error would seem to introduce another.
   yaml += "\n---\nCompileFlags: {Add: [-ferror-limit=0]}\n";
   if (!has_flags && HasNear(site.folder, "*.c") && !HasNear(site.folder, "*.[ch][cpx]*"))

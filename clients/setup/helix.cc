@@ -5,6 +5,7 @@
 #include "clients/setup/recipes.h"
 #include "clients/setup/toml_text.h"
 #include "editing/managed/user_files.h"
+#include "protocol/base/encoding.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::setup {
@@ -84,7 +85,8 @@ std::string Tables(const std::string& command, std::initializer_list<std::string
 StatusOr<Recipe> ForHelix(const Site& site, bool for_user) {
   const std::string of_user = site.InConfigHome("helix/languages.toml");
   const StatusOr<editing::FileChange> file = editing::ReadUserFile(of_user);
-  const std::string inherited = !for_user && file.ok() ? file->before.value_or("") : "";
+  const std::string inherited =
+      Decode(!for_user && file.ok() ? file->before.value_or("") : "").value_or(DecodedText()).text;
   const auto tables = [inherited, command = site.Command(!for_user)](const std::string& rest,
                                                                      bool) {
     return Tables(command, {inherited, rest});

@@ -1,5 +1,6 @@
 #include "index/files/path_patterns.h"
 
+#include "index/files/spelling.h"
 #include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 
@@ -17,7 +18,7 @@ std::string AsIgnoreFile(std::span<const std::string> patterns) {
       text += (line.starts_with('#') ? "\\" : "") + line + '\n';
     }
   }
-  return text;
+  return InEverySpelling(text);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "index/files/rules.h"
 
+#include "index/files/spelling.h"
 #include "index/files/subpath.h"
 #include "protocol/base/path.h"
 
@@ -84,7 +85,10 @@ bool Rules::Heeds(IgnoreFile file) const {
 }
 
 void Rules::AddIgnoreFile(IgnoreFile file, std::string_view folder, std::string_view bytes) {
-  chains_[file].Add(folder, bytes, repository_ ? repository_->letter_case : LetterCase::kExact);
+  if (bytes.empty()) return;
+  // Git compares bytes, and the files are to be those that it lists.
+  chains_[file].Add(folder, file == kGitIgnore ? std::string(bytes) : InEverySpelling(bytes),
+                    repository_ ? repository_->letter_case : LetterCase::kExact);
 }
 
 bool Rules::AdmitsAnyIn(std::string_view folder) const {

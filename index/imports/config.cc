@@ -1,9 +1,11 @@
 #include "index/imports/config.h"
 
 #include <algorithm>
+#include <charconv>
 
 #include "index/syntax/language_unit.h"
 #include "protocol/base/strings.h"
+#include "protocol/base/utf8.h"
 
 namespace tandem {
 namespace {
@@ -33,14 +35,30 @@ std::vector<TSNode> ChildrenOf(TSNode parent) {
   return children;
 }
 
-// Names, paths and one-line descriptions need only the simple escapes.
+// The character of a `\u00e9` at the start of `text`, or 0.
+char32_t EscapedCharacter(std::string_view text) {
+  if (text.size() < 6 || !text.starts_with("\\u")) return 0;
+  uint32_t code = 0;
+  const char* end = text.data() + 6;
+  return std::from_chars(text.data() + 2, end, code, 16).ptr == end ? code : 0;
+}
+
+// Names, paths and descriptions are one line, so a line break becomes a space.
 std::string Unquote(std::string_view quoted) {
   if (!quoted.starts_with('"') && !quoted.starts_with('\'')) return std::string(quoted);
   const char quote = quoted[0];
   const size_t marks = quoted.size() >= 6 && quoted[1] == quote && quoted[2] == quote ? 3 : 1;
   std::string text;
   for (size_t i = marks; i + marks < quoted.size(); ++i) {
-    if (quote == '"' && quoted[i] == '\\' && quoted[i + 1] != 'u') {
+    if (char32_t code = quote == '"' ? EscapedCharacter(quoted.substr(i)) : 0; code != 0) {
+      i += 5;
+      if (const char32_t low = EscapedCharacter(quoted.substr(i + 1));
+          (code & 0xfc00) == 0xd800 && low != 0) {
+        code = 0x10000 + ((code & 0x3ff) << 10) + (low & 0x3ff);
+        i += 6;
+      }
+      AppendCharacter(code < ' ' ? ' ' : code, text);
+    } else if (quote == '"' && quoted[i] == '\\') {
       ++i;
       text += std::string_view("nrt").find(quoted[i]) == std::string_view::npos ? quoted[i] : ' ';
     } else {
@@ -105,7 +123,6 @@ class Reader {
 };
 
 Config Parse(const syntax::Grammar& grammar, std::string_view text, const Cancellation& stop) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   Config config;
   if (const StatusOr<syntax::Tree> tree = grammar.Parse(text, stop); tree.ok()) {
     Reader(text, stop).Read(ts_tree_root_node(tree->get()), 0, config);

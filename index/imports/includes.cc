@@ -123,12 +123,19 @@ class IncludeResolver : public Resolver {
     return {};
   }
 
+  // Only a string with escapes, as Python's json writes for accents, is worth parsing.
+  std::string MemberIn(std::string_view entry, std::string_view quoted_key) {
+    const std::string_view raw = QuotedAfter(entry, quoted_key);
+    if (raw.find('\\') == raw.npos) return std::string(raw);
+    return Config::FromJson(fmt::format("\"{}\"", raw), files().search().stop()).text;
+  }
+
   // Each source file's entry in the compilation database.
   const std::map<std::string, std::string_view>& Commands() {
     return commands_.Get([&] {
       std::map<std::string, std::string_view> commands;
       for (const std::string_view entry : ObjectsIn(DatabaseText())) {
-        const auto path = From(QuotedAfter(entry, "\"directory\""), QuotedAfter(entry, "\"file\""));
+        const auto path = From(MemberIn(entry, "\"directory\""), MemberIn(entry, "\"file\""));
         if (path) commands.emplace(*path, entry);
       }
       return commands;

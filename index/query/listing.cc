@@ -7,6 +7,7 @@
 
 #include "index/files/glob.h"
 #include "index/files/path_patterns.h"
+#include "index/files/spelling.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
@@ -62,7 +63,10 @@ std::vector<Entry> ListFolder(const Snapshot& snapshot, const std::string& folde
 std::function<bool(std::string_view)> GlobMatcher(const std::string& folder,
                                                   std::string_view glob) {
   if (glob.starts_with("./")) glob.remove_prefix(2);
-  return [globs = ExpandBraces(glob), folder_size = folder.size()](std::string_view path) {
+  std::vector<std::string> globs;
+  for (const std::string& spelling : SpellingsOf(glob))
+    std::ranges::move(ExpandBraces(spelling), std::back_inserter(globs));
+  return [globs = std::move(globs), folder_size = folder.size()](std::string_view path) {
     const std::string_view below = path.substr(std::min(path.size(), folder_size + 1));
     return std::any_of(globs.begin(), globs.end(), [&](const std::string& pattern) {
       if (pattern.find('/') == std::string::npos) return MatchesGlob(pattern, NameOfFile(path));

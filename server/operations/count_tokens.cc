@@ -2,6 +2,7 @@
 
 #include "clients/api/token_api.h"
 #include "index/query/lines.h"
+#include "protocol/base/encoding.h"
 #include "protocol/base/strings.h"
 #include "protocol/base/utf8.h"
 #include "server/context.h"
@@ -28,7 +29,7 @@ StatusOr<std::string> FindKey(const Settings& settings, const Environment& envir
   const StatusOr<FileBytes> file =
       ReadFile(path, kMostKeyFileBytes, "the file named by the setting tokens.apiKeyFile");
   if (!file.ok()) return MakeError(ErrorCode::kConfigInvalid, MessageOf(file.status()));
-  return std::string(Trim(file->bytes));
+  return std::string(Trim(Decode(file->bytes).value_or(DecodedText{file->bytes}).text));
 }
 
 // Nothing if the count is to be estimated.

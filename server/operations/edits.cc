@@ -5,6 +5,7 @@
 #include "editing/patch.h"
 #include "editing/plan.h"
 #include "editing/undo.h"
+#include "index/files/spelling.h"
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
 #include "server/operations/targets.h"
@@ -35,8 +36,8 @@ StatusOr<std::vector<editing::Section>> SectionsOf(const api::ApplyDiff::Params&
 // Resolved, the path would be that of the file behind the link, which is not what was named.
 Status CheckNotALink(const Root& root, const std::string& written) {
   std::error_code ignored;
-  if (!std::filesystem::is_symlink(written.starts_with('/') ? written : root.Absolute(written),
-                                   ignored))
+  if (!std::filesystem::is_symlink(
+          AsSpelledOnDisk(written.starts_with('/') ? written : root.Absolute(written)), ignored))
     return OkStatus();
   return Error(ErrorCode::kUnsupportedFormat,
                "{} is a symbolic link; only regular files can be deleted, moved or moved onto",

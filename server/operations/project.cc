@@ -32,7 +32,9 @@ Project FromToml(std::string_view text) {
 
 Project FromGoMod(std::string_view text) {
   for (const std::string_view line : Split(text, '\n')) {
-    if (line.starts_with("module ")) return {std::string(Trim(line.substr(line.find(' '))))};
+    std::string bare = CollapseSpace(line.substr(0, line.find("//")));
+    std::erase(bare, '"');
+    if (bare.starts_with("module ")) return {bare.substr(bare.find(' ') + 1)};
   }
   return {};
 }

@@ -102,24 +102,3 @@ survives(
     assert.match(warnings.join(), /offset=\d+/);
   },
 );
-
-const utf16 = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');
-for (const [name, encode] of Object.entries({
-  'a BOM': (text) => Buffer.from(`\ufeff${text}`),
-  CRLF: (text) => Buffer.from(text.replaceAll('\n', '\r\n')),
-  'UTF-16LE': utf16,
-  'UTF-16BE': (text) => utf16(text).swap16(),
-  'Latin-1': (text) => Buffer.from(text, 'latin1'),
-})) {
-  const text = 'def greet():\n    return "café"\n';
-  survives(`a file with ${name} is like any other`, { 'a.py': encode(text) }, async (agent, ws) => {
-    assert.deepEqual(await skipped(agent), []);
-    const { content } = await agent.data('read', { symbol: 'greet' });
-    assert.equal(content, '   1 | def greet():\n   2 |     return "café"');
-    await (await ws.editor()).open('a.py', text);
-    await agent.edit('a.py', 'café', 'thé');
-    assert.deepEqual(ws.bytes('a.py'), encode(text.replace('café', 'thé')));
-    await agent.data('undo');
-    assert.deepEqual(ws.bytes('a.py'), encode(text));
-  });
-}

@@ -138,7 +138,7 @@ test("the API is asked with the caller's key, never the daemon's", async (t) => 
 });
 
 test("the user's settings can turn the API on and name a key, and a project's cannot", async (t) => {
-  const { api, ws, agentWith } = await mocked(t, { key: `${KEY}\n` });
+  const { api, ws, agentWith } = await mocked(t, { key: `\ufeff${KEY}\r\n` });
   const settings = `[tokens]\nuseApi = true\nmodel = "set"\napiKeyFile = "${ws.path('key')}"\n`;
   const methodFor = async (key, args) => {
     const agent = await agentWith(key);

@@ -1,5 +1,5 @@
 // A folder of files in a temporary home, and clients of its daemon, all removed when a test ends.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 
@@ -105,6 +105,12 @@ class Workspace {
 
   run(args, options) {
     return this.home.run(args, { cwd: this.root, timeout: 60_000, ...options });
+  }
+
+  /** Runs a script of `sh`, in which `$0` is tandem. */
+  sh(script, env) {
+    const options = { cwd: this.root, env: { ...this.home.env, ...env }, encoding: 'utf8' };
+    return spawnSync('sh', ['-c', script, tandem], options);
   }
 
   json(args, options) {
