@@ -6,6 +6,7 @@
 #include "editing/diff.h"
 #include "editing/matching/line.h"
 #include "editing/matching/step.h"
+#include "protocol/base/multiline_error.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::editing {
@@ -215,7 +216,7 @@ bool HoldBackDeletions(std::span<Step> steps) {
 std::string Describe(const Step& step) {
   const std::string_view message = MessageOf(step.failure());
   if (step.clashes) return std::string(message);
-  const std::string& path = step.section->path;
+  const std::string path = EscapeControls(step.section->path);
   if (message.starts_with(path + " "))
     return fmt::format("section {}: {}", step.index + 1, message);
   return fmt::format("section {} ({}): {}", step.index + 1, path, message);
@@ -238,7 +239,7 @@ Status Failures(std::span<const Step> steps) {
     }
   }
   if (!others.empty()) told.push_back(NameSections(others) + " failed too");
-  return MakeError(CodeOf(first->failure()), Join(told, "\n"));
+  return MakeMultilineError(CodeOf(first->failure()), Join(told, "\n"));
 }
 
 }  // namespace

@@ -43,8 +43,10 @@ Choice AskPerson() {
 StatusOr<bool> Decide(DaemonLink& link, const Address& address, const ApproveOptions& options,
                       Json& question, bool json) {
   if (!json) {
-    PrintWithDiff(fmt::format("{}. {}\n{}", IntegerMember(question, "id").value_or(0),
-                              StringMember(question, "summary"), StringMember(question, "detail")));
+    // Escaped for a pipe too: this is read by whoever answers, if through `tee` or a pager.
+    PrintWithDiff(fmt::format(
+        "{}. {}\n{}", IntegerMember(question, "id").value_or(0), StringMember(question, "summary"),
+        EscapeControls(StringMember(question, "detail"), /*keep_layout=*/true)));
   }
   const Choice choice = options.yes            ? Choice::kYes
                         : options.no           ? Choice::kNo

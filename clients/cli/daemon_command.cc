@@ -39,7 +39,8 @@ int Report(const Address& address, const Welcome* welcome, bool json) {
     Print(fmt::format("{}\nIndex: {}\nJournal: {}\nLog: {}",
                       welcome != nullptr ? Describe(*welcome)
                                          : EscapeControls(address.root.path()) + ": not running",
-                      locations.index, locations.journal, locations.log));
+                      EscapeControls(locations.index), EscapeControls(locations.journal),
+                      EscapeControls(locations.log)));
   }
   return kDone;
 }

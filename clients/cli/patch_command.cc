@@ -92,7 +92,10 @@ int RunPatch(const PatchOptions& options, bool json) {
     }
     const bool differs = !result->changes.empty();
     entry[writes ? "written" : "differs"] = differs;
-    text += fmt::format("{}{}\n", file.path, !differs ? "" : writes ? " (written)" : " (differs)");
+    text += fmt::format("{}{}\n", EscapeControls(file.path),
+                        !differs ? ""
+                        : writes ? " (written)"
+                                 : " (differs)");
     for (const editing::Reconciled::Outcome& outcome : result->outcomes) {
       const std::string state = StateOf(outcome, options.action, options.dry_run);
       Json& feature =

@@ -20,8 +20,10 @@ void Write(int stream, std::string_view text) {
   WriteAll(stream, text, "the terminal").IgnoreError();
 }
 
-std::string Harmless(int stream, std::string_view text) {
-  return isatty(stream) != 0 ? EscapeControls(text, /*keep_layout=*/true) : std::string(text);
+// A pipe gets the bytes of a file or a diff as they are.
+std::string Harmless(std::string_view text) {
+  return isatty(STDOUT_FILENO) != 0 ? EscapeControls(text, /*keep_layout=*/true)
+                                    : std::string(text);
 }
 
 bool TakesColour() {
@@ -39,11 +41,11 @@ std::string_view ColourOf(std::string_view diff_line) {
 
 }  // namespace
 
-void Print(std::string_view text) { Write(STDOUT_FILENO, Harmless(STDOUT_FILENO, text) + '\n'); }
+void Print(std::string_view text) { Write(STDOUT_FILENO, Harmless(text) + '\n'); }
 
 void PrintWithDiff(std::string_view text) {
   if (!TakesColour()) return Print(text);
-  const std::string plain = Harmless(STDOUT_FILENO, text);
+  const std::string plain = Harmless(text);
   std::string coloured;
   bool in_diff = false;
   for (const std::string_view line : Split(plain, '\n')) {
@@ -56,7 +58,7 @@ void PrintWithDiff(std::string_view text) {
 }
 
 void Complain(std::string_view message) {
-  Write(STDERR_FILENO, fmt::format("tandem: {}\n", Harmless(STDERR_FILENO, message)));
+  Write(STDERR_FILENO, fmt::format("tandem: {}\n", EscapeControls(message, /*keep_layout=*/true)));
 }
 
 void Prompt(std::string_view question) { Write(STDOUT_FILENO, question); }

@@ -31,7 +31,8 @@ Status Grant(const Trust& trust, const Root& root, bool yes, bool json) {
       "name programs to run and loosen your policies.",
       EscapeControls(root.path()), kProjectSettings));
   if (const std::optional<DecodedText> decoded = Decode(settings); decoded && !settings.empty())
-    Print(fmt::format("\n{}:\n{}", kProjectSettings, decoded->text));
+    Print(fmt::format("\n{}:\n{}", kProjectSettings,
+                      EscapeControls(decoded->text, /*keep_layout=*/true)));
   if (Confirm("Trust it?")) return trust.Grant(settings);
   return Error(ErrorCode::kRejected, "it stays untrusted; --yes trusts it without asking");
 }
@@ -46,9 +47,10 @@ int RunTrust(const Address& address, const TrustOptions& options, bool json) {
   if (json) {
     Print(DumpJson({{"root", root.path()}, {"trusted", !options.revoke}}));
   } else if (options.revoke) {
-    Print(fmt::format("{} is not trusted.", root.path()));
+    Print(fmt::format("{} is not trusted.", EscapeControls(root.path())));
   } else {
-    Print(fmt::format("{} is trusted, until its {} changes.", root.path(), kProjectSettings));
+    Print(fmt::format("{} is trusted, until its {} changes.", EscapeControls(root.path()),
+                      kProjectSettings));
   }
   return kDone;
 }

@@ -113,7 +113,7 @@ class Command {
     if (!step.plan.ok()) return ShowFailure(step);
     if (json_ || (!step.is_pending() && !even_if_unchanged)) return;
     std::vector<std::string> paths;
-    for (const std::string& path : step.plan->paths) paths.push_back(Shown(path));
+    for (const std::string& path : step.plan->paths) paths.push_back(EscapeControls(Shown(path)));
     const char* state = options_.revert ? "not set up in " : "already set up in ";
     Print(fmt::format("{}: {}{}", step.client->name, step.is_pending() ? "" : state,
                       Join(paths, ", ")));

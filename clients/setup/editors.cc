@@ -62,6 +62,11 @@ StatusOr<Recipe> ForNeovim(const Site& site, bool for_user) {
     recipe.obstacle = Error(ErrorCode::kPathNotFound,
                             "the plugin is not in {}/share/tandem/neovim; install tandem again",
                             ParentOf(ParentOf(site.program)));
+  } else if (plugin->find('`') != std::string::npos) {
+    // What the pattern expands to is expanded again, without its escapes.
+    recipe.obstacle =
+        Error(ErrorCode::kInvalidInput,
+              "it would run what is between backticks in {}; install tandem elsewhere", *plugin);
   }
   return recipe;
 }

@@ -4,6 +4,7 @@
 
 #include "editing/matching/excerpt.h"
 #include "editing/matching/occurrences.h"
+#include "protocol/base/multiline_error.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::editing {
@@ -57,10 +58,11 @@ Status CheckNotApplied(const Section& section, const Splice& splice, const Docum
     made = splice.range;
   }
   if (!made) return OkStatus();
-  return Error(ErrorCode::kConflict,
-               "this edit seems to have been applied already; to make it once more, search for the "
-               "text as it is now:{}",
-               Excerpt(document, document.LinesOf(*made)));
+  return MultilineError(
+      ErrorCode::kConflict,
+      "this edit seems to have been applied already; to make it once more, search for the "
+      "text as it is now:{}",
+      Excerpt(document, document.LinesOf(*made)));
 }
 
 std::optional<LineSpan> FindReplacement(const Section& section, const Document& document) {

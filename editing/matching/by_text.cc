@@ -9,6 +9,7 @@
 #include "editing/matching/line_numbers.h"
 #include "editing/matching/normalized.h"
 #include "editing/matching/similarity.h"
+#include "protocol/base/multiline_error.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::editing {
@@ -129,8 +130,9 @@ class Matcher {
     StatusOr<Splice> splice = candidate.strategy == Strategy::kExact ? Indented(candidate.lines)
                                                                      : loose_.Replace(candidate);
     if (splice.ok()) return splice;
-    return Error(CodeOf(splice.status()), "{}; make the edit against the file's real text:{}",
-                 MessageOf(splice.status()), Excerpt(document_, candidate.lines));
+    return MultilineError(CodeOf(splice.status()),
+                          "{}; make the edit against the file's real text:{}",
+                          MessageOf(splice.status()), Excerpt(document_, candidate.lines));
   }
 
   // What may surprise the author of a replacement that is written as given.
@@ -240,9 +242,9 @@ StatusOr<Match> LastResort(const Section& section, const Document& document) {
   const std::string remark = fmt::format(
       "the replacement is on {} already, so this edit may have been applied", NameLines(*made));
   if (!match.ok())
-    return Error(CodeOf(match.status()), "{}\n{}", MessageOf(match.status()), remark);
-  return Error(ErrorCode::kConflict, "the search text was not found as given, and {}:{}", remark,
-               Excerpt(document, *made));
+    return MultilineError(CodeOf(match.status()), "{}\n{}", MessageOf(match.status()), remark);
+  return MultilineError(ErrorCode::kConflict, "the search text was not found as given, and {}:{}",
+                        remark, Excerpt(document, *made));
 }
 
 // Whether the file has a line of the search as it is, number and all, as a table may.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "editing/matching/excerpt.h"
+#include "protocol/base/multiline_error.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::editing {
@@ -96,12 +97,12 @@ Status Ambiguous(std::span<const Candidate> candidates, std::optional<LineSpan> 
     excerpts += Excerpt(document, {begin, end});
   }
   const bool cut = candidates.size() > kMaxListed;
-  return Error(ErrorCode::kAmbiguousMatch,
-               "the search text occurs {}{} times, {}on {}{}; add text from around the place you "
-               "mean, or give its startLine, or set replaceAll:{}",
-               cut ? "more than " : "", std::min(candidates.size(), kMaxListed),
-               cut ? "first " : "", ListLines(candidates),
-               hint ? ", and the line numbers given single out none" : "", excerpts);
+  return MultilineError(
+      ErrorCode::kAmbiguousMatch,
+      "the search text occurs {}{} times, {}on {}{}; add text from around the place you "
+      "mean, or give its startLine, or set replaceAll:{}",
+      cut ? "more than " : "", std::min(candidates.size(), kMaxListed), cut ? "first " : "",
+      ListLines(candidates), hint ? ", and the line numbers given single out none" : "", excerpts);
 }
 
 std::string NoteOthers(std::span<const Candidate> candidates, const Candidate& chosen) {

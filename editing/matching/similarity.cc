@@ -7,6 +7,7 @@
 #include "editing/matching/excerpt.h"
 #include "editing/matching/normalized.h"
 #include "editing/matching/same_block.h"
+#include "protocol/base/multiline_error.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::editing {
@@ -91,16 +92,18 @@ bool SameOutcome(const Splice& one, const Splice& other, std::string_view text) 
 
 Status TwoRegions(LineSpan one, LineSpan other, const Document& document) {
   if (other.begin < one.begin) std::swap(one, other);
-  return Error(ErrorCode::kAmbiguousMatch,
-               "the search text was not found as given, and resembles both {} and {}; copy the "
-               "text of the place you mean:{}\n   …{}",
-               NameLines(one), NameLines(other), Excerpt(document, one), Excerpt(document, other));
+  return MultilineError(
+      ErrorCode::kAmbiguousMatch,
+      "the search text was not found as given, and resembles both {} and {}; copy the "
+      "text of the place you mean:{}\n   …{}",
+      NameLines(one), NameLines(other), Excerpt(document, one), Excerpt(document, other));
 }
 
 Status NotFoundNear(LineSpan nearest, const Document& document) {
-  return Error(ErrorCode::kNoMatch,
-               "the search text was not found; copy it from the file, whose nearest text is:{}",
-               Excerpt(document, nearest, 2));
+  return MultilineError(
+      ErrorCode::kNoMatch,
+      "the search text was not found; copy it from the file, whose nearest text is:{}",
+      Excerpt(document, nearest, 2));
 }
 
 }  // namespace
@@ -134,11 +137,11 @@ Status CheckNoOriginal(const Section& section, const Candidate& found, const Doc
   const Region* original = comparison.Original(found.lines, by_depth);
   if (original == nullptr) return OkStatus();
   const LineSpan lines = comparison.LinesOf(*original);
-  return Error(ErrorCode::kAmbiguousMatch,
-               "the search text matches {}, but may be an older form of {}; give startLine {} for "
-               "the first, or copy the text of the second:{}",
-               NameLines(found.lines), NameLines(lines), found.lines.begin + 1,
-               Excerpt(document, lines));
+  return MultilineError(
+      ErrorCode::kAmbiguousMatch,
+      "the search text matches {}, but may be an older form of {}; give startLine {} for "
+      "the first, or copy the text of the second:{}",
+      NameLines(found.lines), NameLines(lines), found.lines.begin + 1, Excerpt(document, lines));
 }
 
 StatusOr<Match> MatchSimilar(const Section& section, const Document& document) {
@@ -154,17 +157,19 @@ StatusOr<Match> MatchSimilar(const Section& section, const Document& document) {
   }
   if (const std::optional<LineSpan> hint = HintOf(section);
       hint && (lines.begin > hint->end + kHintReach || hint->begin > lines.end + kHintReach)) {
-    return Error(ErrorCode::kNoMatch,
-                 "the search text was not found as given, and the closest text is far from line "
-                 "{}; if it is the place you mean, copy it from the file:{}",
-                 hint->begin + 1, Excerpt(document, lines, 1));
+    return MultilineError(
+        ErrorCode::kNoMatch,
+        "the search text was not found as given, and the closest text is far from line "
+        "{}; if it is the place you mean, copy it from the file:{}",
+        hint->begin + 1, Excerpt(document, lines, 1));
   }
 
   const Alignment alignment = WithoutStrayBrackets(comparison.Align(*best), *wording, document);
   StatusOr<Splice> splice = Merge(section, *wording, alignment, document);
   if (!splice.ok()) {
-    return Error(CodeOf(splice.status()), "{}; make the edit against the file's real text:{}",
-                 MessageOf(splice.status()), Excerpt(document, lines, 1));
+    return MultilineError(CodeOf(splice.status()),
+                          "{}; make the edit against the file's real text:{}",
+                          MessageOf(splice.status()), Excerpt(document, lines, 1));
   }
   // Where lines repeat, the same region can be aligned in ways that put the change elsewhere.
   for (const Region* variant : comparison.Variants()) {

@@ -6,6 +6,7 @@
 #include "index/query/definitions.h"
 #include "index/query/keys.h"
 #include "index/query/symbol_id.h"
+#include "protocol/base/multiline_error.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::editing {
@@ -56,8 +57,9 @@ Status Ambiguous(std::string_view problem, const std::vector<Candidate>& candida
   if (candidates.size() > kMaxListed) {
     list += fmt::format("\n  and {} more", candidates.size() - kMaxListed);
   }
-  return Error(ErrorCode::kAmbiguousSymbol,
-               "{}; give the name with the startLine of the one you mean:{}", problem, list);
+  return MultilineError(ErrorCode::kAmbiguousSymbol,
+                        "{}; give the name with the startLine of the one you mean:{}", problem,
+                        list);
 }
 
 // The candidates of which some part fits.

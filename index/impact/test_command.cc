@@ -40,6 +40,24 @@ std::string PathFrom(std::string_view folder, std::string_view path) {
   return fmt::format("{}{}", path.starts_with('-') || path.starts_with('@') ? "./" : "", path);
 }
 
+// Empty, which selects every test, if the runner would read one of `special` in the path as syntax.
+std::string UnlessItHas(std::string_view special, std::string path) {
+  if (path.find_first_of(special) != std::string::npos) path.clear();
+  return path;
+}
+
+// Jest takes regular expressions, and the other runners but Vitest and Mocha take globs.
+std::string ForScript(std::string_view script, const std::string& path) {
+  if (Holds(script, "vitest") || Holds(script, "mocha")) return path;
+  if (!Holds(script, "jest")) return UnlessItHas("*?[]{}()!\\", path);
+  std::string pattern;
+  for (const char c : path) {
+    if (Holds("\\^$*+?()[]{}|", {&c, 1})) pattern += '\\';
+    pattern += c;
+  }
+  return pattern;
+}
+
 bool IsPlainName(std::string_view name) { return std::ranges::all_of(name, IsWordByte); }
 
 class Runners {
@@ -50,7 +68,7 @@ class Runners {
     switch (LanguageOfPath(test)) {
       case Language::kPython:
         if (!HasTestName(test)) return std::nullopt;
-        return Selected{{.program = "pytest"}, PathFrom("", test)};
+        return Selected{{.program = "pytest"}, UnlessItHas("[:", PathFrom("", test))};
       case Language::kGo:
         return Go(test);
       case Language::kRust:
@@ -130,10 +148,10 @@ class Runners {
       return Selected{{.folder = *folder,
                        .program = watches ? "CI=1 npm test" : "npm test",
                        .before_all = "-- "},
-                      takes_files ? PathFrom(*folder, test) : ""};
+                      takes_files ? ForScript(last, PathFrom(*folder, test)) : ""};
     }
     if (!uses_node) return std::nullopt;
-    return Selected{{.program = "node --test"}, PathFrom("", test)};
+    return Selected{{.program = "node --test"}, ForScript("node", PathFrom("", test))};
   }
 
   std::optional<Selected> Ctest(const std::string& test) {

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "protocol/api/tokens.h"
+#include "protocol/base/shell_word.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::api {
@@ -65,11 +66,11 @@ std::string SummaryOf(const Result& result) {
     const std::string title =
         fmt::format("{}{}", At(kSections, fact.section).title, is_layer ? ' ' + fact.name : "");
     if (title != heading) text += fmt::format("\n{}:", heading = title);
-    text += EscapeControls(fmt::format("\n {}{}{}{}", ShownPath(fact.path),
-                                       fact.line > 0 ? fmt::format(":{}", fact.line) : "",
-                                       is_layer || fact.name.empty() ? "" : ' ' + fact.name,
-                                       fact.details.empty() ? "" : ": " + Join(fact.details, ", ")),
-                           true);
+    text += "\n " + EscapeControls(
+                        fmt::format("{}{}{}{}", ShownPath(fact.path),
+                                    fact.line > 0 ? fmt::format(":{}", fact.line) : "",
+                                    is_layer || fact.name.empty() ? "" : ' ' + fact.name,
+                                    fact.details.empty() ? "" : ": " + Join(fact.details, ", ")));
   }
   return text;
 }
@@ -214,7 +215,7 @@ std::string Result::ToText() const {
     tests += relation.test == relation.source
                  ? fmt::format(" {} holds its own\n", ShownPath(relation.test))
                  : fmt::format(" {} for {} ({})\n", ShownPath(relation.test),
-                               ShownPath(relation.source), relation.reason);
+                               ShownPath(relation.source), EscapeControls(relation.reason));
   }
   if (mode != Mode::kFull) text += std::exchange(tests, "");
 
@@ -224,18 +225,22 @@ std::string Result::ToText() const {
       text += fmt::format("== {}{}: {}\n", ShownPath(item.path), item.unsaved ? " (unsaved)" : "",
                           EscapeControls(item.file_reason));
     }
-    text += fmt::format("-- {}{}\n{}\n", LabelOf(item),
-                        item.reason.empty() ? "" : ": " + item.reason, item.content);
+    text +=
+        fmt::format("-- {}{}\n{}\n", EscapeControls(LabelOf(item)),
+                    item.reason.empty() ? "" : ": " + EscapeControls(item.reason), item.content);
   }
 
   std::string tail = tests.empty() ? "" : "Tests:\n" + tests;
   std::vector<std::string> parts;
   for (const NextRead& read : NextReadsOf(*this)) {
+    // Only the path could give an id a character that needs quotes.
+    const bool is_plain = ShellWord(read.path) == read.path;
     parts.push_back(
-        read.lines.empty() && !read.symbol_id.empty()
-            ? fmt::format("{} symbolId={}", read.command, EscapeControls(read.symbol_id))
-            : fmt::format("{} {}{}", read.command, ShownPath(read.path),
-                          read.lines.empty() ? "" : " lines=" + read.lines));
+        EscapeControls(read.lines.empty() && !read.symbol_id.empty()
+                           ? fmt::format("{} symbolId={}", read.command,
+                                         is_plain ? read.symbol_id : ShellWord(read.symbol_id))
+                           : fmt::format("{} {}{}", read.command, PathArgument(read.path),
+                                         read.lines.empty() ? "" : " lines=" + read.lines)));
   }
   if (!parts.empty()) tail += fmt::format("Next: {}\n", Join(parts, "; "));
   parts.clear();

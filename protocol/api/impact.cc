@@ -144,7 +144,7 @@ std::string Impact::Result::ToText() const {
   if (subjects.total > 0 || tests.total > 0)
     text += tests.total == 0 ? "No tests were found to reach it.\n" : "Tests:\n";
   for (const Test& test : tests.items)
-    text += fmt::format("{}: {}\n", ShownPath(test.path), test.reason);
+    text += fmt::format("{}: {}\n", ShownPath(test.path), EscapeControls(test.reason));
   if (!test_command.empty()) text += fmt::format("Run: {}\n", EscapeControls(test_command));
   return text;
 }

@@ -25,7 +25,8 @@ Reply FailureReply(const Status& failure, Format format) {
 namespace internal {
 
 Reply TextReply(std::string text, Notes notes) {
-  for (const std::string& warning : notes.warnings) text += fmt::format("note: {}\n", warning);
+  for (const std::string& warning : notes.warnings)
+    text += fmt::format("note: {}\n", EscapeControls(warning));
   if (text.ends_with('\n')) text.pop_back();
   return {.text = std::move(text), .notes = std::move(notes)};
 }

@@ -51,7 +51,8 @@ std::string TextOf(const File& file) {
     if (!rows.ends_with(line)) rows += line;
   }
   return fmt::format("{}{}{}\n", HeadingOf(file),
-                     modules.empty() ? "" : "\nimports: " + Join(modules, ", "), rows);
+                     modules.empty() ? "" : "\nimports: " + EscapeControls(Join(modules, ", ")),
+                     rows);
 }
 
 // "pets.py (9 lines): Cat {speak, purr}, greet"

@@ -47,7 +47,7 @@ Status Symbols::Params::Check() const {
 
 std::string Symbols::Result::ToText() const {
   if (total == 0) {
-    return fmt::format("No matches for {}.{}\n", Abbreviate(query, 100),
+    return fmt::format("No matches for {}.{}\n", EscapeControls(Abbreviate(query, 100)),
                        near_names.empty() ? "" : " Near names: " + Join(near_names, ", "));
   }
   std::string text = Count(total, "match") + '\n';

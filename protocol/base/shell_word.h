@@ -20,4 +20,10 @@ inline std::string ShellWord(std::string_view text) {
   return word + '\'';
 }
 
+// A relative path as one word that no program takes for an option.
+inline std::string PathArgument(std::string_view path) {
+  if (path.empty()) return ".";
+  return ShellWord(std::string(path.starts_with('-') ? "./" : "").append(path));
+}
+
 }  // namespace tandem

@@ -7,6 +7,9 @@
 #include <cerrno>
 #include <system_error>
 
+#include "protocol/base/multiline_error.h"
+#include "protocol/base/strings.h"
+
 namespace tandem {
 namespace {
 
@@ -43,7 +46,11 @@ ErrorCode CodeForErrno(int error_number) {
 }  // namespace
 
 Status MakeError(ErrorCode code, std::string_view message) {
-  Status status = absl::UnknownError({message.data(), message.size()});
+  return MakeMultilineError(code, EscapeControls(message));
+}
+
+Status MakeMultilineError(ErrorCode code, std::string_view message) {
+  Status status = absl::UnknownError(EscapeControls(message, /*keep_layout=*/true));
   status.SetPayload(kCodePayload, absl::Cord(std::string(NameOf(code))));
   return status;
 }
@@ -55,7 +62,7 @@ Status ErrnoError(int error_number, std::string_view action, std::string_view pa
 
 Status WithContext(const Status& status, std::string_view context) {
   if (status.ok()) return status;
-  return Error(CodeOf(status), "{}: {}", context, MessageOf(status));
+  return MultilineError(CodeOf(status), "{}: {}", EscapeControls(context), MessageOf(status));
 }
 
 std::optional<ErrorCode> ErrorCodeNamed(std::string_view name) {

@@ -65,6 +65,9 @@ std::string EscapeControls(std::string_view text, bool keep_layout) {
     const bool control = code < 0x20 || (code >= 0x7f && code < 0xa0);
     if (code == kInvalidCharacter) {
       escaped += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[at]));
+    } else if ((code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069)) {
+      // These break a line, or show it in another order than it is read in.
+      escaped += fmt::format("\\u{:04x}", static_cast<uint32_t>(code));
     } else if (!control || (keep_layout && (code == '\n' || code == '\t'))) {
       escaped += text.substr(at, size);
     } else if (code == '\n' || code == '\r' || code == '\t') {

@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "protocol/base/multiline_error.h"
 #include "protocol/base/strings.h"
 #include "protocol/lsp.h"
 #include "server/lsp/exchange.h"
@@ -72,9 +73,9 @@ Status Rename(const Exchange& exchange) {
   Exchange explained = exchange;
   explained.respond = [respond = exchange.respond](const Status& outcome, const auto& notes,
                                                    const auto& translate) {
-    respond(
-        IsEmptyAnswer(outcome) ? Error(ErrorCode::kRejected, "{}", MessageOf(outcome)) : outcome,
-        notes, translate);
+    respond(IsEmptyAnswer(outcome) ? MakeMultilineError(ErrorCode::kRejected, MessageOf(outcome))
+                                   : outcome,
+            notes, translate);
   };
   return explained.Ask<api::Rename>(std::move(params), [versions = exchange.documents.Versions()](
                                                            const auto& result, const Peer& peer) {

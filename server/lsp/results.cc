@@ -4,6 +4,7 @@
 
 #include "protocol/base/strings.h"
 #include "protocol/lsp.h"
+#include "protocol/markdown.h"
 
 namespace tandem::lsp {
 namespace {
@@ -23,19 +24,12 @@ Json SymbolInformation(const api::SymbolInfo& symbol, const Range& range,
   return information;
 }
 
-// With a fence longer than any run of backticks inside, so that the text stays text.
-std::string CodeBlock(std::string_view code, std::string_view language) {
-  std::string fence = "```";
-  while (code.find(fence) != std::string_view::npos) fence += '`';
-  return fmt::format("{0}{1}\n{2}\n{0}", fence, language, code);
-}
-
 std::string HoverText(const api::Hover::Result& result, bool as_markdown) {
   std::vector<std::string> parts;
   for (size_t i = 0; i < std::min(result.items.size(), kSymbolsInHover); ++i) {
     const api::SymbolInfo& symbol = result.items[i];
     parts.push_back(as_markdown ? CodeBlock(symbol.signature, symbol.language) : symbol.signature);
-    if (!symbol.doc.empty()) parts.push_back(symbol.doc);
+    if (!symbol.doc.empty()) parts.push_back(as_markdown ? InertMarkdown(symbol.doc) : symbol.doc);
   }
   if (result.total == 1 && !result.certain) parts.emplace_back("Matched by name only.");
   if (result.total > 1)

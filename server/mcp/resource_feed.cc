@@ -5,6 +5,7 @@
 
 #include "protocol/api/catalogue.h"
 #include "protocol/base/hash.h"
+#include "protocol/base/multiline_error.h"
 #include "protocol/jsonrpc.h"
 #include "protocol/mcp_resources.h"
 #include "server/operations/effective_settings.h"
@@ -29,7 +30,7 @@ uint64_t HashOf(const StatusOr<std::string>& text) {
 Status FailureIn(const api::Reply& reply) {
   const Json envelope = reply.structured == nullptr ? Json() : *reply.structured;
   const std::string message = StringMember(envelope, "error");
-  return MakeError(
+  return MakeMultilineError(
       ErrorCodeNamed(StringMember(envelope, "errorCode")).value_or(ErrorCode::kInternal),
       message.empty() ? reply.text : message);
 }

@@ -6,6 +6,7 @@
 #include "index/query/occurrences.h"
 #include "protocol/base/strings.h"
 #include "protocol/lsp.h"
+#include "protocol/markdown.h"
 
 namespace tandem {
 namespace {
@@ -69,8 +70,7 @@ bool IsPartOf(const Place& place, const Candidate& candidate) {
 std::string MarkdownOf(const Json& contents) {
   if (contents.is_string()) return contents;
   std::string text = StringMember(contents, "value");
-  if (contents.contains("language"))
-    return fmt::format("```{}\n{}\n```", StringMember(contents, "language"), text);
+  if (contents.contains("language")) return CodeBlock(text, StringMember(contents, "language"));
   for (size_t i = 0; contents.is_array() && i < contents.size(); ++i)
     text += MarkdownOf(contents[i]) + "\n\n";
   return text;

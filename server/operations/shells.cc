@@ -6,6 +6,7 @@
 
 #include "clients/find_root.h"
 #include "protocol/api/symbol_info.h"
+#include "protocol/base/shell_word.h"
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
 #include "server/operations/saved_output.h"
@@ -165,7 +166,8 @@ StatusOr<api::ShellResult> AwaitResult(Context& context, const api::OutputOption
   RETURN_IF_ERROR(context.WaitFor(
       {.completion = turn, .progress = [id = shell.id] {
          return Progress{
-             .message = fmt::format("Running; `tandem attach {}` shows it, and lets you type", id)};
+             .message = fmt::format("Running; `tandem attach {}{}` shows it, and lets you type",
+                                    id.starts_with('-') ? "-- " : "", ShellWord(id))};
        }}));
   if (!turn->done()) {
     if (turn->outlasts_prompts) Interrupt(context, shell.id);

@@ -5,6 +5,7 @@
 #include "index/query/test_files.h"
 #include "index/syntax/landmarks.h"
 #include "protocol/base/hash.h"
+#include "protocol/base/multiline_error.h"
 #include "protocol/base/strings.h"
 #include "server/operations/skeleton_filter.h"
 #include "server/operations/targets.h"
@@ -219,8 +220,8 @@ StatusOr<std::optional<MarkedPlace>> FindMarkedPlace(Context& context,
     for (size_t i = 0; i < std::min(places.size(), kCandidatesListed); ++i) {
       list += "\n" + EscapeControls(places[i].symbol_id);
     }
-    return Error(ErrorCode::kAmbiguousSymbol, "{} has {} candidates; pass a symbolId:{}",
-                 Abbreviate(id.qualified_name, 100), places.size(), list);
+    return MultilineError(ErrorCode::kAmbiguousSymbol, "{} has {} candidates; pass a symbolId:{}",
+                          EscapeControls(Abbreviate(id.qualified_name, 100)), places.size(), list);
   }
   if (!is_route_name && places.front().symbol_id != id.text) {
     context.Warn("the symbol has moved or changed; its symbolId is now " +

@@ -6,6 +6,7 @@
 #include "index/query/occurrences.h"
 #include "index/query/symbol_id.h"
 #include "protocol/api/details.h"
+#include "protocol/base/multiline_error.h"
 #include "protocol/base/strings.h"
 #include "server/operations/server_symbols.h"
 
@@ -124,10 +125,11 @@ Status RequireAny(Context& context, const Resolution& resolution) {
     return Error(ErrorCode::kSymbolNotFound, "there is no name at that position");
   if (!resolution.candidates.empty()) {
     if (!resolution.doubtful) return OkStatus();
-    return WithCandidates(
-        Error(ErrorCode::kSymbolNotFound, "{} is not, or no longer, there. Elsewhere or changed:{}",
-              Abbreviate(resolution.name, 100), ListCandidates(resolution)),
-        resolution);
+    return WithCandidates(MultilineError(ErrorCode::kSymbolNotFound,
+                                         "{} is not, or no longer, there. Elsewhere or changed:{}",
+                                         EscapeControls(Abbreviate(resolution.name, 100)),
+                                         ListCandidates(resolution)),
+                          resolution);
   }
   if (resolution.external) {
     return Error(ErrorCode::kSymbolNotFound,
@@ -153,10 +155,11 @@ Status RequireOne(Context& context, const Resolution& resolution) {
     return RequireAny(context, resolution);
   }
   return WithCandidates(
-      Error(ErrorCode::kAmbiguousSymbol,
-            "{} has {} candidates; add path and line, qualify the name, or pass a symbolId:{}",
-            Abbreviate(resolution.name, 100), resolution.candidates.size(),
-            ListCandidates(resolution)),
+      MultilineError(
+          ErrorCode::kAmbiguousSymbol,
+          "{} has {} candidates; add path and line, qualify the name, or pass a symbolId:{}",
+          EscapeControls(Abbreviate(resolution.name, 100)), resolution.candidates.size(),
+          ListCandidates(resolution)),
       resolution);
 }
 

@@ -14,6 +14,7 @@ TEST(Abbreviate, NeverSplitsACharacter) {
 TEST(EscapeControls, LeavesNothingThatATerminalObeys) {
   EXPECT_EQ(EscapeControls("é\x1b[2J\n\xc2\x9b\xff"), "é\\x1b[2J\\n\\x9b\\xff");
   EXPECT_EQ(EscapeControls("a\tb\r\n", true), "a\tb\\r\n");
+  EXPECT_EQ(EscapeControls("a\u2028b", true), "a\\u2028b");
 }
 
 TEST(Nearest, FindsTheNameThatWasMeant) {

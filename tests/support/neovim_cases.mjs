@@ -196,6 +196,34 @@ export function testPlugin(program) {
   );
 
   check(
+    'a path is only text, in a review, a comparison, a reload and the history',
+    { review: true },
+    async ({ ws, user, agent }) => {
+      const file = `|!touch ran #%{1}\`touch ran\`$(touch ran)\n2 \x1b[2J.txt`;
+      ws.write({ [file]: 'one\n' });
+      await user.get(`vim.fn.bufload(vim.fn.bufadd(${quoted(file)}))`);
+      const text = `${MODELINE} \x1b[2J`;
+      const edit = agent.data('apply_diff', { ...replacing(file, 'one', text), description: file });
+      const [summary, keys] = (await user.sees(/wants to edit/)).split('\n');
+      assert.match(summary, /\\n2 \\x1b\[2J\.txt \+1 -1: \|!touch/);
+      assert.match(keys, /^# gA applies/);
+      await user.run('Tandem compare');
+      assert.deepEqual((await user.windows()).slice(2), ['one', text]);
+      assert.equal(await user.get('vim.bo.tabstop'), 8);
+      await user.press('gA');
+      await edit;
+      await until('the reload', async () =>
+        isDeepStrictEqual(await user.get(`vim.fn.getbufline(vim.fn.bufadd(${quoted(file)}), 1)`), [
+          text,
+        ]),
+      );
+      await user.run('Tandem history');
+      assert.match(await user.sees(/scribe/), /^1 .*touch ran.*\n# <CR> shows.*$/);
+      assert.ok(!fs.existsSync(ws.path('ran')));
+    },
+  );
+
+  check(
     'of two reviews, one must be chosen, and a withdrawn one closes',
     { review: true, review_commands: true },
     async ({ ws, user, agent }) => {

@@ -5,6 +5,7 @@ import * as vscode from 'vscode';
 
 import type { Connection } from './connection';
 import { ListView, onClick } from './list_view';
+import { oneLine } from './messages';
 import type { HistoryPage, Transaction } from './protocol';
 
 const SCHEME = 'tandem-history';
@@ -36,7 +37,7 @@ function itemOf(root: string, entry: Transaction, namesRoot: boolean): Transacti
     id: `${transaction} ${root}`,
     label: `#${transaction} ${description || files.map(({ file }) => file).join(', ')}`,
     description: remarks.filter(Boolean).join(', '),
-    tooltip: [description, `${author}, ${time}`, ...counts].filter(Boolean).join('\n'),
+    tooltip: [description, `${author}, ${time}`, ...counts].filter(Boolean).map(oneLine).join('\n'),
     iconPath: new vscode.ThemeIcon(ICONS[kind]),
     contextValue: kind === 'edit' ? state : kind,
     command: onClick('tandem.showTransaction', target),

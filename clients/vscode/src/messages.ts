@@ -6,6 +6,12 @@ import * as vscode from 'vscode';
  */
 export const withoutLinks = (text: string): string => text.replaceAll('](', ']\u200b(');
 
+/** A terminal's tab makes an icon of `$(name)`. */
+export const withoutIcons = (text: string): string => text.replaceAll('$(', '$\u200b(');
+
+/** Control characters become spaces, so that a name cannot pose as a further line. */
+export const oneLine = (text: string): string => text.replace(/[\p{Cc}\u2028-\u202e]/gu, ' ');
+
 export const messageOf = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);
 

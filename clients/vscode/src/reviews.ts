@@ -6,7 +6,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 
 import { ListView, onClick } from './list_view';
-import { showError } from './messages';
+import { oneLine, showError } from './messages';
 import type { Question } from './protocol';
 
 const SCHEME = 'tandem-review';
@@ -135,7 +135,8 @@ export class Reviews implements vscode.Disposable {
       ...files.map((file) => `File: ${file.path}`),
     ];
     // A dialog, unlike a notification, shows plain text.
-    await vscode.window.showInformationMessage(summary, { modal: true, detail: lines.join('\n') });
+    const detail = lines.map(oneLine).join('\n');
+    await vscode.window.showInformationMessage(summary, { modal: true, detail });
   }
 
   /** For when the connection is gone, and with it whoever would hear an answer. */

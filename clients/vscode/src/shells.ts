@@ -4,6 +4,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 
 import { ListView, onClick } from './list_view';
+import { withoutIcons } from './messages';
 import type { Shell } from './protocol';
 import { findProgram, isOn } from './settings';
 
@@ -44,9 +45,9 @@ export class Shells implements vscode.Disposable {
       this.terminals.get(keyOf(address)) ??
       // tandem is the terminal's own program, so no shell reads the root's name.
       vscode.window.createTerminal({
-        name: `tandem ${address.shellId}`,
+        name: `tandem ${withoutIcons(address.shellId)}`,
         shellPath: findProgram(),
-        shellArgs: ['--root', address.root, 'attach', address.shellId],
+        shellArgs: ['--root', address.root, 'attach', '--', address.shellId],
         // After a restart the id may be another shell's.
         isTransient: true,
       });

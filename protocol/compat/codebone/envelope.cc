@@ -106,7 +106,8 @@ api::Reply Succeed(Payload payload) {
                      ? (*envelope)["data"].dump(2, ' ', false, Json::error_handler_t::replace)
                      : std::move(payload.text));
   if (!payload.shown_as_json) {
-    for (const std::string& warning : payload.notes.warnings) text += "\nwarning: " + warning;
+    for (const std::string& warning : payload.notes.warnings)
+      text += "\nwarning: " + EscapeControls(warning);
   }
   return {.text = std::move(text),
           .structured = std::move(envelope),

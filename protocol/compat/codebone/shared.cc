@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "protocol/base/shell_word.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::compat::codebone {
@@ -67,7 +68,9 @@ std::string CommandRows(const Json& reads) {
   std::string text;
   for (const Json& read : reads) {
     text += fmt::format("  codebone {}{}\n", Shown(read.at("command")),
-                        read.contains("path") ? ' ' + Shown(read.at("path")) : "");
+                        read.contains("path")
+                            ? ' ' + EscapeControls(PathArgument(StringMember(read, "path")))
+                            : "");
   }
   return text;
 }

@@ -5,6 +5,7 @@
 #include "protocol/base/strings.h"
 #include "protocol/base/utf8.h"
 #include "protocol/compat/vscode/tools.h"
+#include "protocol/markdown.h"
 
 namespace tandem::compat::vscode {
 namespace {
@@ -181,8 +182,7 @@ struct Definition {
     std::string text = contents.empty() ? "" : contents + "\n\n";
     for (const Json& symbol :
          hover["symbols"].empty() ? Member(hover, "definitions") : hover["symbols"]) {
-      if (contents.empty())
-        text += fmt::format("```\n{}\n```\n", StringMember(symbol, "signature"));
+      if (contents.empty()) text += CodeBlock(StringMember(symbol, "signature")) + '\n';
       if (contents.empty() && symbol.contains("doc")) text += StringMember(symbol, "doc") + '\n';
       text += fmt::format("{} at {}:{}\n\n",
                           hover["confidence"] == "high" ? "Defined" : "Possibly defined",

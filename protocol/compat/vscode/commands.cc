@@ -1,6 +1,7 @@
 // Running a command, and typing to it.
 #include "protocol/base/strings.h"
 #include "protocol/compat/vscode/shell_text.h"
+#include "protocol/markdown.h"
 
 namespace tandem::compat::vscode {
 namespace {
@@ -90,7 +91,8 @@ struct Execute {
                                {"budget", kNoBudget}}));
     const Json& data = ran["data"];
     const std::string what =
-        fmt::format("**Command:** {}\n**Shell:** {}\n", params.command, IdAndName(data));
+        fmt::format("**Command:** {}\n**Shell:** {}\n",
+                    EscapeControls(params.command, /*keep_layout=*/true), IdAndName(data));
     if (params.background) {
       return WithNotes(
           backend,
@@ -171,8 +173,8 @@ struct Input {
       text += fmt::format("\n**Full Output Saved To:** <workspace_root>/{}\n",
                           StringMember(data, "outputFile"));
     if (params.capture_output)
-      text += fmt::format("\n**Terminal Output (Last 20 Lines):**\n```\n{}\n```",
-                          LastLines(StringMember(data, "output")));
+      text += "\n**Terminal Output (Last 20 Lines):**\n" +
+              CodeBlock(LastLines(StringMember(data, "output")));
     return WithNotes(backend, std::move(text), typed);
   }
 };

@@ -1,6 +1,7 @@
 // The tools that change files. Each is one `apply_diff`.
 #include "protocol/api/edits.h"
 
+#include "protocol/base/multiline_error.h"
 #include "protocol/base/strings.h"
 #include "protocol/compat/vscode/tools.h"
 
@@ -77,8 +78,8 @@ struct Diff {
     if (code != ErrorCode::kNoMatch && code != ErrorCode::kAmbiguousMatch &&
         code != ErrorCode::kConflict)
       return failure;
-    return Error(code, "Error: Validation failed for {}\n\n{}{}", path,
-                 code == ErrorCode::kConflict ? "Conflicts: " : "", MessageOf(failure));
+    return MultilineError(code, "Error: Validation failed for {}\n\n{}{}", EscapeControls(path),
+                          code == ErrorCode::kConflict ? "Conflicts: " : "", MessageOf(failure));
   }
 
   static StatusOr<api::Reply> Run(Backend& backend, const api::ApplyDiff::Params& params) {
@@ -178,9 +179,10 @@ struct Replace {
     const std::string text(WithoutLastBreak(lines));
     const std::string shown = EscapeControls(params.path);
     if (WithoutReturns(text) != WithoutReturns(params.original)) {
-      return Error(ErrorCode::kNoMatch,
-                   "originalCode is not what lines {}-{} of {} hold, which is:\n{}",
-                   params.start_line, params.end_line, shown, Abbreviate(text, kLongestQuote));
+      return MultilineError(ErrorCode::kNoMatch,
+                            "originalCode is not what lines {}-{} of {} hold, which is:\n{}",
+                            params.start_line, params.end_line, shown,
+                            Abbreviate(WithoutReturns(text), kLongestQuote));
     }
     // With its break, an empty line can be searched for too.
     ASSIGN_OR_RETURN(const Json edit, Edit(backend, params.path,

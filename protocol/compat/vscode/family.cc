@@ -23,8 +23,9 @@ api::Reply WithNotes(const Backend& backend, std::string text, const Json& envel
     if (std::ranges::count(notes, warning.get<std::string>()) == 0) notes.push_back(warning);
   }
   if (notes.empty()) return {.text = std::move(text)};
-  if (!text.ends_with('\n')) text += '\n';
-  return {.text = text + "note: " + Join(notes, "\nnote: ")};
+  if (text.ends_with('\n')) text.pop_back();
+  for (const std::string& note : notes) text += "\nnote: " + EscapeControls(note);
+  return {.text = std::move(text)};
 }
 
 StatusOr<Json> ReadLines(Backend& backend, const std::string& path, int64_t first, int64_t last) {

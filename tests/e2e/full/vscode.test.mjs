@@ -266,6 +266,27 @@ test('VS Code', async (t) => {
     await code.dismissNotification();
   });
 
+  await step('shows names with line breaks, icons and commands as they are written', async () => {
+    const file = '$(zap) `touch ran`\nAgent: you.txt';
+    const edit = { ...replacing(file, '', 'new\n'), description: '$(zap)\nFile: none' };
+    const refusal = agent.refused('REJECTED', 'apply_diff', edit);
+    await code.sees('.tab.active', '$(zap) `touch ran`');
+    await code.sees(ROW, '$(zap)');
+    await code.click('.editor-actions .action-label', 'Info');
+    await code.sees(DIALOG, 'Reason: $(zap)');
+    const detail = await code.page.locator(`${DIALOG} .dialog-message-detail`).innerText();
+    assert.deepEqual(detail.match(/^\w+:/gm), ['Agent:', 'Reason:', 'File:']);
+    await code.page.keyboard.press('Escape');
+    await code.answer('Reject');
+    await refusal;
+
+    const shellId = '-$(zap) ${env:HOME}';
+    await agent.data('shell', { command: 'echo $((8 * 8))th; cat', shellId, interactive: true });
+    await code.sees('.xterm-rows', '64th');
+    await code.sees('.terminal-tabs-entry', /-\$.?\(zap\)/);
+    assert.ok(!fs.existsSync(project.path('ran')));
+  });
+
   await step('closes a question when the daemon dies, and has the next one ask too', async () => {
     const lost = agent.call('apply_diff', replacing('a.py', 'unasked', 'lost'));
     await code.sees('.tab.active', /Review \d+/);
