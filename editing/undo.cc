@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "editing/diff.h"
 #include "editing/merge.h"
@@ -50,6 +51,41 @@ StatusOr<Record> NamedStep(const Journal& journal, uint64_t number, bool redo) {
   return step;
 }
 
+// The files of an edit as its undo would have changed them.
+void Reverse(std::vector<FileChange>& files) {
+  std::map<std::string, std::string> moved_to;
+  for (FileChange& file : files) {
+    std::swap(file.before, file.after);
+    if (file.executable) file.executable = !*file.executable;
+    if (!file.moved_from.empty()) moved_to[std::exchange(file.moved_from, "")] = file.path;
+  }
+  for (FileChange& file : files) {
+    if (moved_to.contains(file.path)) file.moved_from = moved_to[file.path];
+  }
+}
+
+// An undo or a redo records only what it had to change, which is less than the edit if some of it
+// was done already, as by a branch switch. The rest then comes from the edit itself.
+StatusOr<std::vector<FileChange>> WholeChangeOf(const Journal& journal, const Record& step) {
+  ASSIGN_OR_RETURN(std::vector<FileChange> files, journal.FilesOf(step.number));
+  if (step.lineage.kind == Kind::kEdit) return files;
+  StatusOr<std::vector<FileChange>> edit = journal.FilesOf(step.lineage.edit);
+  // It has been pruned.
+  if (!edit.ok() && CodeOf(edit.status()) == ErrorCode::kTransactionNotFound) return files;
+  RETURN_IF_ERROR(edit.status());
+  if (step.lineage.kind == Kind::kUndo) Reverse(*edit);
+  const auto size_of = [](const FileChange& file) { return file.lines.added + file.lines.removed; };
+  for (FileChange& whole : *edit) {
+    const auto part = std::ranges::find(files, whole.path, &FileChange::path);
+    if (part == files.end()) {
+      files.push_back(std::move(whole));
+    } else if (whole.before && whole.after && size_of(*part) < size_of(whole)) {
+      *part = std::move(whole);
+    }
+  }
+  return files;
+}
+
 StatusOr<Image> Reverted(FileChange& past, const Image& current) {
   if (current == past.after || current == past.before) return std::move(past.before);
   if (!current) return Error(ErrorCode::kConflict, "it has been deleted since");
@@ -89,7 +125,7 @@ StatusOr<ChangeSet> PlanUndo(const Journal& journal, const UndoRequest& request,
                         step.lineage.kind == Kind::kEdit ? step.number : step.lineage.edit,
                         step.number};
   ChangeSet changes{.lineage = lineage, .spare_folders = step.created_folders};
-  ASSIGN_OR_RETURN(std::vector<FileChange> files, journal.FilesOf(step.number));
+  ASSIGN_OR_RETURN(std::vector<FileChange> files, WholeChangeOf(journal, step));
   RETURN_IF_ERROR(CarryLaterChanges(files, read));
   std::map<std::string, std::string> moved_to;
   for (const FileChange& past : files) {

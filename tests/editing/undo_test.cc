@@ -115,6 +115,39 @@ TEST(Undo, StepsPastAnEditThatWasRevertedByHand) {
   EXPECT_EQ(work.Read("f"), "0");
 }
 
+TEST(Undo, RedoMakesTheWholeEditThoughTheUndoFoundSomeOfItGone) {
+  for (const std::string script :
+       {"printf 'a\\n-\\nB\\n' > f", "printf 'a\\n-\\nb\\n' > f", "rm new", "mv to from",
+        "printf 'a\\n-\\nb\\n' > f; rm new; mv to from"}) {
+    SCOPED_TRACE(script);
+    Workspace work;
+    work.Write("f", "a\n-\nb\n");
+    work.Write("from", "moved\n");
+    const Listing before = work.Contents();
+    ASSERT_OK(work.Edit({{"f", "a", "A"},
+                         {"f", "b", "B"},
+                         {"new", "", "made\n"},
+                         {.path = "from", .move_to = "to"}}));
+    const Listing after = work.Contents();
+    work.Run(script);
+    ASSERT_OK(work.Undo());
+    EXPECT_EQ(work.Contents(), before);
+    ASSERT_OK(work.Redo());
+    EXPECT_EQ(work.Contents(), after);
+  }
+}
+
+TEST(Undo, RevertsAnEditThatItsRedoFoundInPlace) {
+  Workspace work;
+  work.Write("f", "old");
+  ASSERT_OK(work.Edit({{"f", "old", "new"}}));
+  ASSERT_OK(work.Undo());
+  work.Write("f", "new");
+  ASSERT_OK(work.Redo());
+  ASSERT_OK(work.Undo());
+  EXPECT_EQ(work.Read("f"), "old");
+}
+
 TEST(Undo, BringsBackADeletedFileWithItsMode) {
   Workspace work;
   work.Run("printf 'a\\0b' > tool; chmod 750 tool; : > empty");
