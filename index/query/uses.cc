@@ -15,6 +15,10 @@ namespace {
 
 using resolve::Verdict;
 
+// Of the texts with hits. Any other is read again for the page, and may have been written by then.
+constexpr size_t kMostKeptBytes = 8 << 20;
+constexpr int kMostSearches = 3;
+
 struct Hit {
   ByteRange range;
   int32_t import = -1;
@@ -28,6 +32,9 @@ struct Hit {
 struct FileHits {
   ContentKey key = 0;
   std::vector<Hit> hits;
+  std::optional<Outlined> kept;
+  // The searches for two spellings met different texts.
+  bool changed = false;
 };
 
 struct Found {
@@ -251,7 +258,12 @@ class UseFinder {
     if (hits.empty() || !IsWithin(file.document->path(), query_.scope)) return;
     const std::lock_guard lock(mutex_);
     FileHits& all = found_.files[file.document->path()];
-    all.key = file.document->key();
+    if (all.hits.empty()) {
+      all.key = file.document->key();
+      bytes_with_hits_ += file.document->text().size();
+      if (bytes_with_hits_ <= kMostKeptBytes) all.kept = file;
+    }
+    all.changed = all.changed || all.key != file.document->key();
     all.hits.insert(all.hits.end(), hits.begin(), hits.end());
     std::ranges::stable_sort(all.hits, {}, &Hit::range);
     const auto begin_of = [](const Hit& hit) { return hit.range.begin; };
@@ -266,40 +278,64 @@ class UseFinder {
 
   std::mutex mutex_;
   Found found_;
+  size_t bytes_with_hits_ = 0;
 };
 
-}  // namespace
+// The text that the hits are in, unless another program has replaced it.
+std::optional<Outlined> TextOf(const Snapshot& snapshot, const std::string& path,
+                               const FileHits& found) {
+  if (found.changed) return std::nullopt;
+  if (found.kept) return found.kept;
+  // The page is filled even if finding has used up the time.
+  StatusOr<Outlined> file = Search(snapshot, Cancellation(), std::nullopt).Open(path);
+  if (!file.ok() || file->document->key() != found.key) return std::nullopt;
+  return *std::move(file);
+}
 
-Uses FindUses(Search& search, ModuleFinder& modules, const UseQuery& query, size_t offset,
-              size_t limit) {
-  auto [by_path, vias] = UseFinder(search, modules, query).Run();
-  std::vector<std::pair<std::string, FileHits>> files(std::make_move_iterator(by_path.begin()),
-                                                      std::make_move_iterator(by_path.end()));
+// The uses in files that have changed are left out, and those files added to `changed`.
+Uses PageOf(const Snapshot& snapshot, Found all, size_t offset, size_t limit,
+            std::vector<std::string>& changed) {
+  std::vector<std::pair<std::string, FileHits>> files(std::make_move_iterator(all.files.begin()),
+                                                      std::make_move_iterator(all.files.end()));
   std::ranges::stable_partition(files, [](auto& file) { return !IsAuxiliaryPath(file.first); });
 
-  // The page is filled even if finding has used up the time.
-  const Search unhurried(search.snapshot(), Cancellation(), std::nullopt);
   Uses uses;
   for (const bool proven : {true, false}) {
     for (const auto& [path, found] : files) {
-      std::optional<StatusOr<Outlined>> file;
+      std::optional<Outlined> file;
       for (const Hit& hit : found.hits) {
         if ((hit.proven >= 0) != proven || uses.total++ < offset || uses.page.size() >= limit)
           continue;
-        if (!file) file = unhurried.Open(path);
-        if (!file->ok() || (*file)->document->key() != found.key) {
-          search.NoteFailure(Error(ErrorCode::kConflict, "{} changed during the search", path));
-          continue;
+        if (!file) file = TextOf(snapshot, path, found);
+        if (!file) {
+          --uses.total;
+          changed.push_back(path);
+          break;
         }
-        uses.page.push_back({**file, hit.range,
-                             hit.import < 0 ? nullptr : &(*file)->outline->imports[hit.import],
+        uses.page.push_back({*file, hit.range,
+                             hit.import < 0 ? nullptr : &file->outline->imports[hit.import],
                              proven ? std::optional<size_t>(hit.proven) : std::nullopt,
-                             hit.via < 0 ? "" : vias[hit.via]});
+                             hit.via < 0 ? "" : all.vias[hit.via]});
       }
     }
     if (proven) uses.proven = uses.total;
   }
   return uses;
+}
+
+}  // namespace
+
+Uses FindUses(Search& search, ModuleFinder& modules, const UseQuery& query, size_t offset,
+              size_t limit) {
+  for (int searches = 1;; ++searches) {
+    std::vector<std::string> changed;
+    Uses uses =
+        PageOf(search.snapshot(), UseFinder(search, modules, query).Run(), offset, limit, changed);
+    if (!changed.empty() && searches < kMostSearches && !search.stop().ShouldStop()) continue;
+    for (const std::string& path : changed)
+      search.NoteFailure(Error(ErrorCode::kConflict, "{} changed during the search", path));
+    return uses;
+  }
 }
 
 }  // namespace tandem

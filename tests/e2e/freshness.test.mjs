@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 
 import { replacing } from '../support/agent.mjs';
 import { until, whileFrozen } from '../support/wait.mjs';
@@ -19,6 +20,24 @@ test('each of 300 outside writes is visible to the very next query', async (t) =
     assert.deepEqual(await agent.definitions(name(i)), [`${file}:1`]);
   }
   assert.deepEqual(await agent.definitions(name(298)), []);
+});
+
+test('a file that is saved in the middle of a search still shows its uses', async (t) => {
+  const caller = (blankLines) => `from lib import used\n${'\n'.repeat(blankLines)}used()\n`;
+  const ws = workspace(t, { 'lib.py': def('used'), ...many(20, (i) => [`f${i}.py`, caller(i)]) });
+  const agent = await ws.agent();
+  const query = { symbol: 'used', kind: 'reference', includeImports: false };
+  for (let saves = 0, searches = 0; searches < 30; ++searches) {
+    let answered = false;
+    const reply = agent.envelope('symbols', query).finally(() => (answered = true));
+    while (!answered) {
+      ws.write({ '../saved': caller(++saves % 100) });
+      fs.renameSync(ws.path('../saved'), ws.path('f0.py'));
+      await nextTurn();
+    }
+    const { data, warnings } = await reply;
+    assert.deepEqual([data.matches.length, data.total, warnings], [20, 20, []]);
+  }
 });
 
 test('300 writes at once are all visible to the very next query', async (t) => {
