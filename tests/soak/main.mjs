@@ -8,8 +8,8 @@ import { workspace } from '../support/workspace.mjs';
 import { GAUGES, LEAST_JUDGED_SECONDS, inParts, stillGrowing } from './resources.mjs';
 import { Soak } from './soak.mjs';
 
-const USAGE = 'Usage: ./dev soak [--minutes 20] [--seed 1] [--rest-ms 100]';
-const DEFAULTS = { minutes: '20', seed: '1', 'rest-ms': '100' };
+const USAGE = 'Usage: ./dev soak [--minutes 20] [--seed 1] [--rest-ms 150]';
+const DEFAULTS = { minutes: '20', seed: '1', 'rest-ms': '150' };
 const ROWS = 10;
 
 function readOptions() {

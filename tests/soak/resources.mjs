@@ -12,11 +12,14 @@ const countIn = (folder) => fs.readdirSync(folder).length;
 const bytesIn = (folder) =>
   fs.readdirSync(folder).reduce((sum, name) => sum + fs.statSync(path.join(folder, name)).size, 0);
 
-/** `slack` is how much more the last quarter of a run may hold than the third. */
+/**
+ * `slack` is how much more the last quarter of a run may hold than the third. For descriptors and
+ * threads it is that of four shells, which come and go. Those two are counted exactly at the end.
+ */
 export const GAUGES = {
   memory: { read: ({ pid }) => memoryOf(pid, 'RssAnon'), show: megabytes, slack: 4e6 },
-  descriptors: { read: ({ pid }) => countIn(`/proc/${pid}/fd`), show: String, slack: 8 },
-  threads: { read: ({ pid }) => countIn(`/proc/${pid}/task`), show: String, slack: 2 },
+  descriptors: { read: ({ pid }) => countIn(`/proc/${pid}/fd`), show: String, slack: 48 },
+  threads: { read: ({ pid }) => countIn(`/proc/${pid}/task`), show: String, slack: 4 },
   index: { read: ({ indexPath }) => bytesIn(indexPath), show: megabytes, slack: 0.5e6 },
   journal: { read: ({ journalPath }) => bytesIn(journalPath), show: megabytes, slack: 2e6 },
 };
