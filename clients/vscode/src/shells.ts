@@ -4,7 +4,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 
 import { ListView, onClick } from './list_view';
-import { withoutIcons } from './messages';
+import { showError, withoutIcons } from './messages';
 import type { Shell } from './protocol';
 import { findProgram, isOn } from './settings';
 
@@ -41,6 +41,12 @@ export class Shells implements vscode.Disposable {
   }
 
   open(address: ShellAddress, { takesFocus } = { takesFocus: true }): void {
+    // VS Code expands variables in a terminal's arguments, and has no way to quote one.
+    const name = [address.root, address.shellId].find((text) => text.includes('${'));
+    if (name) {
+      showError(`VS Code would take the \${ in ${name} for a variable; use tandem attach.`);
+      return;
+    }
     const terminal =
       this.terminals.get(keyOf(address)) ??
       // tandem is the terminal's own program, so no shell reads the root's name.

@@ -280,7 +280,10 @@ test('VS Code', async (t) => {
     await code.answer('Reject');
     await refusal;
 
-    const shellId = '-$(zap) ${env:HOME}';
+    await agent.data('shell', { command: 'true', shellId: '${env:HOME}' });
+    await code.sees(TOAST, 'in ${env:HOME} for a variable');
+    await code.dismissNotification();
+    const shellId = '-$(zap)';
     await agent.data('shell', { command: 'echo $((8 * 8))th; cat', shellId, interactive: true });
     await code.sees('.xterm-rows', '64th');
     await code.sees('.terminal-tabs-entry', /-\$.?\(zap\)/);
