@@ -9,6 +9,7 @@
 #include "index/model/syntax_memory.h"
 #include "index/syntax/data.h"
 #include "index/syntax/language_unit.h"
+#include "index/syntax/no_break_space.h"
 #include "protocol/base/hash.h"
 #include "protocol/base/strings.h"
 
@@ -143,8 +144,11 @@ SyntaxVerdict VerdictOn(Findings findings) {
   SyntaxVerdict verdict{.doubt = std::move(findings.doubt)};
   for (Mistake& mistake : findings.mistakes) {
     if (verdict.errors.size() == kMostErrors) break;
-    verdict.errors.push_back({findings.document->lines().RangeOf(mistake.range), Severity::kError,
-                              std::move(mistake.message), "tandem"});
+    const LineIndex& lines = findings.document->lines();
+    const Range range = lines.RangeOf(mistake.range);
+    if (lines.LineText(range.start.line).find(syntax::kNoBreakSpace) != std::string_view::npos)
+      mistake.message += "; the line has a no-break space";
+    verdict.errors.push_back({range, Severity::kError, std::move(mistake.message), "tandem"});
   }
   return verdict;
 }

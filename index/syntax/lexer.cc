@@ -2,9 +2,19 @@
 
 #include <utility>
 
+#include "index/syntax/no_break_space.h"
 #include "index/syntax/scanner.h"
 
 namespace tandem::syntax {
+namespace {
+
+// In other languages it stays within a word, for an error to point at.
+bool IsWideBlankAt(const LexicalRules& rules, std::string_view text, size_t at) {
+  return IsNoBreakSpaceAt(text, at) &&
+         (rules.quoting == Quoting::kScript || rules.quoting == Quoting::kCSharp);
+}
+
+}  // namespace
 
 Scanner::Scanner(const LexicalRules& rules, std::string_view text, bool seeks_open_string)
     : rules_(rules),
@@ -74,6 +84,10 @@ void Scanner::ScanCode(Until until) {
         starts_line_ = !in_field;
       }
       ++at_;
+      continue;
+    }
+    if (IsWideBlankAt(rules_, text_, at_)) {
+      at_ += kNoBreakSpace.size();
       continue;
     }
     if (HasFences() && !IsWordByte(c) && ScanFenced()) continue;
@@ -227,7 +241,7 @@ void Scanner::ScanDirective() {
 void Scanner::ScanWord() {
   const size_t begin = at_;
   size_t end = begin + 1;
-  while (end < text_.size() && IsNameByte(text_[end])) ++end;
+  while (end < text_.size() && IsNameByte(text_[end]) && !IsWideBlankAt(rules_, text_, end)) ++end;
   at_ = end;
   const char next = At(end);
   if ((next == '"' || next == '\'' || next == '#') && ScanPrefixedString(begin)) return;

@@ -6,6 +6,7 @@
 
 #include "index/syntax/language_unit.h"
 #include "index/syntax/languages/modifiers.h"
+#include "index/syntax/no_break_space.h"
 #include "index/syntax/scanner.h"
 #include "index/syntax/tree_tokens.h"
 #include "protocol/base/strings.h"
@@ -28,8 +29,12 @@ std::vector<uint32_t> FindWhole(std::string_view text, std::string_view name,
   if (name.empty()) return found;
   for (size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
     const size_t end = at + name.size();
-    if (at > 0 && is_in_word(name.front()) && is_in_word(text[at - 1])) continue;
-    if (end < text.size() && is_in_word(name.back()) && is_in_word(text[end])) continue;
+    const bool follows_word =
+        at > 0 && is_in_word(text[at - 1]) && !text.substr(0, at).ends_with(syntax::kNoBreakSpace);
+    const bool precedes_word =
+        end < text.size() && is_in_word(text[end]) && !syntax::IsNoBreakSpaceAt(text, end);
+    if (follows_word && is_in_word(name.front())) continue;
+    if (precedes_word && is_in_word(name.back())) continue;
     found.push_back(at);
   }
   return found;

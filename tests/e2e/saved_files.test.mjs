@@ -97,6 +97,26 @@ for (const [spacing, save] of Object.entries({
   });
 }
 
+test('a no-break space parts names, and is named where it is a mistake', async (t) => {
+  const valid = {
+    'src/a.ts': SOURCES['src/a.ts'].replace('\ngreet', '\n greet'),
+    'A.cs': SOURCES['A.cs'],
+  };
+  const files = { ...valid, 'a.py': 'x = 1\n', 'a.go': 'package a\nfunc f() {}\n' };
+  const save = (text) => text.replace(/ (?=greet|f\(|1\n)/g, '\u00a0');
+  const agent = await workspace(t, savedAs(save, files)).agent();
+  assert.deepEqual(await agent.definitions('greet'), ['A.cs:2', 'src/a.ts:2']);
+  assert.equal((await agent.data('symbols', { query: 'greet', kind: 'reference' })).total, 2);
+  const { diagnostics } = await agent.data('diagnostics', { all: true });
+  assert.deepEqual(
+    diagnostics.map(({ file, message }) => [file, message.endsWith('has a no-break space')]),
+    [
+      ['a.go', true],
+      ['a.py', true],
+    ],
+  );
+});
+
 for (const [form, save] of Object.entries(SAVED_FORMS)) {
   const text = 'def greet():\n    return "café"\n';
   const edited = text.replace('café', 'thé');
