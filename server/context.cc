@@ -7,6 +7,7 @@
 #include "index/query/census.h"
 #include "index/query/listing.h"
 #include "protocol/base/strings.h"
+#include "server/missing_path.h"
 
 namespace tandem {
 namespace {
@@ -102,11 +103,9 @@ StatusOr<std::string> Context::ResolvePath(std::string_view written) {
 StatusOr<std::string> Context::ResolveExistingPath(std::string_view written) {
   ASSIGN_OR_RETURN(std::string path, ResolvePath(written));
   if (KindOfPath(snapshot(), path) != PathKind::kMissing) return path;
-  const std::vector<std::string> near = NearPaths(snapshot(), path);
-  return Error(
-      ErrorCode::kPathNotFound, "{} does not exist{}",
-      path.empty() ? workspace_.root().path() : EscapeControls(path),
-      near.empty() ? "" : fmt::format("; did you mean {}?", EscapeControls(Join(near, " or "))));
+  return Error(ErrorCode::kPathNotFound, "{} does not exist{}",
+               path.empty() ? workspace_.root().path() : EscapeControls(path),
+               AdviceOnMissingPath(*this, path));
 }
 
 void Context::Warn(std::string warning) {

@@ -19,6 +19,7 @@
 #include "clients/launch/proxy.h"
 #include "clients/setup/command.h"
 #include "protocol/api/catalogue.h"
+#include "protocol/api/guesses.h"
 #include "protocol/api/schema.h"
 #include "protocol/base/strings.h"
 
@@ -40,6 +41,53 @@ CommandInfo Describe(const CLI::App& app) {
     if (!command->get_group().empty()) info.commands.push_back(Describe(*command));
   }
   return info;
+}
+
+// "tandem daemon stop".
+std::string FullNameOf(const CLI::App& command) {
+  const CLI::App* parent = command.get_parent();
+  return parent == nullptr ? command.get_name() : FullNameOf(*parent) + ' ' + command.get_name();
+}
+
+// Those that grep and ripgrep share.
+std::string ShortFlag(std::string_view tool, std::string_view flag) {
+  if (tool != api::Grep::kSpec.name) return "";
+  return flag == "ignore-case" ? "-i,"
+         : flag == "word"      ? "-w,"
+         : flag == "literal"   ? "-F,"
+         : flag == "context"   ? "-C,"
+                               : "";
+}
+
+// What `command` takes in place of `word`.
+std::string AdviceOnUnexpected(const CLI::App& command, const std::string& word) {
+  const std::string help = fmt::format("see {} --help", FullNameOf(command));
+  std::vector<std::string> commands;
+  for (const CLI::App* subcommand : command.get_subcommands({})) {
+    if (!subcommand->get_group().empty()) commands.push_back(subcommand->get_name());
+  }
+  std::vector<std::string> flags;
+  std::vector<std::string> positionals;
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_positional()) positionals.push_back(option->get_name(true));
+    flags.insert(flags.end(), option->get_lnames().begin(), option->get_lnames().end());
+  }
+  const auto views = [](const std::vector<std::string>& names) {
+    return std::vector<std::string_view>(names.begin(), names.end());
+  };
+  if (word.starts_with("--") || (!commands.empty() && std::ranges::count(flags, word) > 0)) {
+    flags.insert(flags.end(), {"root", "json"});
+    const std::string said = word.substr(word.starts_with("--") ? 2 : 0);
+    const auto meant = api::GuessArgument(said.substr(0, said.find('=')), views(flags));
+    return meant ? fmt::format("did you mean --{}?", *meant) : help;
+  }
+  if (!commands.empty()) {
+    const auto meant = api::GuessTool(word, views(commands));
+    return meant ? fmt::format("did you mean {}?", *meant) : help;
+  }
+  if (positionals.empty()) return fmt::format("{} takes only flags; {}", command.get_name(), help);
+  return fmt::format("besides its flags, {} takes only {}, so quote what has spaces; {}",
+                     command.get_name(), Join(positionals, " and "), help);
 }
 
 class CommandLine {
@@ -77,7 +125,8 @@ class CommandLine {
     }
     const auto command = commands_.find(&Chosen());
     if (command != commands_.end()) return command->second();
-    fmt::print(stderr, "{}", Chosen().help());
+    const CLI::App* parent = Chosen().get_parent();
+    fmt::print(stderr, "{}", Chosen().help(parent == nullptr ? "" : FullNameOf(*parent)));
     return kWrongUsage;
   }
 
@@ -140,6 +189,7 @@ class CommandLine {
     for (const api::Field& field : form->fields) {
       const std::string name(field.name);
       const std::string kebab = api::KebabCase(name);
+      const std::string spelling = ShortFlag(operation.spec.name, kebab) + "--" + kebab;
       const auto keep = [this, name](const CLI::results_t& values) {
         flags_[name].insert(flags_[name].end(), values.begin(), values.end());
         return true;
@@ -152,12 +202,12 @@ class CommandLine {
       if (std::holds_alternative<api::Items>(field.slot)) description += ", as JSON";
 
       if (bool* const* flag = std::get_if<bool*>(&field.slot)) {
-        const std::string spelling = **flag ? fmt::format("--{0},!--no-{0}", kebab) : "--" + kebab;
         command.add_flag_function(
-            spelling, [keep](int64_t count) { keep({count > 0 ? "true" : "false"}); }, description);
+            **flag ? fmt::format("{},!--no-{}", spelling, kebab) : spelling,
+            [keep](int64_t count) { keep({count > 0 ? "true" : "false"}); }, description);
         continue;
       }
-      command.add_option("--" + kebab, keep, description)->type_name("VALUE")->take_all();
+      command.add_option(spelling, keep, description)->type_name("VALUE")->take_all();
       if (field.positional) command.add_option(ToUpperSnake(kebab), keep, description);
     }
   }
@@ -305,21 +355,12 @@ class CommandLine {
   }
 
   std::string Explain(const CLI::ParseError& error) {
-    CLI::App& command = Chosen();
-    const std::string help =
-        fmt::format("see tandem {}--help", &command == &app_ ? "" : command.get_name() + ' ');
     const std::vector<std::string> extras = app_.remaining(/*recurse=*/true);
-    if (extras.empty()) return fmt::format("{}; {}", error.what(), help);
-    std::vector<std::string> known;
-    for (const CLI::App* subcommand : command.get_subcommands({}))
-      known.push_back(subcommand->get_name());
-    for (const CLI::Option* option : command.get_options()) {
-      if (!option->get_lnames().empty()) known.push_back("--" + option->get_lnames().front());
-    }
-    const auto nearest =
-        Nearest(extras.front(), std::vector<std::string_view>(known.begin(), known.end()));
-    return fmt::format("unexpected {}; {}", extras.front(),
-                       nearest ? fmt::format("did you mean {}?", *nearest) : help);
+    // The parser leaves the `--` that ends the flags among them.
+    const auto extra = std::ranges::find_if(extras, [](auto& word) { return word != "--"; });
+    if (extra == extras.end())
+      return fmt::format("{}; see {} --help", error.what(), FullNameOf(Chosen()));
+    return fmt::format("unexpected {}; {}", *extra, AdviceOnUnexpected(Chosen(), *extra));
   }
 
   CLI::App app_{"One live model of a workspace, for your editor (LSP) and your agents (MCP).",
@@ -349,7 +390,14 @@ int RunCommandLine(int argc, char** argv, DaemonMain daemon_main) {
     return launch::Launch({argv + 1, argv + argc});
   if (argc > 1 && argv[1] == std::string_view("launch"))
     return launch::Launch({argv + 2, argv + argc});
-  return CommandLine(daemon_main).Run(argc, argv);
+  // `tandem help read` is `tandem read --help`.
+  std::vector<char*> words(argv, argv + argc);
+  std::string help = "--help";
+  if (argc > 1 && argv[1] == std::string_view("help")) {
+    words.erase(words.begin() + 1);
+    words.push_back(help.data());
+  }
+  return CommandLine(daemon_main).Run(argc, words.data());
 }
 
 }  // namespace tandem

@@ -1,9 +1,11 @@
 #include "clients/cli/tool_command.h"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <filesystem>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "clients/cli/terminal.h"
 #include "clients/daemon_link.h"
@@ -81,19 +83,30 @@ StatusOr<std::string> ValueOf(const StatusOr<Root>& root, const api::Field& fiel
                is_patch ? "; pass it on standard input, with --patch -" : "");
 }
 
+bool HasPipedInput() {
+  int bytes = 0;
+  return isatty(STDIN_FILENO) == 0 && ioctl(STDIN_FILENO, FIONREAD, &bytes) == 0 && bytes > 0;
+}
+
 // Fails with kUnavailable if the daemon goes before it answers.
-StatusOr<Json> CallOnce(const Address& address, const std::string& request) {
+StatusOr<Json> CallOnce(const Address& address, const api::Spec& spec, const std::string& request) {
   ASSIGN_OR_RETURN(DaemonLink link,
                    DaemonLink::ConnectOrStart(
                        address, {.purpose = Purpose::kCommandLine, .name = "cli", .seat = "cli"}));
   if (!link.welcome().message.empty()) Complain(link.welcome().message);
   link.Send(request);
   ProgressBar bar;
+  bool may_await_input = spec.name == api::Shell::kSpec.name;
   while (const std::optional<std::string> line = link.Await()) {
     Json message = Json::parse(*line, nullptr, /*allow_exceptions=*/false);
     if (message.contains("result")) return std::move(message["result"]);
     if (message.contains("error"))
       return MakeError(ErrorCode::kInvalidInput, StringMember(message["error"], "message"));
+    if (std::exchange(may_await_input, false) && HasPipedInput()) {
+      Complain(
+          "standard input is not passed on, so a command that reads it waits; put the pipe inside "
+          "the command, or type through `tandem attach`");
+    }
     const Json& progress = Member(message, "params");
     bar.Show(progress.contains("total") ? IntegerMember(progress, "progress") : std::nullopt,
              StringMember(progress, "message"));
@@ -107,11 +120,11 @@ StatusOr<Json> Call(const StatusOr<Root>& root, const api::Spec& spec, const Jso
   const std::string request = rpc::Request(
       1, "tools/call",
       {{"name", spec.name}, {"arguments", arguments}, {"_meta", {{"progressToken", 1}}}});
-  StatusOr<Json> result = CallOnce(address, request);
+  StatusOr<Json> result = CallOnce(address, spec, request);
   if (result.status() != DaemonLost(address.locations)) return result;
   if (spec.permission != api::Permission::kRead)
     return WithOutcomeInDoubt(result.status(), spec.permission);
-  return CallOnce(address, request);
+  return CallOnce(address, spec, request);
 }
 
 // In JSON, another program's tool fails in that program's form.

@@ -104,12 +104,13 @@ std::vector<Entry> ListIgnoredFolder(const Snapshot& snapshot, const std::string
 std::vector<std::string> NearPaths(const Snapshot& snapshot, std::string_view path) {
   const std::string_view name = NameOfFile(path);
   std::vector<std::pair<size_t, std::string>> near;
-  for (SnapshotFile& file : snapshot.Files("")) {
-    const std::string_view other = NameOfFile(file.path);
-    const bool misspelled = ParentOf(file.path) == ParentOf(path) &&
-                            EditDistance(other, name) <= (name.size() < 8 ? 1U : 2U);
+  for (Entry& entry : ListFolder(snapshot, "", /*recursive=*/true)) {
+    const std::string_view other = NameOfFile(entry.path);
+    const bool misspelled = ParentOf(entry.path) == ParentOf(path) &&
+                            (EditDistance(other, name) <= (name.size() < 8 ? 1U : 2U) ||
+                             other.substr(0, other.rfind('.')) == name);
     if (other == name || misspelled)
-      near.emplace_back(EditDistance(file.path, path), std::move(file.path));
+      near.emplace_back(EditDistance(entry.path, path), std::move(entry.path));
   }
   std::sort(near.begin(), near.end());
   std::vector<std::string> paths;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <utility>
 
+#include "protocol/api/guesses.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::api {
@@ -84,7 +86,10 @@ struct ValueDecoder {
   }
 
   Status operator()(std::string* slot) const {
-    if (!value.is_string()) return Wrong("a string");
+    if (!value.is_string()) {
+      return Error(ErrorCode::kInvalidInput, "{}: {}", MessageOf(Wrong("a string")),
+                   field.description);
+    }
     *slot = value;
     return OkStatus();
   }
@@ -133,13 +138,35 @@ struct ValueDecoder {
   std::vector<std::string>& warnings;
 };
 
-Status DecodeObject(const Json& object, const Fields& fields, const std::string& prefix,
-                    std::vector<std::string>& warnings) {
-  Status outcome;
+void WarnOfUnknown(const Json& object, const Fields& fields, const std::string& prefix,
+                   std::vector<std::string>& warnings) {
   std::vector<std::string_view> names;
+  std::vector<std::string> listed;
   for (const Field& field : fields) {
     names.push_back(field.name);
     if (!field.alias.empty()) names.push_back(field.alias);
+    if (field.listed) listed.emplace_back(field.name);
+  }
+  for (const auto& member : object.items()) {
+    const std::string& key = member.key();
+    if (warnings.size() >= kMostWarnings ||
+        std::any_of(names.begin(), names.end(), [&](auto name) { return Spells(key, name); }))
+      continue;
+    std::string& warning = warnings.emplace_back(
+        fmt::format("the argument {}{} is unknown and was ignored", prefix, Abbreviate(key, 60)));
+    if (const std::optional<std::string_view> meant = GuessArgument(key, names)) {
+      warning += fmt::format("; did you mean {}?", *meant);
+    } else if (!listed.empty()) {
+      // Once is enough.
+      warning += "; the known ones are " + Join(std::exchange(listed, {}), ", ");
+    }
+  }
+}
+
+Status DecodeObject(const Json& object, const Fields& fields, const std::string& prefix,
+                    std::vector<std::string>& warnings) {
+  Status outcome;
+  for (const Field& field : fields) {
     const Json* value = &ValueOf(object, field);
     const std::string name = prefix + std::string(field.name);
     if (!value->is_null()) {
@@ -149,18 +176,7 @@ Status DecodeObject(const Json& object, const Fields& fields, const std::string&
                            field.description));
     }
   }
-  for (const auto& member : object.items()) {
-    const std::string& key = member.key();
-    if (warnings.size() >= kMostWarnings ||
-        std::any_of(names.begin(), names.end(), [&](auto name) { return Spells(key, name); }))
-      continue;
-    const std::optional<std::string_view> nearest = Nearest(key, names);
-    warnings.push_back(fmt::format(
-        "the argument {}{} is unknown and was ignored; {}", prefix, Abbreviate(key, 60),
-        nearest ? fmt::format("did you mean {}?", *nearest)
-                : "the known ones are " +
-                      Join(std::vector<std::string>(names.begin(), names.end()), ", ")));
-  }
+  WarnOfUnknown(object, fields, prefix, warnings);
   return outcome;
 }
 

@@ -42,9 +42,11 @@ void Batch::Call::Take(const Json& object) {
     arguments.erase(key);
     break;
   }
-  // As in an MCP call.
-  if (const Json& nested = Member(object, "arguments"); nested.is_object()) {
-    arguments.erase("arguments");
+  // As in an MCP call, and in other tools' batches.
+  for (const char* key : {"arguments", "args", "params"}) {
+    const Json& nested = Member(object, key);
+    if (!nested.is_object()) continue;
+    arguments.erase(key);
     arguments.update(nested);
   }
   const StatusOr<const Operation*> found = FindBatchable(op);

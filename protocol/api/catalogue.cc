@@ -1,5 +1,6 @@
 #include "protocol/api/catalogue.h"
 
+#include "protocol/api/guesses.h"
 #include "protocol/base/strings.h"
 #include "protocol/compat/families.h"
 
@@ -29,7 +30,7 @@ StatusOr<const Operation*> FindOperation(std::string_view name, ToolSet set) {
     if (name == operation->spec.name || name == KebabCase(operation->spec.name)) return operation;
     names.push_back(operation->spec.name);
   }
-  const std::optional<std::string_view> nearest = Nearest(name, names);
+  const std::optional<std::string_view> nearest = GuessTool(name, names);
   return Error(ErrorCode::kUnknownTool, "unknown tool {}{}", Abbreviate(name, 100),
                nearest ? fmt::format("; did you mean {}?", *nearest) : "");
 }

@@ -159,8 +159,12 @@ Status ApplyDiff::Section::Check() const {
   }
   if (!symbol.empty() && has_search) return wrong("pass search or symbol, not both");
   if (symbol.empty() && position != Position::kReplace) return wrong("position needs symbol");
-  if (symbol.empty() && !search)
-    return wrong("the argument search is required, or else symbol, delete or moveTo");
+  if (symbol.empty() && !search) {
+    return wrong(start_line || end_line
+                     ? "the argument search is required, as line numbers may be stale: pass the "
+                       "text of those lines, or an empty one to insert before startLine"
+                     : "the argument search is required, or else symbol, delete or moveTo");
+  }
   if (!replace) return wrong("the argument replace is required; an empty one removes the text");
   return OkStatus();
 }
@@ -177,9 +181,12 @@ void ApplyDiff::Params::Declare(Fields& fields) {
 }
 
 Status ApplyDiff::Params::Check() const {
-  if (diffs.empty() == patch.empty()) {
-    return Error(ErrorCode::kInvalidInput,
-                 "pass either diffs, with at least one section, or patch");
+  if (!diffs.empty() && !patch.empty())
+    return Error(ErrorCode::kInvalidInput, "pass either diffs or patch, not both");
+  if (diffs.empty() && patch.empty()) {
+    return MakeError(ErrorCode::kInvalidInput,
+                     R"(pass either diffs, as in [{"search": "old text", "replace": "new text"}], )"
+                     "or patch; an empty search creates a file");
   }
   for (size_t i = 0; i < diffs.size(); ++i) {
     const Section& section = diffs[i];

@@ -16,7 +16,7 @@ Status Form::Fill(const Json& arguments) {
   if (outcome.ok()) outcome = Check();
   if (outcome.ok() || warnings.empty()) return outcome;
   // A misspelled name is often why an argument seems to be missing.
-  return Error(CodeOf(outcome), "{} ({})", MessageOf(outcome), Join(warnings, "; "));
+  return Error(CodeOf(outcome), "{} ({})", MessageOf(outcome), Join(warnings, ") ("));
 }
 
 }  // namespace tandem::api

@@ -118,14 +118,17 @@ std::optional<std::string_view> Nearest(std::string_view text,
   constexpr size_t kLongestCompared = 64;
   const std::string lower = ToLower(text.substr(0, kLongestCompared));
   std::optional<std::string_view> nearest;
-  size_t least = std::max<size_t>(2, lower.size() / 2) + 1;
+  size_t least = SIZE_MAX;
   for (const std::string_view choice : choices) {
     const std::string other = ToLower(choice);
     size_t distance = EditDistance(lower, other);
     const bool one_holds_other =
-        other.find(lower) != std::string::npos || lower.find(other) != std::string::npos;
-    if (one_holds_other && lower.size() >= 3) distance = std::min<size_t>(distance, 2);
-    if (distance < least) {
+        std::min(lower.size(), other.size()) >= 3 &&
+        (other.find(lower) != std::string::npos || lower.find(other) != std::string::npos);
+    if (one_holds_other) distance = std::min<size_t>(distance, 2);
+    // A wrong guess misleads more than none does, so at most a third may differ.
+    const bool is_slip = distance <= std::max<size_t>(1, std::max(lower.size(), other.size()) / 3);
+    if ((is_slip || one_holds_other) && distance < least) {
       least = distance;
       nearest = choice;
     }

@@ -102,8 +102,9 @@ void CheckLanguageServers(Context& context, Checks& checks) {
     const bool is_needed = std::ranges::any_of(
         files, [&](const SnapshotFile& file) { return kind.Serves(file.path); });
     if (!launch.ok()) {
-      checks.push_back(
-          {kind.name, is_needed ? kWarn : kOk, std::string(MessageOf(launch.status()))});
+      checks.push_back({kind.name, is_needed ? kWarn : kOk,
+                        fmt::format("{}{}", is_needed ? "" : "no file here needs it; ",
+                                    MessageOf(launch.status()))});
     } else {
       checks.push_back({kind.name, kOk,
                         launch->program.command.front() +

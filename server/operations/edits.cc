@@ -6,7 +6,9 @@
 #include "editing/plan.h"
 #include "editing/undo.h"
 #include "index/files/spelling.h"
+#include "index/query/listing.h"
 #include "protocol/base/strings.h"
+#include "server/missing_path.h"
 #include "server/operations/handlers.h"
 #include "server/operations/targets.h"
 #include "server/operations/transaction.h"
@@ -112,6 +114,19 @@ class PathResolver {
   std::map<std::string, Status> refused_;
 };
 
+// The planner knows only the files that it is asked for, so it cannot say which was meant.
+Status WithAdviceOnPaths(Context& context, const std::vector<editing::Section>& sections,
+                         Status failure) {
+  if (CodeOf(failure) != ErrorCode::kPathNotFound) return failure;
+  const std::string message(MessageOf(failure));
+  for (const editing::Section& section : sections) {
+    if (message.find('(' + section.path + ')') != std::string::npos &&
+        KindOfPath(context.snapshot(), section.path) == PathKind::kMissing)
+      return MakeError(CodeOf(failure), message + AdviceOnMissingPath(context, section.path));
+  }
+  return failure;
+}
+
 std::string DescriptionOf(const api::ApplyDiff::Params& params) {
   if (!params.description.empty()) return params.description;
   std::vector<std::string> descriptions;
@@ -149,8 +164,10 @@ StatusOr<api::EditResult> Handle(Context& context, const api::ApplyDiff::Params&
       RETURN_IF_ERROR(paths.Check(path));
       return read(path);
     };
-    ASSIGN_OR_RETURN(editing::Plan planned,
-                     editing::PlanEdit(sections, read_editable, params.partial_success));
+    StatusOr<editing::Plan> first =
+        editing::PlanEdit(sections, read_editable, params.partial_success);
+    if (!first.ok()) return WithAdviceOnPaths(context, sections, first.status());
+    editing::Plan planned = *std::move(first);
     if (params.partial_success && paths.RefuseUnwritable(*journal, planned.changes)) {
       ASSIGN_OR_RETURN(planned, editing::PlanEdit(sections, read_editable, /*partial=*/true));
     }

@@ -53,6 +53,11 @@ StatusOr<api::Read::Result> Handle(Context& context, const api::Read::Params& pa
     result.file = params.path;
   } else {
     ASSIGN_OR_RETURN(result.file, context.ResolveExistingPath(params.path));
+    if (KindOfPath(context.snapshot(), result.file) == PathKind::kFolder) {
+      return Error(ErrorCode::kInvalidInput,
+                   "{} is a folder, not a file; files lists it, and skeleton outlines it",
+                   api::ShownPath(result.file));
+    }
   }
 
   const auto around = static_cast<uint64_t>(params.context);

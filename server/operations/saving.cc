@@ -174,12 +174,13 @@ void WarnOfEditedBuffers(Context& context) {
   }
 }
 
-void WarnOfUnsavedText(Context& context) {
+void WarnOfUnsavedText(Context& context, bool asked_to_save) {
   std::vector<std::string> paths;
   for (const JudgedBuffer* open : UnsavedBuffers(context))
     paths.push_back(open->buffer->document()->path());
-  if (!paths.empty())
-    context.Warn("the command could not see the unsaved text of " + Listed(paths));
+  if (paths.empty()) return;
+  context.Warn(fmt::format("the command could not see the unsaved text of {}{}", Listed(paths),
+                           asked_to_save ? "" : "; shell with save has the editor save first"));
 }
 
 }  // namespace tandem

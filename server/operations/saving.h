@@ -17,6 +17,6 @@ Status SaveEverything(Context& context);
 // Of the buffers that were edited and have not been saved.
 void WarnOfEditedBuffers(Context& context);
 // Of all the text that a command cannot see.
-void WarnOfUnsavedText(Context& context);
+void WarnOfUnsavedText(Context& context, bool asked_to_save);
 
 }  // namespace tandem

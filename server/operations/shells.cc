@@ -115,7 +115,7 @@ Status Start(Context& context, const std::string& id, const std::string& command
                    shells.Claim(WantedFor(context, id, command)));
   for (const std::string& note : claimed.notes) context.Warn(note);
   context.editors().announce_shells();
-  WarnOfUnsavedText(context);
+  WarnOfUnsavedText(context, save);
   if (timeout_ms) turn->deadline = DeadlineIn(*timeout_ms);
   claimed.shell->Post([=](shell::Session& session) { session.Run(command, folder, turn); });
   UnderwayIn(context) = {AbandonedWith(turn), claimed.shell->summary()};

@@ -25,5 +25,12 @@ TEST(Nearest, FindsTheNameThatWasMeant) {
   EXPECT_EQ(Nearest("banana", names), std::nullopt);
 }
 
+TEST(Nearest, TakesNoOtherWordForASlip) {
+  const std::vector<std::string_view> names = {"batch", "http", "as", "newName", "neovim"};
+  for (const char* other : {"bash", "search", "help", "stop", "args", "class", "oldName"})
+    EXPECT_EQ(Nearest(other, names), std::nullopt) << other;
+  EXPECT_EQ(Nearest("nvim", names), "neovim");
+}
+
 }  // namespace
 }  // namespace tandem
