@@ -81,9 +81,13 @@ std::string AdviceOnUnexpected(const CLI::App& command, const std::string& word)
     const auto meant = api::GuessArgument(said.substr(0, said.find('=')), views(flags));
     return meant ? fmt::format("did you mean --{}?", *meant) : help;
   }
+  if (word == "redo" && !commands.empty()) return "did you mean undo --redo?";
   if (!commands.empty()) {
     const auto meant = api::GuessTool(word, views(commands));
     return meant ? fmt::format("did you mean {}?", *meant) : help;
+  }
+  if (word.starts_with('-')) {
+    return positionals.empty() ? help : "if it is part of an argument, quote all of that; " + help;
   }
   if (positionals.empty()) return fmt::format("{} takes only flags; {}", command.get_name(), help);
   return fmt::format("besides its flags, {} takes only {}, so quote what has spaces; {}",

@@ -12,6 +12,7 @@ namespace tandem::api {
 namespace {
 
 constexpr size_t kMostWarnings = 10;
+constexpr std::string_view kDryRun = "dryRun";
 // Checked before any is decoded, since each is a whole call.
 constexpr size_t kMostOpenItems = 100;
 // Larger numbers mean "no limit" to whoever sends them, and this leaves room for arithmetic.
@@ -138,6 +139,16 @@ struct ValueDecoder {
   std::vector<std::string>& warnings;
 };
 
+// The one guess that is acted on: to ignore it would write what was only to be shown.
+bool TakeAsDryRun(const Json& value, const Fields& fields) {
+  const auto field = std::ranges::find(fields, kDryRun, &Field::name);
+  bool asked = false;
+  std::vector<std::string> unused;
+  if (!ValueDecoder{value, *field, "", unused}(&asked).ok() || !asked) return false;
+  *std::get<bool*>(field->slot) = true;
+  return true;
+}
+
 void WarnOfUnknown(const Json& object, const Fields& fields, const std::string& prefix,
                    std::vector<std::string>& warnings) {
   std::vector<std::string_view> names;
@@ -152,9 +163,12 @@ void WarnOfUnknown(const Json& object, const Fields& fields, const std::string& 
     if (warnings.size() >= kMostWarnings ||
         std::any_of(names.begin(), names.end(), [&](auto name) { return Spells(key, name); }))
       continue;
+    const std::optional<std::string_view> meant = GuessArgument(key, names);
+    const bool holds_back = meant == kDryRun && TakeAsDryRun(member.value(), fields);
     std::string& warning = warnings.emplace_back(
-        fmt::format("the argument {}{} is unknown and was ignored", prefix, Abbreviate(key, 60)));
-    if (const std::optional<std::string_view> meant = GuessArgument(key, names)) {
+        fmt::format("the argument {}{} is unknown{}", prefix, Abbreviate(key, 60),
+                    holds_back ? ", so to be safe nothing was written" : " and was ignored"));
+    if (meant) {
       warning += fmt::format("; did you mean {}?", *meant);
     } else if (!listed.empty()) {
       // Once is enough.

@@ -1,5 +1,5 @@
 // What someone meant by a name that tandem does not have. Models and people bring the words of
-// other tools, which no comparison of spellings finds. A guess is only ever suggested, never run.
+// other tools, which no comparison of spellings finds.
 #pragma once
 
 #include <optional>

@@ -31,6 +31,19 @@ test("another tool's word for an argument is answered with tandem's", async (t) 
   assert.equal(ws.read('src/pets.py'), files['src/pets.py']);
 });
 
+test('a misnamed dryRun writes nothing', async (t) => {
+  const ws = workspace(t, { 'a.txt': 'one\n' });
+  const agent = await ws.agent();
+  const edit = (extra) => agent.text('apply_diff', { ...replacing('a.txt', 'one', '1'), ...extra });
+  for (const extra of [{ dryrun: true }, { preview: 'true' }, { dry: 1 }]) {
+    assert.match(await edit(extra), /^Dry run[^]*nothing was written; did you mean dryRun\?/);
+    assert.equal(ws.read('a.txt'), 'one\n');
+  }
+  assert.match(await edit({ preview: false }), /preview is unknown and was ignored/);
+  await agent.text('undo', { dryrun: true });
+  assert.equal(ws.read('a.txt'), '1\n');
+});
+
 test('the known arguments are listed once, as the schema has them', async (t) => {
   const agent = await workspace(t, files).agent();
   const { warnings } = await agent.envelope('read', { path: 'src/pets.py', kiwi: 1, mango: 2 });
@@ -87,6 +100,8 @@ test('a wrong command line is answered with what the command takes', (t) => {
   for (const [line, advice] of [
     ['status', /did you mean workspace\?/],
     ['search x', /did you mean grep\?/],
+    ['redo', /did you mean undo --redo\?/],
+    ['shell ls -la', /unexpected -la; if it is part of an argument, quote all of that/],
     ['stop', /did you mean daemon\?/],
     ['version', /did you mean --version\?/],
     ['banana', /unexpected banana; see tandem --help/],
