@@ -117,7 +117,7 @@ void Visit(Node node, const Scope& scope, OutlineBuilder& out) {
 template <bool kIsTyped>
 void Abridge(Abridgement& out, ParseDepth depth) {
   Mend(out, kIsTyped);
-  if (depth == ParseDepth::kSkimmed) Skim(out);
+  if (depth == ParseDepth::kSkimmed) Skim(out, kIsTyped);
 }
 
 constexpr Introducer kIntroducers[] = {

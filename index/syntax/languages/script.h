@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "index/syntax/language_unit.h"
 
@@ -17,7 +18,12 @@ bool EndsType(const Tokens& tokens, size_t i);
 // The brace that opens a body, after a heading that goes on at `i`; or 0.
 size_t FindBody(const Tokens& tokens, size_t i, bool spans_lines);
 
-void Skim(Abridgement& out);
+void Skim(Abridgement& out, bool is_typed);
+
+// script_types.cc
+
+// Returns, for each token, whether it introduces a type that was replaced or is part of one.
+std::vector<bool> SkimTypes(Abridgement& out);
 
 // script_gaps.cc
 

@@ -197,6 +197,65 @@ TEST(JavaScript, FindsCommonJsExportsAndPrototypeMethods) {
   )");
 }
 
+// Like every ExpectOutline, these also compare each range with that of a full parse.
+TEST(TypeScript, IsNotChangedBySkimmingItsTypes) {
+  for (const char* path : {"types.ts", "types.tsx"}) {
+    ExpectOutline(path, R"(
+      export const «map: constant»: {
+        <A, B>(f: (a: A) => B): (self: Box<A>) => Box<B>
+      } = dual<(a: 1) => 2, { m(): void }>(2, <A,>(self: A): self is B<A> => self)
+      const «curried: function» = <A,>() => <B extends A = A>(b: B): (A | B) => b
+      const «named: constant»: <P extends string>(p: P) => `${P}s` = plural
+      const «Field: function» = forwardRef<Ref, { a: () => void }>((props, ref) => null)
+      type «Pick: type»<T> = T extends { a: infer U extends string } ? { b: U } : keyof T[]
+      type «Both: type» = Base<{ hidden: 1 }> & { «shown: property of Both»?: new () => Both }
+      type «Later: type» = <T>(t: T) => `${T} and a tail that is too long for any signature to show it whole`
+      interface «Box: interface»<in out A> extends Base<A>, Other<-1> {
+        «value: property of Box»: A
+        [key: string]: unknown
+        «maybe: method of Box»?<B>(b: B): asserts b is A
+        «either: property of Box»:
+          | { left: A }
+          | typeof none
+      }
+    )");
+  }
+}
+
+TEST(TypeScript, DoesNotTakeAValueForAType) {
+  ExpectOutline("values.ts", R"(
+    use(ok ? f(a) : { «first: function»() {} })
+    use(ok ? (a): T => a : { «second: function»() {} })
+    use(ok ? a as Map<K, V> : { «third: function»() {} })
+    const «pick: constant» = ok
+      ? f(a)
+      : { «fourth: method of pick»() {} }
+    switch (a) { case f(a): { function «fifth: function»() {} } }
+    use({ «key: property»: { «sixth: method of key»() {} } }, a < b, c > d)
+  )");
+}
+
+TEST(TypeScript, KeepsTheStatementsThatDefineSomething) {
+  ExpectOutline("body.ts", R"(
+    function «outer: function»(): Result {
+      const a = 1
+      if (a)
+        return a
+      else if (b)
+        for (const c of d) { function «inner: function of outer»() {} }
+      if (function «tested: function of outer»() {})
+        throw a
+      do
+        if (a) break
+      while (b)
+      const «local: function of outer» = () => a
+      const e = [a] as
+        const
+      return { «method: method of outer»() {} }
+    }
+  )");
+}
+
 TEST(JavaScript, TellsMethodsFromCallbacks) {
   ExpectOutline("tools.js", R"(
     const «tools: constant» = {
