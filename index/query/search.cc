@@ -4,6 +4,7 @@
 
 #include "index/query/listing.h"
 #include "index/syntax/data.h"
+#include "index/syntax/may_define.h"
 #include "protocol/base/find.h"
 
 namespace tandem {
@@ -30,6 +31,22 @@ std::vector<ContentId> StoredCandidates(const StoreReader& store, std::string_vi
   return contents;
 }
 
+// Thousands of files may use a name, and outlining one takes twenty times as long as this.
+void KeepPossibleDefiners(const Snapshot& snapshot, const Cancellation& stop, std::string_view name,
+                          std::vector<std::string>& paths) {
+  snapshot.InParallel(paths.size(), [&](size_t index) {
+    if (stop.ShouldStop()) return;
+    const StatusOr<DocumentPtr> loaded = snapshot.Load(paths[index]);
+    if (!loaded.ok()) return;
+    const Document& document = **loaded;
+    // Telling a header's language takes a pass of its own.
+    if (!Holds(document.text(), name) || !MayDefine(document.language(), document.text(), name)) {
+      paths[index].clear();
+    }
+  });
+  std::erase(paths, "");
+}
+
 }  // namespace
 
 StatusOr<Outlined> Search::Open(const std::string& path) const {
@@ -54,6 +71,9 @@ void Search::ForEachCandidate(std::string_view name, Interest interest, const st
     }
   });
   for (std::string& path : snapshot_.UnstoredSources(scope)) paths.push_back(std::move(path));
+  if (interest == Interest::kDefinition && snapshot_.progress().is_substantial()) {
+    KeepPossibleDefiners(snapshot_, stop_, name, paths);
+  }
   ForEachOf(paths, name, visit);
 }
 

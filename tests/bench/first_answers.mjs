@@ -6,6 +6,14 @@ import { describeTimes, median, percentile, repeat, timed } from './measure.mjs'
 const STARTS = 7;
 const LEAST_PAUSE_MS = 20;
 
+// Each is used in thousands of files.
+const COMMON_IN_LINUX = [
+  { name: 'kmalloc', file: 'include/linux/slab.h' },
+  { name: 'mutex_lock', file: 'kernel/locking/mutex.c' },
+  { name: 'printk', file: 'include/linux/printk.h' },
+  { name: 'schedule', file: 'kernel/sched/core.c' },
+];
+
 async function timeFirstAnswer(subject, { name, file }) {
   const query = ['symbols', name, '--kind', 'definition', '--limit', '10000'];
   const { seconds, data } = await subject.timeCommand(...query);
@@ -17,15 +25,20 @@ async function timeFirstAnswer(subject, { name, file }) {
 
 /** The index must be complete, and is afterwards. */
 export async function measureFirstAnswers(subject, { functions, grep }, report) {
-  const afterEach = (prepare) =>
-    repeat(STARTS, (i) => {
+  const afterEach = (prepare, sample) =>
+    repeat(sample.length, (i) => {
       prepare();
-      return timeFirstAnswer(subject, functions[i]);
+      return timeFirstAnswer(subject, sample[i]);
     });
-  const restart = median(await afterEach(() => subject.stop()));
+  const sample = functions.slice(0, STARTS);
+  const restart = median(await afterEach(() => subject.stop(), sample));
   subject.compare(report, 'restart to first answer', restart, ['rg', grep], { linux: 1 });
-  const cold = median(await afterEach(() => subject.forgetIndex()));
+  const cold = median(await afterEach(() => subject.forgetIndex(), sample));
   subject.compare(report, 'first answer, no index', cold, ['rg', grep], { linux: 5 });
+  if (subject.name === 'linux') {
+    const slowest = Math.max(...(await afterEach(() => subject.forgetIndex(), COMMON_IN_LINUX)));
+    subject.compare(report, 'the same for a common name', slowest, ['rg', grep], { linux: 5 });
+  }
   subject.size();
 }
 
@@ -36,7 +49,7 @@ async function timeWhile(goOn, queries) {
     for (const [i, { ask }] of queries.entries()) {
       const { seconds } = await timed(() => ask(round));
       times[i].push(seconds);
-      await setTimeout(Math.max(LEAST_PAUSE_MS, 4000 * seconds));
+      await setTimeout(Math.max(LEAST_PAUSE_MS, 2000 * seconds));
     }
   }
   return times;
