@@ -1,9 +1,9 @@
 // Draws a run's comparisons as an SVG: a row for each, with both times on one logarithmic axis.
 import { duration } from './measure.mjs';
 
-const WIDTH = 900;
-const LEFT = 330;
-const RIGHT = 720;
+const WIDTH = 860;
+const LEFT = 270;
+const RIGHT = 750;
 const ROW = 24;
 const DECADES = {
   '0.1 ms': -4,
