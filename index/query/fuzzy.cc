@@ -30,11 +30,29 @@ void KeepFirst(std::vector<std::string>& paths, size_t count) {
   paths.resize(count);
 }
 
+// The store also has the names of other folders, and of texts that no file holds any more. Telling
+// those apart takes time, but there may be enough of them to crowd out all the others.
+enum class Candidates { kStored, kPresent };
+
+ContentFilter PresentIn(const Snapshot& snapshot, const std::string& scope) {
+  return [&snapshot, &scope,
+          known = absl::flat_hash_map<ContentId, bool>()](ContentId content) mutable {
+    const auto [entry, is_new] = known.try_emplace(content);
+    bool& is_present = entry->second;
+    if (!is_new) return is_present;
+    snapshot.WithStore([&](const StoreReader& store) {
+      is_present = !snapshot.PathsOf(store, content, scope).empty();
+    });
+    return is_present;
+  };
+}
+
 // The names under one scope that a scorer accepts, best first, and the way to their definitions.
 class RankedNames {
  public:
   template <class Scorer>
-  RankedNames(Search& search, const std::string& scope, const Scorer& scorer, size_t most)
+  RankedNames(Search& search, const std::string& scope, const Scorer& scorer, size_t most,
+              Candidates candidates)
       : search_(search), scope_(scope) {
     Gathered<std::pair<uint32_t, Symbol>> direct;
     const auto score_file = [&](const Outlined& file) {
@@ -49,7 +67,10 @@ class RankedNames {
         scope.empty() ? std::vector<std::string>() : SourcesIn(search.snapshot(), scope);
     if (scope.empty() || sources.size() > kMostFilesReadDirectly) {
       search.ForEachUnindexed(scope, score_file);
-      names_ = BestStoredNames(search.snapshot(), scorer, most);
+      names_ =
+          BestStoredNames(search.snapshot(), scorer, most,
+                          candidates == Candidates::kPresent ? PresentIn(search.snapshot(), scope)
+                                                             : ContentFilter());
     } else {
       search.ForEachOf(sources, {}, score_file);
     }
@@ -169,7 +190,8 @@ FuzzyMatches FindDefinitionsFuzzily(Search& search, std::string_view pattern,
   // The fewer names are kept, the sooner the scan can reject the others. So few are tried first.
   for (size_t most = std::min(wanted + kMostCountedNames + kSpareNames, kMostRankedNames);;
        most = kMostRankedNames) {
-    const RankedNames ranked(search, scope, FuzzyScorer(written.name), most);
+    const RankedNames ranked(search, scope, FuzzyScorer(written.name), most,
+                             most < kMostRankedNames ? Candidates::kStored : Candidates::kPresent);
     const bool has_all = ranked.names().size() < most;
     std::span<const ScoredName> rest = ranked.names();
     FuzzyMatches matches;
@@ -195,7 +217,8 @@ std::vector<std::string> NearNames(const Search& search, std::string_view name,
   // A search of its own: suggestions that are partial do not make the answer partial.
   Search aside(search.snapshot(), search.stop(), kNearNamesPatience);
   const QualifiedName written(name);
-  const RankedNames ranked(aside, scope, NearScorer(written.name), kMostCountedNames);
+  const RankedNames ranked(aside, scope, NearScorer(written.name), kMostCountedNames,
+                           Candidates::kPresent);
   std::vector<std::string> near;
   for (const ScoredName& candidate : ranked.names()) {
     if (near.size() >= kNearNamesShown) break;

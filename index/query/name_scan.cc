@@ -15,13 +15,15 @@ constexpr size_t kBlocksPerTask = 128;
 // The best names so far. Any thread may use it.
 class Podium {
  public:
-  explicit Podium(size_t places) : places_(places) {}
+  Podium(size_t places, const ContentFilter& filter) : places_(places), filter_(filter) {}
 
   // A name that scores worse has no place.
   uint32_t worst() const { return worst_.load(std::memory_order_relaxed); }
 
   void Add(ScoredName name) {
     const std::lock_guard lock(mutex_);
+    if (filter_ && std::ranges::none_of(name.definers, std::cref(filter_), &TermHit::content))
+      return;
     names_.push_back(std::move(name));
     if (names_.size() >= 2 * places_) Settle();
   }
@@ -36,6 +38,7 @@ class Podium {
 
  private:
   const size_t places_;
+  const ContentFilter& filter_;
   std::atomic<uint32_t> worst_ = UINT32_MAX;
   std::mutex mutex_;
   std::vector<ScoredName> names_;
@@ -51,8 +54,9 @@ using Blocks = std::vector<const SegmentBlock*>;
 template <class Scorer>
 class NameScan {
  public:
-  NameScan(const Snapshot& snapshot, const Scorer& scorer, size_t count)
-      : snapshot_(snapshot), prototype_(scorer), podium_(count) {
+  NameScan(const Snapshot& snapshot, const Scorer& scorer, size_t count,
+           const ContentFilter& filter)
+      : snapshot_(snapshot), prototype_(scorer), podium_(count, filter) {
     snapshot.WithStore([&](const StoreReader& store) { all_ = store.Blocks(Dictionary::kNames); });
   }
 
@@ -168,9 +172,9 @@ void KeepBest(std::vector<ScoredName>& names, size_t count) {
 }
 
 std::vector<ScoredName> BestStoredNames(const Snapshot& snapshot, const FuzzyScorer& scorer,
-                                        size_t count) {
+                                        size_t count, const ContentFilter& filter) {
   // The blocks that may hold the best fits go first, and often leave no place for the others.
-  NameScan scan(snapshot, scorer, count);
+  NameScan scan(snapshot, scorer, count, filter);
   const auto may_lead = [&](const SegmentBlock& block) {
     return scorer.MayLeadBetween(block.after, block.last);
   };
@@ -182,8 +186,8 @@ std::vector<ScoredName> BestStoredNames(const Snapshot& snapshot, const FuzzySco
 }
 
 std::vector<ScoredName> BestStoredNames(const Snapshot& snapshot, const NearScorer& scorer,
-                                        size_t count) {
-  NameScan scan(snapshot, scorer, count);
+                                        size_t count, const ContentFilter& filter) {
+  NameScan scan(snapshot, scorer, count, filter);
   scan.Pass(scan.BlocksWhere([](const SegmentBlock& /*block*/) { return true; }));
   return scan.Take();
 }

@@ -1,6 +1,7 @@
 // One pass over the store's dictionary of names, for those that fit a pattern best.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -19,10 +20,13 @@ struct ScoredName {
 // Sorts `names` best first, joins those that are the same, and keeps at most `count`.
 void KeepBest(std::vector<ScoredName>& names, size_t count);
 
-// At most `count` names, best first.
+// Is called by one thread at a time.
+using ContentFilter = std::function<bool(ContentId)>;
+
+// At most `count` names, best first. With a filter, only those that a content that passes defines.
 std::vector<ScoredName> BestStoredNames(const Snapshot& snapshot, const FuzzyScorer& scorer,
-                                        size_t count);
+                                        size_t count, const ContentFilter& filter = {});
 std::vector<ScoredName> BestStoredNames(const Snapshot& snapshot, const NearScorer& scorer,
-                                        size_t count);
+                                        size_t count, const ContentFilter& filter = {});
 
 }  // namespace tandem

@@ -37,6 +37,8 @@ async function timeQueries(agent, queries) {
     found += /^\d+ match/.test(text) ? 1 : 0;
     times.push(seconds);
   }
+  // Not all, since a few shortened names are too far off.
+  if (found < 0.9 * queries.length) throw new Error(`only ${found} of ${queries.length} found`);
   return { times, text: `${describeTimes(times)}; ${found} of ${queries.length} found` };
 }
 

@@ -112,7 +112,8 @@ class TypeSkimmer {
   // Returns the next token to look at.
   size_t Step(size_t i) {
     Group& group = groups_.back();
-    if (tokens_[i].starts_line && tokens_.IsWord(i) && EndsType(tokens_, i - 1)) {
+    if (tokens_[i].starts_line && !tokens_.Is(i - 1, '.') && tokens_.Word(i - 1) != "as" &&
+        IsOneOf(tokens_.Word(i), {"export", "const", "var", "if", "return"})) {
       group.in_doubt = false;
     }
     switch (tokens_[i].kind) {
@@ -178,7 +179,10 @@ class TypeSkimmer {
 
   size_t SkimAnnotation(size_t colon) {
     const size_t end = EndOfTypeAfter(colon);
-    return Skim(colon, colon + 1, end, "_") ? end : colon + 1;
+    // While a return type is being added, the body follows the colon.
+    const bool may_be_body =
+        tokens_.Is(colon - 1, ')') && tokens_.Is(end - 1, '}') && !tokens_.IsAny(end, "{F");
+    return !may_be_body && Skim(colon, colon + 1, end, "_") ? end : colon + 1;
   }
 
   // The members of `{...}` and of `A & {...}` are definitions.
@@ -197,13 +201,20 @@ class TypeSkimmer {
     return bodies.empty() && Skim(equals, equals + 1, end, "_") ? end : equals + 1;
   }
 
+  // Only type parameters may, so `a < b, c = d > (e)` is no call.
+  bool HasEquals(size_t i, size_t end) const {
+    while (i < end && !tokens_.Is(i, '=')) i = tokens_.Skip(i);
+    return i < end;
+  }
+
   size_t SkimList(size_t opener, const Group& group) {
     const size_t end = reader_.List(opener);
     if (end == 0) return opener + 1;
     // A cast stays. So does the start of a type or of an arrow's body, which an outline records.
     const bool is_generic = tokens_.Is(end, '(') && !tokens_[end].starts_line &&
                             opener != last_type_ && !tokens_.Is(opener - 1, Token::kFatArrow) &&
-                            (tokens_.IsWord(opener - 1) || tokens_.IsAny(tokens_.Skip(end), "F:"));
+                            (tokens_.IsAny(tokens_.Skip(end), "F:") ||
+                             (tokens_.IsWord(opener - 1) && !HasEquals(opener, end)));
     if (opener < group.heading_end || is_generic) Skim(opener, opener, end, {});
     return end;
   }

@@ -105,8 +105,8 @@ TEST(FuzzySearch, CountsAllNamesakesAndShowsTheFirst) {
 TEST(FuzzySearch, LooksPastNamesThatAreGone) {
   const TempFolder folder;
   std::string many;
-  for (int i = 0; i < 1500; ++i) many += fmt::format("def item{}(): 0\n", i);
-  folder.Write("many.py", many);
+  for (int i = 0; i < 21'000; ++i) many += fmt::format("#define item{}\n", i);
+  folder.Write("many.h", many);
   folder.Write("one.py", "def the_last_item_of_all(): 0\n");
   LiveModel live(folder);
   live.AwaitIndex();
@@ -114,10 +114,12 @@ TEST(FuzzySearch, LooksPastNamesThatAreGone) {
     return live.Ask([](Search& s) { return FindDefinitionsFuzzily(s, "item", "", 10, false); });
   };
   EXPECT_FALSE(search().total_is_exact);
-  folder.Write("many.py", "");
+  folder.Write("many.h", "");
   live.AwaitIndex();
   EXPECT_THAT(LiveModel::Places(search().symbols), ElementsAre("one.py:1"));
   EXPECT_EQ(search().total, 1);
+  EXPECT_THAT(live.Ask([](Search& s) { return NearNames(s, "item", ""); }),
+              ElementsAre("the_last_item_of_all"));
 }
 
 }  // namespace

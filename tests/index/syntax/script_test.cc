@@ -230,9 +230,24 @@ TEST(TypeScript, DoesNotTakeAValueForAType) {
     const «pick: constant» = ok
       ? f(a)
       : { «fourth: method of pick»() {} }
+    use(ok ? await
+      load() : { «broken: function»() {} })
+    const «low: constant» = x < min, «high: constant» = x > (max - 1)
     switch (a) { case f(a): { function «fifth: function»() {} } }
     use({ «key: property»: { «sixth: method of key»() {} } }, a < b, c > d)
   )");
+}
+
+TEST(TypeScript, KeepsTheBodyAfterAMissingReturnType) {
+  const std::string text = R"(export function total(items: Item[]): {
+  const add = (a: number, b: number) => a + b
+  function helper() {}
+  return 1
+})";
+  const Outline outline = OutlineOf(Language::kTypeScript, text);
+  EXPECT_TRUE(std::ranges::any_of(outline.definitions, [&](const Definition& definition) {
+    return definition.name.In(text) == "helper";
+  }));
 }
 
 TEST(TypeScript, KeepsTheStatementsThatDefineSomething) {
