@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "editing/patch_header.h"
-#include "editing/patch_hunk.h"
+#include "editing/patch/header.h"
+#include "editing/patch/hunk.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::editing {

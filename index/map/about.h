@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "index/imports/project_files.h"
-#include "index/query/entry_points.h"
+#include "index/map/entry_points.h"
 
 namespace tandem {
 

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "index/map/entry_points.h"
 #include "index/map/use_graph.h"
-#include "index/query/entry_points.h"
 #include "index/query/symbol.h"
 
 namespace tandem {

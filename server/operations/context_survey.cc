@@ -3,8 +3,8 @@
 #include <cmath>
 #include <set>
 
+#include "index/map/entry_points.h"
 #include "index/query/definitions.h"
-#include "index/query/entry_points.h"
 #include "index/rank/roles.h"
 #include "index/store/terms.h"
 #include "index/syntax/landmarks.h"

@@ -2,8 +2,8 @@
 #include <nlohmann/json.hpp>
 
 #include "index/impact/callers.h"
+#include "index/impact/calls.h"
 #include "index/impact/relatives.h"
-#include "index/query/calls.h"
 #include "protocol/base/strings.h"
 #include "server/operations/editor_handlers.h"
 #include "server/operations/language_servers.h"

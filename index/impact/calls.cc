@@ -1,4 +1,4 @@
-#include "index/query/calls.h"
+#include "index/impact/calls.h"
 
 #include <map>
 

@@ -1,4 +1,4 @@
-#include "editing/patch_header.h"
+#include "editing/patch/header.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "editing/patch_hunk.h"
+#include "editing/patch/hunk.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "index/query/entry_points.h"
+#include "index/map/entry_points.h"
 
 #include <algorithm>
 #include <tuple>
