@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "index/impact/related_tests.h"
 #include "index/impact/test_command.h"
 #include "index/query/declarations.h"
 #include "index/query/definitions.h"

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "index/impact/related_tests.h"
 #include "index/impact/relatives.h"
 #include "index/impact/seeds.h"
 #include "index/impact/test_command.h"

@@ -1,5 +1,6 @@
 #include "index/query/test_files.h"
 
+#include "index/impact/related_tests.h"
 #include "tests/index/model/live_model.h"
 
 namespace tandem {
