@@ -40,9 +40,7 @@ std::optional<Symbol> NameableAround(const Outlined& file, uint32_t offset) {
 
 Candidate CandidateOf(Search& search, const Symbol& symbol) {
   const std::string scope = IsCFamily(symbol.document->language()) ? "" : symbol.path();
-  const auto is_it = [&](const Symbol& other) {
-    return other.path() == symbol.path() && other.index == symbol.index;
-  };
+  const auto is_it = [&](const Symbol& other) { return IsSameSymbol(other, symbol); };
   for (Candidate& candidate : GroupDeclarations(FindDefinitions(search, symbol.name(), scope))) {
     if (is_it(candidate.symbol) || std::ranges::any_of(candidate.declarations, is_it)) {
       return std::move(candidate);

@@ -13,8 +13,7 @@ namespace {
 constexpr size_t kMostUses = 10'000;
 
 bool IsFunction(const Definition& definition) {
-  return definition.kind == SymbolKind::kFunction || definition.kind == SymbolKind::kMethod ||
-         definition.kind == SymbolKind::kMacro;
+  return IsFunctionOrMethod(definition.kind) || definition.kind == SymbolKind::kMacro;
 }
 
 // The innermost function around `offset`, or else whatever else has a name there.
@@ -66,11 +65,8 @@ std::vector<Symbol> SymbolsIn(resolve::Resolver& resolver, const resolve::Meanin
     const resolve::Unit* home =
         found.unit != nullptr ? found.unit : resolver.Open(found.place.path);
     if (home == nullptr) continue;
-    const std::vector<Definition>& all = home->file().outline->definitions;
-    const auto defined =
-        std::ranges::find(all, found.place.offset, [](auto& each) { return each.name.begin; });
-    if (defined != all.end())
-      symbols.push_back({home->file(), static_cast<size_t>(defined - all.begin())});
+    if (std::optional<Symbol> symbol = DefinitionAt(home->file(), found.place.offset))
+      symbols.push_back(*std::move(symbol));
   }
   return symbols;
 }

@@ -36,14 +36,8 @@ resolve::Denotation At(const Symbol& symbol) {
 
 std::optional<Symbol> SymbolOf(const Value& type) {
   if (!type.Is(Value::Kind::kInstance) || type.unit->is_prelude()) return std::nullopt;
-  const uint32_t offset = type.unit->bindings().scopes[type.index].offset;
-  const std::vector<Definition>& all = type.unit->file().outline->definitions;
-  const auto found = std::ranges::find(all, offset, [](auto& each) { return each.name.begin; });
-  if (found == all.end()) return std::nullopt;
-  return Symbol{type.unit->file(), static_cast<size_t>(found - all.begin())};
+  return DefinitionAt(type.unit->file(), type.unit->bindings().scopes[type.index].offset);
 }
-
-bool AreOne(const Symbol& a, const Symbol& b) { return a.path() == b.path() && a.index == b.index; }
 
 std::optional<resolve::Member> AsMember(resolve::Resolver& resolver, const Candidate& candidate) {
   for (const Symbol& declaration : candidate.declarations) {
@@ -97,9 +91,10 @@ class RelativeFinder {
     std::vector<Relative> relatives;
     const auto add = [&](Relative relative) {
       const auto is_same = [&](const Relative& other) {
-        return AreOne(other.symbol, relative.symbol);
+        return IsSameSymbol(other.symbol, relative.symbol);
       };
-      if (!AreOne(relative.symbol, candidate.symbol) && std::ranges::none_of(relatives, is_same)) {
+      if (!IsSameSymbol(relative.symbol, candidate.symbol) &&
+          std::ranges::none_of(relatives, is_same)) {
         relatives.push_back(std::move(relative));
       }
     };
@@ -145,7 +140,7 @@ class RelativeFinder {
       const resolve::Unit* unit = resolver.Adopt(use.file);
       const auto is_base = [&](const Value& type) {
         const std::optional<Symbol> symbol = SymbolOf(type);
-        return symbol && AreOne(*symbol, base.symbol);
+        return symbol && IsSameSymbol(*symbol, base.symbol);
       };
       for (binding::ScopeId id = 0; unit != nullptr && id < unit->bindings().scopes.size(); ++id) {
         const Scope& scope = unit->bindings().scopes[id];

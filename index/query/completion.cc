@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "index/query/definitions.h"
 #include "index/query/fuzzy.h"
 #include "index/query/members.h"
 #include "index/query/occurrences.h"
@@ -117,11 +118,8 @@ class Suggester {
     const bool is_accessor = home->language() == Language::kKotlin &&
                              home->file().document->text().find(name) == std::string::npos;
     if (is_accessor && file_.document->language() == Language::kKotlin) return;
-    for (Symbol symbol{home->file()}; symbol.index < symbol.outline->definitions.size();
-         ++symbol.index) {
-      if (symbol.definition().name.begin == denotation.place.offset)
-        return Add({std::string(name), symbol.definition().kind, symbol});
-    }
+    if (const std::optional<Symbol> symbol = DefinitionAt(home->file(), denotation.place.offset))
+      return Add({std::string(name), symbol->definition().kind, symbol});
     if (denotation.declaration != nullptr)
       Add({std::string(name), KindOf(*denotation.declaration, is_member)});
   }

@@ -70,6 +70,13 @@ std::vector<Symbol> DefinitionsIn(const Outlined& file, std::string_view name) {
   return symbols;
 }
 
+std::optional<Symbol> DefinitionAt(const Outlined& file, uint32_t offset) {
+  const std::vector<Definition>& all = file.outline->definitions;
+  const auto found = std::ranges::find(all, offset, [](auto& each) { return each.name.begin; });
+  if (found == all.end()) return std::nullopt;
+  return Symbol{file, static_cast<size_t>(found - all.begin())};
+}
+
 std::vector<Symbol> FindDefinitions(Search& search, std::string_view written,
                                     const std::string& scope) {
   if (IsData(scope) && KindOfPath(search.snapshot(), scope) == PathKind::kFile) {

@@ -1,5 +1,7 @@
+// Finds definitions by their names.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +23,14 @@ struct QualifiedName {
 
 // The definitions in one file whose own name is `name`.
 std::vector<Symbol> DefinitionsIn(const Outlined& file, std::string_view name);
+
+// The definition whose name starts at `offset`.
+std::optional<Symbol> DefinitionAt(const Outlined& file, uint32_t offset);
+
+// Whether both are the same definition of the same file.
+inline bool IsSameSymbol(const Symbol& a, const Symbol& b) {
+  return a.path() == b.path() && a.index == b.index;
+}
 
 // The definitions under `scope` that a plain or qualified name stands for, sorted.
 std::vector<Symbol> FindDefinitions(Search& search, std::string_view written,

@@ -103,21 +103,17 @@ void ResolveUse(Search& search, const Outlined& file, uint32_t offset, Resolutio
     const resolve::Unit* home =
         found.unit != nullptr ? found.unit : resolver.Open(found.place.path);
     if (home == nullptr || home->is_prelude()) continue;
-    const std::vector<Definition>& definitions = home->file().outline->definitions;
-    const auto defined = std::ranges::find(definitions, found.place.offset,
-                                           [](const Definition& each) { return each.name.begin; });
-    if (defined == definitions.end()) {
+    const std::optional<Symbol> defined = DefinitionAt(home->file(), found.place.offset);
+    if (!defined) {
       if (!unlisted && !found.is_import()) unlisted = UnlistedSymbol(*home, found.declaration);
       continue;
     }
-    const Symbol symbol{home->file(), static_cast<size_t>(defined - definitions.begin())};
+    const Symbol& symbol = *defined;
     // `Cat()` is about the class, though it calls `__init__`.
     const bool is_constructor =
         found.declaration != nullptr && found.declaration->name == binding::kConstructor;
     if (is_constructor && !denoted.empty()) continue;
-    const auto is_it = [&](const Symbol& other) {
-      return other.path() == symbol.path() && other.index == symbol.index;
-    };
+    const auto is_it = [&](const Symbol& other) { return IsSameSymbol(other, symbol); };
     // It may go by another name there.
     std::vector<Candidate> namesakes =
         symbol.name() == name

@@ -58,8 +58,7 @@ std::string ReachOf(const Candidate& candidate) {
   const Language language = symbol.document->language();
   const Definition& definition = symbol.definition();
   // `return { reset }` lets other files call it by that name.
-  const bool may_escape =
-      resolve::CanBeHandedOn(symbol) && CanReferTo(language, Language::kJavaScript);
+  const bool may_escape = resolve::CanBeHandedOn(symbol) && IsScript(language);
   if (resolve::StandingOf(symbol) == resolve::Standing::kLocal && !may_escape) return symbol.path();
   if (language == Language::kGo && definition.visibility != Visibility::kPublic) {
     return std::string(ParentOf(symbol.path()));

@@ -19,12 +19,8 @@ using resolve::Unit;
 using resolve::Value;
 
 std::optional<Symbol> SymbolAt(const Unit& unit, uint32_t offset) {
-  const std::vector<Definition>& definitions = unit.file().outline->definitions;
-  const auto defined = std::ranges::find(definitions, offset,
-                                         [](const Definition& each) { return each.name.begin; });
-  if (defined == definitions.end())
-    return UnlistedSymbol(unit, unit.bindings().DeclarationAt(offset));
-  return Symbol{unit.file(), static_cast<size_t>(defined - definitions.begin())};
+  if (std::optional<Symbol> listed = DefinitionAt(unit.file(), offset)) return listed;
+  return UnlistedSymbol(unit, unit.bindings().DeclarationAt(offset));
 }
 
 bool IsCallable(const Symbol& symbol) { return IsFunctionOrMethod(symbol.definition().kind); }

@@ -1,5 +1,6 @@
 // How a use in C or C++ may reach a symbol that it does not resolve to.
 #include "index/binding/languages/c_names.h"
+#include "index/query/definitions.h"
 #include "index/resolve/judge.h"
 
 namespace tandem::resolve {
@@ -45,14 +46,12 @@ bool Judge::MayLinkTo(const Meaning& meaning, const Candidate& candidate) {
   return std::ranges::any_of(meaning.found, [&](const Denotation& found) {
     const Unit* home = found.unit != nullptr ? found.unit : resolver_.Open(found.place.path);
     if (home == nullptr) return false;
-    const std::vector<Definition>& all = home->file().outline->definitions;
-    const auto defined =
-        std::ranges::find(all, found.place.offset, [](auto& each) { return each.name.begin; });
-    if (defined == all.end() || !defined->declaration_only) return false;
-    const Symbol prototype{home->file(), static_cast<size_t>(defined - all.begin())};
-    if ((!defined->exported && !IsOfClass(*defined)) ||
-        !('.' + prototype.QualifiedName()).ends_with('.' + symbol.QualifiedName()) ||
-        IsOfClass(*defined) != IsOfClass(body)) {
+    const std::optional<Symbol> prototype = DefinitionAt(home->file(), found.place.offset);
+    if (!prototype) return false;
+    const Definition& declared = prototype->definition();
+    if (!declared.declaration_only || (!declared.exported && !IsOfClass(declared)) ||
+        !('.' + prototype->QualifiedName()).ends_with('.' + symbol.QualifiedName()) ||
+        IsOfClass(declared) != IsOfClass(body)) {
       return false;
     }
     // A body that has a header of its own, and never sees this one, is another program's.
