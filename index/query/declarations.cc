@@ -61,7 +61,7 @@ struct Facts {
 };
 
 std::string_view WithoutExtensions(std::string_view path) {
-  return path.substr(0, path.size() - NameOfFile(path).size() + NameOfFile(path).find('.'));
+  return path.substr(0, path.find('.', path.size() - NameOfFile(path).size()));
 }
 
 size_t SharedPrefix(std::string_view a, std::string_view b) {

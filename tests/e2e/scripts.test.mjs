@@ -51,3 +51,14 @@ test('names with punctuation are found whole, and only in code', async (t) => {
   await agent.data('index');
   await check();
 });
+
+test('scripts without an extension are modules of their own', async (t) => {
+  const ws = workspace(t, {
+    'bin/one': '#!/usr/bin/env python3\n@overload\ndef parse(a: int): ...\n',
+    'bin/two': python('parse'),
+  });
+  const agent = await ws.agent();
+  const refusal = await agent.refused('AMBIGUOUS_SYMBOL', 'read', { symbol: 'parse' });
+  assert.match(refusal, /^bin\/one:3 /m);
+  assert.match(refusal, /^bin\/two:2 /m);
+});
