@@ -116,6 +116,20 @@ IndexProgress Model::progress() const {
 }
 
 std::unique_ptr<Snapshot> Model::TakeSnapshot(const Viewpoint& viewpoint) {
+  const auto was_on_disk = [&](ContentKey key) {
+    const std::lock_guard lock(mutex_);
+    if (!started_) StartStore(/*empty=*/false);
+    const std::shared_ptr<Store> store = indexer_.view().store;
+    return store != nullptr && StoreReader(*store->Read()).FindContent(key) != kNoContent;
+  };
+  // Before the watcher is drained: a buffer that was saved after that would be clean, and its
+  // text in no layer.
+  std::vector<JudgedBuffer> buffers;
+  buffers.reserve(viewpoint.buffers.size());
+  for (const OpenBuffer& open : viewpoint.buffers) {
+    buffers.push_back({open, open.buffer->Judge(root_, was_on_disk)});
+  }
+
   std::unique_lock lock(mutex_);
   Refresh();
   if (!std::exchange(last_used_, Clock::now())) eventfd_write(wake_.get(), 1);
@@ -126,6 +140,7 @@ std::unique_ptr<Snapshot> Model::TakeSnapshot(const Viewpoint& viewpoint) {
     included.push_back(tracker_.WouldInclude(open.buffer->document()->path()));
   }
   lock.unlock();
+  snapshot->buffers_ = std::move(buffers);
   snapshot->Overlay(viewpoint, included);
   return snapshot;
 }

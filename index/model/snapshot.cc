@@ -60,16 +60,8 @@ Snapshot::~Snapshot() {
 }
 
 void Snapshot::Overlay(const Viewpoint& viewpoint, const std::vector<bool>& included) {
-  const auto was_on_disk = [&](ContentKey key) {
-    bool known = false;
-    WithStore([&](const StoreReader& store) { known = store.FindContent(key) != kNoContent; });
-    return known;
-  };
   for_editor_ = viewpoint.editor.has_value();
-  for (size_t i = 0; i < viewpoint.buffers.size(); ++i) {
-    const OpenBuffer& open = viewpoint.buffers[i];
-    buffers_.push_back({open, open.buffer->Judge(root(), was_on_disk), included[i]});
-  }
+  for (size_t i = 0; i < buffers_.size(); ++i) buffers_[i].included = included[i];
   for (const JudgedBuffer& candidate : buffers_) {
     if (for_editor_ ? candidate.editor != viewpoint.editor : !candidate.dirty) continue;
     const JudgedBuffer*& shown = shown_[candidate.buffer->document()->path()];

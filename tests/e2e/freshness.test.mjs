@@ -40,6 +40,24 @@ test('a file that is saved in the middle of a search still shows its uses', asyn
   }
 });
 
+test('unsaved text stays visible to a query that is under way as it is saved', async (t) => {
+  const files = many(60, (i) => [`f${i}.py`, def(`f${i}`)]);
+  const ws = workspace(t, { ...files, 'last.py': def('v') });
+  const [editor, agent] = [await ws.editor(), await ws.agent()];
+  // Comparing these with the disk takes the daemon a moment, in which the save can fall.
+  for (const [file, text] of Object.entries(files)) await editor.open(file, text);
+  await editor.open('last.py', def('v'));
+  for (let i = 0; i < 100; ++i) {
+    await editor.change('last.py', { text: def(`v${i}`) });
+    ws.write({ '../saved': def(`v${i}`) });
+    const found = agent.definitions(`v${i}`);
+    for (let turn = 0; turn < 4 * i; ++turn) await nextTurn();
+    fs.renameSync(ws.path('../saved'), ws.path('last.py'));
+    assert.deepEqual(await found, ['last.py:1']);
+    await editor.saved('last.py');
+  }
+});
+
 test('300 writes at once are all visible to the very next query', async (t) => {
   const ws = repository(t);
   const agent = await ws.agent();
