@@ -73,7 +73,10 @@ async function run(soak, seconds) {
 /** Copies the workspace, the log, the index and the journal, and returns where they are. */
 function keepEvidence(ws) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'tandem-soak-'));
-  const filter = (file) => !fs.lstatSync(file).isSocket();
+  const filter = (file) => {
+    const stats = fs.lstatSync(file, { throwIfNoEntry: false });
+    return Boolean(stats?.isFile() || stats?.isDirectory());
+  };
   fs.cpSync(ws.home.base, folder, { recursive: true, filter });
   return folder;
 }
