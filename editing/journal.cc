@@ -59,7 +59,7 @@ StatusOr<std::vector<Recovery>> Journal::Recover() {
                             ? RollBackAfterCrash(TreeOf(options_), record, *files,
                                                  JoinPath(options_.folder, "rescued"))
                             : Recovery{.transaction = record.number, .status = files.status()};
-    if (recovery.status.ok()) recovery.status = store_->Finish(record, State::kRolledBack);
+    if (recovery.status.ok()) recovery.status = store_->MarkRolledBack(record);
     LogRecovery(recovery);
     recoveries.push_back(std::move(recovery));
   }
@@ -86,8 +86,7 @@ Status Journal::Abandon(const Record& record, const ChangeSet& changes,
   const Recovery recovery = RollBackAfterFailure(TreeOf(options_), record, changes.files, touched);
   LogRecovery(recovery);
   RETURN_IF_ERROR(recovery.status);
-  // The files are as they were. Should this fail, the next recovery has only this left to do.
-  store_->Finish(record, State::kRolledBack).IgnoreError();
+  store_->MarkRolledBack(record).IgnoreError();
   return OkStatus();
 }
 
@@ -115,7 +114,7 @@ StatusOr<CommitResult> Journal::Commit(const ChangeSet& changes, const Attributi
     Status disk_restored;
     hooks.publish([&] {
       if (status.ok()) status = committer.Write(*record);
-      if (status.ok()) status = BlameLargest(changes, store_->Finish(*record, State::kCommitted));
+      if (status.ok()) status = BlameLargest(changes, store_->MarkCommitted(*record));
       if (!status.ok()) disk_restored = Abandon(*record, changes, committer.touched());
     });
     if (status.ok()) {

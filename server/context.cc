@@ -8,6 +8,7 @@
 #include "index/query/listing.h"
 #include "protocol/base/strings.h"
 #include "server/missing_path.h"
+#include "server/root_check.h"
 
 namespace tandem {
 namespace {
@@ -103,6 +104,7 @@ StatusOr<std::string> Context::ResolvePath(std::string_view written) {
 StatusOr<std::string> Context::ResolveExistingPath(std::string_view written) {
   ASSIGN_OR_RETURN(std::string path, ResolvePath(written));
   if (KindOfPath(snapshot(), path) != PathKind::kMissing) return path;
+  RETURN_IF_ERROR(CheckRootExists(workspace_.root()));
   return Error(ErrorCode::kPathNotFound, "{} does not exist{}",
                path.empty() ? workspace_.root().path() : EscapeControls(path),
                AdviceOnMissingPath(*this, path));

@@ -1,6 +1,7 @@
 #include "server/daemon.h"
 
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -15,6 +16,7 @@
 #include "protocol/seat.h"
 #include "server/lsp/lsp_session.h"
 #include "server/mcp/mcp_session.h"
+#include "server/root_check.h"
 #include "shell/keeper.h"
 #include "shell/processes.h"
 #include "shell/registry.h"
@@ -24,6 +26,14 @@ namespace {
 
 // How long agents are kept waiting for editors that were attached to the daemon before this one.
 constexpr auto kWaitForEditors = std::chrono::seconds(3);
+constexpr auto kSocketCheckInterval = std::chrono::seconds(2);
+
+// 0 if there is no such file, and nothing if the file system cannot tell just now.
+std::optional<ino_t> InodeAt(const std::string& path) {
+  struct stat info {};
+  if (stat(path.c_str(), &info) != 0 && errno != ENOENT) return std::nullopt;
+  return info.st_ino;
+}
 
 StatusOr<Descriptor> Listen(const Locations& locations) {
   // Whoever made one that is still there has lost the lock, and so is dead.
@@ -32,8 +42,9 @@ StatusOr<Descriptor> Listen(const Locations& locations) {
   const auto bind_to = [&](const sockaddr_un& address) {
     return bind(listener.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address);
   };
-  if (!listener.valid() || locations.WithSocketAddress(bind_to) != 0 ||
-      listen(listener.get(), SOMAXCONN) != 0) {
+  // The file that `bind` makes takes this mode.
+  if (!listener.valid() || fchmod(listener.get(), S_IRUSR | S_IWUSR) != 0 ||
+      locations.WithSocketAddress(bind_to) != 0 || listen(listener.get(), SOMAXCONN) != 0) {
     return ErrnoError(errno, "listen on", locations.socket);
   }
   return listener;
@@ -46,7 +57,10 @@ class Daemon {
                    [this] { loop_.Post([this] { OnIndexProgress(); }); }),
         dispatcher_(loop_, workspace_, editors_, readers_) {}
 
-  void Serve(Descriptor listener) {
+  void Serve(Descriptor listener, const std::function<void()>& on_listening) {
+    socket_inode_ = InodeAt(workspace_.locations().socket).value_or(0);
+    on_listening();
+    WatchSocket();
     editors_.announce_shells = [this] { loop_.Post([this] { OnShellsChanged(); }); };
     AwaitEditors();
     loop_.OnTermination([this] { Stop("it was signalled"); });
@@ -55,7 +69,7 @@ class Daemon {
     OnClientsChanged();
     loop_.Run();
 
-    unlink(workspace_.locations().socket.c_str());
+    if (HasItsSocket()) unlink(workspace_.locations().socket.c_str());
     for (auto& [id, connection] : connections_) {
       if (connection.session != nullptr) connection.session->Abandon();
     }
@@ -80,6 +94,18 @@ class Daemon {
     if (std::exchange(stopping_, true)) return;
     Log(LogLevel::kInfo, "stopping: {}", reason);
     loop_.Stop();
+  }
+
+  bool HasItsSocket() const {
+    return InodeAt(workspace_.locations().socket).value_or(socket_inode_) == socket_inode_;
+  }
+
+  // Without it, newcomers either wait for the lock in vain or, if that has gone too, start a second
+  // daemon, which does not see the first one's editors.
+  void WatchSocket() {
+    socket_timer_ = loop_.After(kSocketCheckInterval, [this] {
+      HasItsSocket() ? WatchSocket() : Stop("its socket has been removed");
+    });
   }
 
   void AwaitEditors() {
@@ -233,8 +259,7 @@ class Daemon {
   }
 
   void StopIfRootIsGone() {
-    if (ClientCount() == 0 && access(workspace_.root().path().c_str(), F_OK) != 0)
-      Stop("the root is gone");
+    if (ClientCount() == 0 && !CheckRootExists(workspace_.root()).ok()) Stop("the root is gone");
   }
 
   void OnShellsChanged() {
@@ -272,6 +297,8 @@ class Daemon {
   std::set<std::string> awaited_editors_;
   EventLoop::Timer editors_timer_;
   EventLoop::Timer idle_timer_;
+  ino_t socket_inode_ = 0;
+  EventLoop::Timer socket_timer_;
   bool indexing_ = true;
   bool stopping_ = false;
 };
@@ -296,8 +323,7 @@ Status RunDaemon(const Root& root, const Locations& locations, Descriptor /*lock
   std::filesystem::remove_all(locations.scratch, ignored);
   Daemon daemon(root, locations, std::move(settings));
   ASSIGN_OR_RETURN(Descriptor listener, Listen(locations));
-  on_listening();
-  daemon.Serve(std::move(listener));
+  daemon.Serve(std::move(listener), on_listening);
   return OkStatus();
 }
 

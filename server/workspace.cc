@@ -22,13 +22,7 @@ StatusOr<std::unique_ptr<editing::Journal>> OpenJournal(const Root& root,
                               .root = root.path(),
                               .max_age = std::chrono::days(settings.history_max_days),
                               .max_bytes = static_cast<uint64_t>(settings.history_max_bytes)});
-  if (!journal.ok()) {
-    Log(LogLevel::kError, "{}", MessageOf(journal.status()));
-    return journal;
-  }
-  for (const editing::Recovery& recovery : (*journal)->recovered()) {
-    Log(LogLevel::kWarning, "{}", Describe(recovery));
-  }
+  if (!journal.ok()) Log(LogLevel::kError, "{}", MessageOf(journal.status()));
   return journal;
 }
 

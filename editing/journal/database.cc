@@ -27,7 +27,7 @@ StatusOr<std::unique_ptr<Database>> Database::Open(const std::string& folder) {
   if (status.ok()) return database;
   if (CodeOf(status) == ErrorCode::kJournalUnavailable) return status;
   return Error(ErrorCode::kJournalUnavailable,
-               "cannot open the journal: {}; remove the cause and restart the daemon",
+               "cannot open the journal: {}; remove the cause, then run `tandem daemon stop`",
                MessageOf(status));
 }
 
@@ -62,12 +62,14 @@ Status Database::Load() {
   verified_ = stamp.size <= kAlwaysVerifiedBytes || !seal.ok() ||
               seal->bytes != lmdb::Environment::SealOf(folder_);
   if (verified_ && stamp.size != 0) RETURN_IF_ERROR(Verify(used_before));
-  if (used_before && truncate(seal_path.c_str(), 0) != 0) {
-    return ErrnoError(errno, "write", seal_path);
-  }
-  ASSIGN_OR_RETURN(environment_, lmdb::Environment::Open(folder_, JournalTables()));
+  StatusOr<std::shared_ptr<lmdb::Environment>> opened =
+      lmdb::Environment::Open(folder_, JournalTables());
+  // What a full disk left of the file that was just made would pass for a damaged journal.
+  if (!opened.ok() && stamp.size == 0) unlink(lmdb::Environment::DataFile(folder_).c_str());
+  ASSIGN_OR_RETURN(environment_, std::move(opened));
   RETURN_IF_ERROR(Write([&](lmdb::Transaction& all) { return CheckVersion(all, used_before); }));
-  seal_ = Descriptor(open(seal_path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  seal_ = Descriptor(
+      open(seal_path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR));
   if (!seal_.valid()) return ErrnoError(errno, "write", seal_path);
   // LMDB syncs its file, but not the file's name.
   if (!used_before && fsync(lock_.get()) != 0) return ErrnoError(errno, "sync", folder_);
@@ -100,15 +102,16 @@ Status Database::CheckVersion(lmdb::Transaction& transaction, bool used_before) 
 
 Status Database::Damaged() const {
   return Error(ErrorCode::kJournalUnavailable,
-               "the journal in {} is damaged; stop the daemon, then restore that folder from a "
-               "backup, or move it aside to start with an empty history",
+               "the journal in {} is damaged; move it aside to start with an empty history, or "
+               "restore that folder from a backup, then run `tandem daemon stop`",
                folder_);
 }
 
 Status Database::CheckUntouched() {
   if (environment_->Untouched()) return OkStatus();
   return Error(ErrorCode::kJournalUnavailable,
-               "another program has changed the journal in {}; restart the daemon to check it",
+               "another program has changed the journal in {}; run `tandem daemon stop`, and the "
+               "next daemon checks it",
                folder_);
 }
 
@@ -130,7 +133,6 @@ Status Database::Write(const Body& body) {
   RETURN_IF_ERROR(CheckUntouched());
   const Status status =
       environment_->Write([&](lmdb::Transaction& transaction) { return Run(body, transaction); });
-
   return !status.ok() && damaged_ ? Damaged() : status;
 }
 

@@ -12,7 +12,8 @@
 // a field that holds such a run. A reader skips the tags it does not know, and of a field that is
 // not a list it takes the last. So a record is amended by appending, which keeps the fields that a
 // later release wrote. A new field needs a new version only if ignoring it would do harm.
-// No version may drop a table, or an older release would call the journal damaged.
+// No version may drop a table or change how "version" is stored, or an older release would call
+// the journal damaged. tests/e2e/formats holds a journal of each version.
 #pragma once
 
 #include <cstdint>

@@ -2,6 +2,8 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <algorithm>
+
 #include "editing/journal/format.h"
 #include "editing/journal/images.h"
 #include "protocol/base/bytes.h"
@@ -38,6 +40,13 @@ void Amend(Transaction& transaction, uint64_t number, std::string_view field) {
   CountIn(transaction, amended.size());
   transaction.Put(kRecords, FixedKey(number), amended);
 }
+
+void Finish(Transaction& transaction, uint64_t number, State state) {
+  Amend(transaction, number, EncodeState(state));
+  transaction.Delete(kUnfinished, FixedKey(number));
+}
+
+Status Nothing(Transaction& /*transaction*/) { return OkStatus(); }
 
 void Drop(Transaction& transaction, const Record& record) {
   for (const FileRecord& file : record.files) {
@@ -76,8 +85,18 @@ StatusOr<std::unique_ptr<Store>> Store::Open(const std::string& folder, Disk& di
   return std::make_unique<Store>(std::move(database), disk);
 }
 
+Store::~Store() {
+  if (!unwritten_rollbacks_.empty()) Write(Nothing).IgnoreError();
+}
+
 Status Store::Write(const Database::Body& body) {
-  Status status = disk_.WriteJournal([&] { return database_->Write(body); });
+  const auto with_rollbacks = [&](Transaction& transaction) {
+    for (const uint64_t number : unwritten_rollbacks_)
+      Finish(transaction, number, State::kRolledBack);
+    return body(transaction);
+  };
+  Status status = disk_.WriteJournal([&] { return database_->Write(with_rollbacks); });
+  if (status.ok()) unwritten_rollbacks_.clear();
   if (status.ok() || CodeOf(status) == ErrorCode::kJournalUnavailable) return status;
   return WithContext(status, "cannot write the journal, whose disk may be full");
 }
@@ -98,15 +117,18 @@ Status Store::Prepare(Record& record, std::span<const FileChange> files) {
   });
 }
 
-Status Store::Finish(const Record& record, State state) {
+Status Store::MarkCommitted(const Record& record) {
   return Write([&](Transaction& transaction) {
-    Amend(transaction, record.number, EncodeState(state));
-    if (state == State::kCommitted && record.lineage.reverts != 0) {
+    Finish(transaction, record.number, State::kCommitted);
+    if (record.lineage.reverts != 0)
       Amend(transaction, record.lineage.reverts, EncodeRevertedBy(record.number));
-    }
-    transaction.Delete(kUnfinished, FixedKey(record.number));
     return OkStatus();
   });
+}
+
+Status Store::MarkRolledBack(const Record& record) {
+  unwritten_rollbacks_.push_back(record.number);
+  return Write(Nothing);
 }
 
 // With nothing to drop, LMDB neither writes nor syncs.
@@ -151,6 +173,9 @@ StatusOr<std::vector<Record>> Store::Unfinished() const {
     });
     return OkStatus();
   }));
+  std::erase_if(records, [&](const Record& record) {
+    return std::ranges::count(unwritten_rollbacks_, record.number) > 0;
+  });
   return records;
 }
 

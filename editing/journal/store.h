@@ -19,11 +19,14 @@ class Store {
 
   Store(std::unique_ptr<Database> database, Disk& disk)
       : database_(std::move(database)), disk_(disk) {}
+  ~Store();
 
   // Stores `record` with the images in `files`, and fills in its number and their ids.
   Status Prepare(Record& record, std::span<const FileChange> files);
-  // Moves a prepared record on to kCommitted or kRolledBack.
-  Status Finish(const Record& record, State state);
+  Status MarkCommitted(const Record& record);
+  // If this cannot be written, on a full disk say, it goes with the next write or at the close.
+  // Rolling back a second time would undo the same change, had the user made it by hand meanwhile.
+  Status MarkRolledBack(const Record& record);
   // Drops finished records, oldest first: those from before `oldest_ms`, and then as many as it
   // takes to fit into `max_bytes`, but for the latest that was committed.
   Status Prune(int64_t oldest_ms, uint64_t max_bytes);
@@ -40,6 +43,7 @@ class Store {
 
   const std::unique_ptr<Database> database_;
   Disk& disk_;
+  std::vector<uint64_t> unwritten_rollbacks_;
 };
 
 }  // namespace tandem::editing

@@ -2,6 +2,8 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include <cerrno>
+
 #include "index/model/syntax_memory.h"
 #include "index/store/segment_builder.h"
 #include "index/store/terms.h"
@@ -14,10 +16,13 @@ constexpr size_t kSniffedBytes = 8192;
 
 // Fills in all of `record` but its path, and returns the text unless the file is skipped.
 // `earlier` is what the index has for that path.
-DocumentPtr ReadForIndex(const Root& root, const ParseLimits& limits,
-                         const std::optional<FileRecord>& earlier, FileRecord& record) {
+// Fails for want of descriptors, which says nothing about the file.
+StatusOr<DocumentPtr> ReadForIndex(const Root& root, const ParseLimits& limits,
+                                   const std::optional<FileRecord>& earlier, FileRecord& record) {
   record.skip = Skip::kUnreadable;
+  errno = 0;
   const StatusOr<OpenFile> file = OpenRegularFile(root.Absolute(record.path));
+  if (!file.ok() && (errno == EMFILE || errno == ENFILE)) return file.status();
   if (!file.ok()) return nullptr;
   record.stamp = file->stamp;
   const bool too_large = file->stamp.size > limits.max_file_bytes;
@@ -40,7 +45,7 @@ DocumentPtr FindText(const Root& root, const UnparsedContent& content, const Par
   const FileRecord wanted{.language = content.language, .key = content.key};
   for (const std::string& path : content.paths) {
     FileRecord record{.path = path};
-    DocumentPtr document = ReadForIndex(root, limits, wanted, record);
+    DocumentPtr document = ReadForIndex(root, limits, wanted, record).value_or(nullptr);
     if (document != nullptr && document->key() == content.key) return document;
   }
   return nullptr;
@@ -48,13 +53,13 @@ DocumentPtr FindText(const Root& root, const UnparsedContent& content, const Par
 
 }  // namespace
 
-std::optional<WordBatch> ReadWords(const Root& root, std::span<const ChangePtr> changes,
-                                   Store& store, Parser& parser, const Cancellation& stop) {
+StatusOr<WordBatch> ReadWords(const Root& root, std::span<const ChangePtr> changes, Store& store,
+                              Parser& parser, const Cancellation& stop) {
   WordBatch batch;
   SegmentBuilder words;
   absl::flat_hash_set<ContentKey> seen;
   for (const ChangePtr& change : changes) {
-    if (stop.ShouldStop()) return std::nullopt;
+    if (stop.ShouldStop()) return Error(ErrorCode::kCancelled, "indexing was stopped");
     std::optional<FileRecord>& record = batch.files.emplace_back();
     if (change->removed) continue;
     record = {.path = change->file.path,
@@ -68,7 +73,8 @@ std::optional<WordBatch> ReadWords(const Root& root, std::span<const ChangePtr> 
     const std::unique_ptr<lmdb::Transaction> transaction = store.Read();
     const StoreReader stored(*transaction);
     const std::optional<FileRecord> earlier = stored.File(record->path);
-    const DocumentPtr document = ReadForIndex(root, parser.limits(), earlier, *record);
+    ASSIGN_OR_RETURN(const DocumentPtr document,
+                     ReadForIndex(root, parser.limits(), earlier, *record));
     if (document == nullptr) continue;
     parser.syntax_memory().baselines.NoteIndexed(document, earlier && earlier->key != record->key);
     if (!seen.insert(record->key).second || stored.FindContent(record->key) != kNoContent) continue;

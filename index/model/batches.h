@@ -20,9 +20,9 @@ struct WordBatch {
   std::vector<Block> words;
 };
 
-// Nothing if it was stopped.
-std::optional<WordBatch> ReadWords(const Root& root, std::span<const ChangePtr> changes,
-                                   Store& store, Parser& parser, const Cancellation& stop);
+// Fails if it was stopped, or is to be tried again later.
+StatusOr<WordBatch> ReadWords(const Root& root, std::span<const ChangePtr> changes, Store& store,
+                              Parser& parser, const Cancellation& stop);
 
 struct UnparsedContent {
   ContentId id;

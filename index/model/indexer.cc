@@ -53,7 +53,10 @@ void Indexer::Restart(const std::function<StatusOr<std::shared_ptr<Store>>()>& o
   if (!store.ok()) Log(LogLevel::kError, "no index: {}", MessageOf(store.status()));
   const std::lock_guard lock(mutex_);
   view_ = {std::make_shared<Backlog>(), store.value_or(nullptr)};
-  failure_ = store.status();
+  failure_ = store.ok() ? OkStatus()
+                        : Error(CodeOf(store.status()),
+                                "{}; remove the cause, then run `tandem index --clear`",
+                                MessageOf(store.status()));
   retry_at_ = {};
   claimed_contents_.clear();
   unparsed_ = store.ok() ? StoreReader(*(*store)->Read()).UnparsedCount() : 0;
@@ -173,8 +176,13 @@ std::vector<UnparsedContent> Indexer::ClaimContents() {
 }
 
 void Indexer::StoreChanges(Store& store, const std::vector<ChangePtr>& changes) {
-  const std::optional<WordBatch> batch = ReadWords(root_, changes, store, parser_, stop_);
-  if (!batch) return;
+  const StatusOr<WordBatch> batch = ReadWords(root_, changes, store, parser_, stop_);
+  if (!batch.ok()) {
+    const std::lock_guard lock(mutex_);
+    if (!stop_.cancelled()) failure_ = batch.status();
+    retry_at_ = Clock::now() + kRetryDelay;
+    return;
+  }
   const std::lock_guard writer_lock(writer_mutex_);
   const std::shared_ptr<const Backlog> backlog = view().backlog;
   std::vector<ChangePtr> done;

@@ -43,6 +43,15 @@ Status ToStatus(int code, const std::string& folder) {
   return Error(ErrorCode::kIo, "the database in {} failed: {}", folder, mdb_strerror(code));
 }
 
+// LMDB makes this file sparse and maps it, so that a full disk would be a SIGBUS.
+Status ReserveLockFile(const std::string& folder) {
+  constexpr off_t kBytes = 128 + 64 * off_t{kMaxReaders};
+  const std::string path = JoinPath(folder, "lock.mdb");
+  const Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  const int error = file.valid() ? posix_fallocate(file.get(), 0, kBytes) : errno;
+  return error == 0 ? OkStatus() : ErrnoError(error, "write", path);
+}
+
 }  // namespace
 
 Transaction::Transaction(std::shared_ptr<Environment> environment, bool writes)
@@ -188,6 +197,7 @@ int Environment::OpenHandle(size_t tables, unsigned flags, size_t map_bytes) {
 StatusOr<std::shared_ptr<Environment>> Environment::Open(const std::string& folder,
                                                          Options options) {
   RETURN_IF_ERROR(CreatePrivateFolder(folder));
+  RETURN_IF_ERROR(ReserveLockFile(folder));
   std::shared_ptr<Environment> environment(new Environment(folder));
   // Under a cap on address space, leave most of it to the heap.
   if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) {

@@ -12,6 +12,7 @@
 #include "server/operations/saved_output.h"
 #include "server/operations/saving.h"
 #include "server/operations/shell_problems.h"
+#include "server/root_check.h"
 #include "shell/policy/policy.h"
 #include "shell/prompt_line.h"
 #include "shell/registry.h"
@@ -64,6 +65,7 @@ Clock::time_point DeadlineIn(int64_t timeout_ms) {
 
 StatusOr<shell::ShellOptions> OptionsForNewShell(Context& context) {
   Workspace& workspace = context.workspace();
+  RETURN_IF_ERROR(CheckRootExists(workspace.root()));
   const std::shared_ptr<const Settings> settings = workspace.current_settings();
   const shell::Environment& environment = *context.caller().environment;
   const std::string name = settings->shell_program.empty() ? "bash" : settings->shell_program;

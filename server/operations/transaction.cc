@@ -9,6 +9,7 @@
 #include "server/approval/approvals.h"
 #include "server/operations/edit_check.h"
 #include "server/operations/saving.h"
+#include "server/root_check.h"
 
 namespace tandem {
 namespace {
@@ -213,6 +214,7 @@ void Announce(Context& context, CommittedEdit edit, const ChangeSet& changes) {
 Status Transact(Context& context, const std::string& description, bool dry_run, const Planner& plan,
                 api::EditResult& result) {
   ASSIGN_OR_RETURN(const editing::Journal* journal, context.workspace().journal());
+  RETURN_IF_ERROR(CheckRootExists(context.workspace().root()));
   result.root = context.workspace().root().path();
   result.dry_run = dry_run;
   for (int attempt = 1;; ++attempt) {
