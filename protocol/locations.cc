@@ -4,7 +4,6 @@
 #include <pwd.h>
 #include <sys/file.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -12,6 +11,7 @@
 
 #include "protocol/base/environment.h"
 #include "protocol/base/hash.h"
+#include "protocol/base/ownership.h"
 #include "protocol/base/path.h"
 
 namespace tandem {
@@ -52,17 +52,11 @@ Locations::Locations(UserLocations user_locations, const std::string& key)
       shells(JoinPath(state, "shells")) {}
 
 Status Locations::PrepareState() const {
-  RETURN_IF_ERROR(CreatePrivateFolder(state));
-  struct stat info {};
-  if (stat(state.c_str(), &info) != 0) return ErrnoError(errno, "use", state);
-  if (info.st_uid != geteuid()) {
-    return Error(ErrorCode::kPermissionDenied,
-                 "{} belongs to another user; set TANDEM_HOME to a folder of your own", state);
-  }
-  if ((info.st_mode & 077) != 0 && chmod(state.c_str(), 0700) != 0) {
-    return ErrnoError(errno, "protect", state);
-  }
-  return OkStatus();
+  RETURN_IF_ERROR(CheckNotPlanted(user.states));
+  // Either may be a volume of root's, and there need be no cache. What goes in them is private too.
+  for (const std::string& folder : {user.states, user.caches})
+    CreatePrivateFolder(folder).IgnoreError();
+  return CreatePrivateFolder(state);
 }
 
 int Locations::WithSocketAddress(const std::function<int(const sockaddr_un&)>& use) const {

@@ -9,6 +9,7 @@
 
 #include "clients/trust.h"
 #include "protocol/base/encoding.h"
+#include "protocol/base/ownership.h"
 #include "protocol/base/strings.h"
 #include "server/operations/effective_settings.h"
 #include "server/settings_codebone.h"
@@ -197,6 +198,7 @@ Status ApplyFile(const std::string& path, std::string bytes, Owner owner, Settin
 
 StatusOr<Settings> Settings::Load(const UserLocations& user, const Root& root) {
   Settings settings;
+  RETURN_IF_ERROR(CheckNotPlanted(user.settings));
   ASSIGN_OR_RETURN(std::string own, ReadSource(user.settings, settings));
   RETURN_IF_ERROR(ApplyFile(user.settings, std::move(own), Owner::kUser, settings));
 

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "protocol/base/file.h"
+#include "protocol/base/ownership.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::http {
@@ -38,6 +39,7 @@ std::string NewSecret() {
 
 StatusOr<std::string> LoadToken(const std::string& path) {
   if (access(path.c_str(), F_OK) != 0) RETURN_IF_ERROR(CreateToken(path));
+  RETURN_IF_ERROR(CheckOwner(path));
   ASSIGN_OR_RETURN(const FileBytes file, ReadFile(path, kLongestToken));
   if (chmod(path.c_str(), S_IRUSR | S_IWUSR) != 0) return ErrnoError(errno, "protect", path);
   const std::string_view token = Trim(file.bytes);

@@ -84,8 +84,11 @@ std::string Kind::ProjectOf(const Root& root, std::string_view path) const {
 
 StatusOr<Launch> Kind::Prepare(Site site) const {
   shell::Environment& environment = site.environment;
-  if (!site.trusted && environment.contains("PATH"))
+  if (!site.trusted && environment.contains("PATH")) {
     environment["PATH"] = WithoutFoldersOf(site.root, environment["PATH"]);
+    // An empty one stands for the working folder, which is the project's.
+    if (environment["PATH"].empty()) environment.erase("PATH");
+  }
   for (const auto& [variable, value] : settings.environment) environment[variable] = value;
   // Servers leave temporaries behind, and these are cleared at the next start.
   Launch launch{.program = {.environment = environment, .folder = site.folder}};

@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include "protocol/base/encoding.h"
+#include "protocol/base/ownership.h"
 #include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 
@@ -105,6 +106,7 @@ StatusOr<std::string> ReadPayload(const std::string& path) {
 
 StatusOr<std::vector<DeclaredPatch>> LoadDeclaredPatches(const UserLocations& user) {
   std::vector<DeclaredPatch> patches;
+  RETURN_IF_ERROR(CheckNotPlanted(user.settings));
   const StatusOr<std::string> text = ReadPayload(user.settings);
   if (!text.ok() && CodeOf(text.status()) == ErrorCode::kPathNotFound) return patches;
   RETURN_IF_ERROR(text.status());

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <ctime>
 
+#include "protocol/base/ownership.h"
 #include "protocol/base/path.h"
 
 namespace tandem {
@@ -22,6 +23,25 @@ Status NotRegular(mode_t mode, std::string_view path) {
   if (S_ISDIR(mode)) return Error(ErrorCode::kInvalidInput, "{} is a folder, not a file", path);
   const char* kind = S_ISFIFO(mode) ? "FIFO" : S_ISSOCK(mode) ? "socket" : "device";
   return Error(ErrorCode::kUnsupportedFormat, "{} is a {}, not a regular file", path, kind);
+}
+
+// For a folder that was there already, and so may be anyone's, and open to all.
+Status MakePrivate(const std::string& folder) {
+  RETURN_IF_ERROR(CheckOwner(folder));
+  struct stat info {};
+  if (stat(folder.c_str(), &info) != 0) return ErrnoError(errno, "use", folder);
+  if (!S_ISDIR(info.st_mode)) return ErrnoError(ENOTDIR, "use", folder);
+  if ((info.st_mode & 077) == 0 || chmod(folder.c_str(), 0700) == 0) return OkStatus();
+  return ErrnoError(errno, "protect", folder);
+}
+
+// Returns 0 or an errno.
+int MakeFolders(const std::string& path) {
+  const std::string parent(ParentOf(path));
+  if (mkdir(path.c_str(), 0700) == 0) return 0;
+  if (errno != ENOENT || parent.empty()) return errno;
+  if (const int error = MakeFolders(parent); error != 0 && error != EEXIST) return error;
+  return mkdir(path.c_str(), 0700) == 0 ? 0 : errno;
 }
 
 }  // namespace
@@ -91,12 +111,9 @@ Status WritePrivateFile(const std::string& path, std::string_view bytes) {
 }
 
 Status CreatePrivateFolder(const std::string& path) {
-  if (mkdir(path.c_str(), 0700) == 0 || errno == EEXIST) return OkStatus();
-  const std::string parent(ParentOf(path));
-  if (errno != ENOENT || parent.empty()) return ErrnoError(errno, "create", path);
-  RETURN_IF_ERROR(CreatePrivateFolder(parent));
-  if (mkdir(path.c_str(), 0700) == 0 || errno == EEXIST) return OkStatus();
-  return ErrnoError(errno, "create", path);
+  const int error = MakeFolders(path);
+  if (error == EEXIST) return MakePrivate(path);
+  return error == 0 ? OkStatus() : ErrnoError(error, "create", path);
 }
 
 std::string FormatSize(uint64_t bytes) {
