@@ -6,6 +6,7 @@
 #include "editing/diff.h"
 #include "editing/matching/line.h"
 #include "editing/matching/step.h"
+#include "protocol/base/file.h"
 #include "protocol/base/multiline_error.h"
 #include "protocol/base/strings.h"
 
@@ -170,9 +171,21 @@ Status PlanFile(const std::string& path, const Steps& steps, const FileReader& r
 
 std::vector<FileChange> PlanFiles(const std::map<std::string, Steps>& by_path,
                                   const FileReader& read) {
+  constexpr uint64_t kMostBytes = uint64_t{512} << 20;
   std::vector<FileChange> files;
+  uint64_t bytes = 0;
   for (const auto& [path, steps] : by_path) {
-    const Status status = PlanFile(path, steps, read, files);
+    const size_t known = files.size();
+    Status status = bytes > kMostBytes ? OkStatus() : PlanFile(path, steps, read, files);
+    for (const FileChange& file : std::span(files).subspan(known))
+      bytes += (file.before ? file.before->size() : 0) + (file.after ? file.after->size() : 0);
+    if (bytes > kMostBytes) {
+      files.resize(known);
+      status =
+          Error(ErrorCode::kLimitExceeded,
+                "the files, before and after, are over the limit of {} in one call; split the edit",
+                FormatSize(kMostBytes));
+    }
     for (Step* step : steps) step->Fail(status);
   }
   return files;

@@ -11,10 +11,13 @@ namespace {
 
 // Objects keep their keys in order, so parsing one takes time quadratic in their number.
 constexpr size_t kMaxKeysInObject = 10'000;
+// A value can be written in two bytes, and take a hundred once it is parsed.
+constexpr size_t kMaxValues = 2'000'000;
 
 Status CheckShape(std::string_view text) {
   std::array<size_t, kMaxJsonDepth + 1> keys{};
   size_t depth = 0;
+  size_t values = 0;
   bool in_string = false;
   for (size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
@@ -22,6 +25,9 @@ Status CheckShape(std::string_view text) {
       in_string = !in_string;
     } else if (in_string) {
       at += c == '\\' ? 1 : 0;
+    } else if ((c == ',' || c == '[' || c == '{') && ++values > kMaxValues) {
+      return Error(ErrorCode::kLimitExceeded, "JSON has more values than the limit of {}",
+                   kMaxValues);
     } else if (c == '[' || c == '{') {
       if (++depth > kMaxJsonDepth) {
         return Error(ErrorCode::kLimitExceeded, "JSON nests deeper than the limit of {}",

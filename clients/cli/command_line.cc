@@ -159,6 +159,9 @@ class CommandLine {
     http.add_option("--port", http_.port, "3000 by default; 0 picks a free one")
         ->check(CLI::Range(0, UINT16_MAX));
     http.add_flag("--no-auth", http_.no_auth, "Ask for no token");
+    http.add_option("--idle-seconds", http_.idle_seconds,
+                    "When an unused session ends; 12 hours by default")
+        ->check(CLI::Range(1, 1'000'000'000));
     AddToolChoice(http);
 
     CLI::App& lsp = Add(app_, "lsp", "Servers", "Serve LSP on stdio, for an editor", [this] {

@@ -13,8 +13,7 @@ namespace {
 using Kind = Relay::Kind;
 
 constexpr size_t kMostClients = 64;
-constexpr auto kLongestIdleTime = std::chrono::hours(12);
-constexpr auto kExpiryInterval = std::chrono::minutes(5);
+constexpr Clock::duration kExpiryInterval = std::chrono::minutes(5);
 constexpr size_t kMostBatchedMessages = 100;
 // Of a request that names none.
 constexpr std::string_view kAssumedRevision = "2025-03-26";
@@ -54,8 +53,9 @@ std::optional<Response> CheckBatch(const Json& batch, std::string_view revision)
 
 }  // namespace
 
-Endpoint::Endpoint(EventLoop& loop, std::vector<std::string> bridge_arguments)
-    : loop_(loop), bridge_arguments_(std::move(bridge_arguments)) {
+Endpoint::Endpoint(EventLoop& loop, std::vector<std::string> bridge_arguments,
+                   Clock::duration longest_idle)
+    : loop_(loop), bridge_arguments_(std::move(bridge_arguments)), longest_idle_(longest_idle) {
   ExpireLater();
 }
 
@@ -165,9 +165,9 @@ std::map<Endpoint::Key, Endpoint::Client>::iterator Endpoint::LongestIdle() {
 }
 
 void Endpoint::ExpireLater() {
-  expiry_ = loop_.After(kExpiryInterval, [this] {
-    std::erase_if(clients_, [now = Clock::now()](const auto& client) {
-      return now - client.second.relay->IdleSince().value_or(now) > kLongestIdleTime;
+  expiry_ = loop_.After(std::min(kExpiryInterval, longest_idle_ / 4), [this] {
+    std::erase_if(clients_, [this, now = Clock::now()](const auto& client) {
+      return now - client.second.relay->IdleSince().value_or(now) > longest_idle_;
     });
     ExpireLater();
   });

@@ -12,8 +12,9 @@ namespace tandem::http {
 
 class Endpoint {
  public:
-  // `bridge_arguments` make this program a bridge.
-  Endpoint(EventLoop& loop, std::vector<std::string> bridge_arguments);
+  // `bridge_arguments` make this program a bridge. A client that is idle for longer is ended.
+  Endpoint(EventLoop& loop, std::vector<std::string> bridge_arguments,
+           Clock::duration longest_idle);
 
   // Takes a request that has passed CheckForm.
   void Serve(const Request& request, const std::shared_ptr<Exchange>& exchange);
@@ -41,6 +42,7 @@ class Endpoint {
 
   EventLoop& loop_;
   const std::vector<std::string> bridge_arguments_;
+  const Clock::duration longest_idle_;
   std::map<Key, Client> clients_;
   EventLoop::Timer expiry_;
 };

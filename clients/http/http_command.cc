@@ -36,7 +36,8 @@ Status Serve(const Address& address, const HttpOptions& options, const McpOption
     ASSIGN_OR_RETURN(token, http::LoadToken(token_file));
   }
   EventLoop loop;
-  http::Endpoint endpoint(loop, BridgeArguments(address.root, mcp));
+  http::Endpoint endpoint(loop, BridgeArguments(address.root, mcp),
+                          std::chrono::seconds(options.idle_seconds));
   const auto screen = [&](const http::Request& request) {
     std::optional<http::Response> refusal = token ? CheckToken(request, *token) : std::nullopt;
     return refusal ? refusal : http::CheckForm(request);

@@ -10,6 +10,7 @@ namespace tandem {
 struct HttpOptions {
   uint16_t port = 3000;
   bool no_auth = false;
+  uint32_t idle_seconds = 12 * 3600;
 };
 
 // Serves MCP over HTTP until it is interrupted, and returns the exit status.

@@ -64,6 +64,7 @@ class MhdServer final : public Server {
     int socket = -1;
     Stage stage = Stage::kHeaders;
     Request request;
+    size_t body_bytes = 0;
     std::shared_ptr<Transfer> transfer;
   };
 
@@ -98,8 +99,7 @@ class MhdServer final : public Server {
       if (!refusal) return MHD_YES;
       visit.transfer->Respond(*std::move(refusal));
     } else if (*size > 0) {
-      self.KeepBody(visit, {bytes, std::exchange(*size, 0)});
-      return MHD_YES;
+      return self.KeepBody(visit, {bytes, std::exchange(*size, 0)}) ? MHD_YES : MHD_NO;
     } else if (visit.stage == Stage::kTooLarge) {
       visit.transfer->Respond(self.TooLarge());
     } else if (visit.stage == Stage::kBody) {
@@ -139,14 +139,15 @@ class MhdServer final : public Server {
   }
 
   // A chunked body does not tell its size, and the library lets no one answer before its end.
-  void KeepBody(Visit& visit, std::string_view bytes) const {
-    if (visit.stage != Stage::kBody) return;
-    if (visit.request.body.size() + bytes.size() <= options_.most_body_bytes) {
-      visit.request.body += bytes;
-      return;
+  // That may never come, so this returns false, to cut the client off, at twice the limit.
+  bool KeepBody(Visit& visit, std::string_view bytes) const {
+    visit.body_bytes += bytes.size();
+    if (visit.stage == Stage::kBody && visit.body_bytes > options_.most_body_bytes) {
+      visit.stage = Stage::kTooLarge;
+      std::string().swap(visit.request.body);
     }
-    visit.stage = Stage::kTooLarge;
-    std::string().swap(visit.request.body);
+    if (visit.stage == Stage::kBody) visit.request.body += bytes;
+    return visit.body_bytes <= 2 * options_.most_body_bytes;
   }
 
   void Serve(Visit& visit) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "editing/change.h"
 #include "protocol/base/strings.h"
 #include "protocol/base/utf8.h"
 
@@ -120,8 +121,13 @@ std::string ApplySteps(std::span<Step* const> steps, const DecodedText& file) {
   const std::string_view text = file.text;
   const Document document(text);
   std::vector<Claim> claims;
+  // Checked as it grows, since each `replaceAll` alone may come close to the limit.
+  uint64_t inserted = 0;
   for (Step* step : steps) {
-    step->Fail(Place(*step, document, file.encoding));
+    if (inserted <= kMaxFileBytes) step->Fail(Place(*step, document, file.encoding));
+    if (!step->ok()) continue;
+    for (const Splice& splice : step->match.splices) inserted += splice.text.size();
+    step->Fail(CheckSize(step->section->path, inserted));
     if (!step->ok()) continue;
     for (Splice& splice : step->match.splices) claims.push_back({step, &splice});
   }

@@ -1,5 +1,8 @@
 #include "index/syntax/outline.h"
 
+#include <algorithm>
+#include <array>
+
 #include "index/syntax/brackets.h"
 #include "index/syntax/language_unit.h"
 #include "index/syntax/salvage.h"
@@ -55,8 +58,25 @@ StatusOr<Outline> ExtractWithoutLexer(const LanguageUnit& unit, std::string_view
   return std::move((is_worse ? written : mended).outline);
 }
 
+// A tree of tiny declarations takes a hundred times the room of their text, so a long run of them
+// is parsed in pieces. Empty if it is short, or if one statement may govern those after it.
+std::vector<ByteRange> PiecesOf(const LanguageUnit& unit, std::string_view text) {
+  using enum Language;
+  constexpr size_t kPieceBytes = 128 << 10;
+  constexpr std::array kDivisible = {kC, kCpp, kGo, kPython, kJavaScript, kTypeScript};
+  std::vector<ByteRange> pieces;
+  if (text.size() < 4 * kPieceBytes || std::ranges::count(kDivisible, unit.language) == 0)
+    return pieces;
+  for (const ByteRange part : SplitAtTopLevel(unit.lexical_rules, text)) {
+    if (pieces.empty() || pieces.back().size() >= kPieceBytes) pieces.push_back(part);
+    pieces.back().end = part.end;
+  }
+  if (pieces.size() == 1) pieces.clear();
+  return pieces;
+}
+
 StatusOr<Outline> Extract(const LanguageUnit& unit, std::string_view text, const Cancellation& stop,
-                          ParseDepth depth) {
+                          ParseDepth depth, bool may_divide) {
   if (unit.is_lexed_by_grammar) return ExtractWithoutLexer(unit, text, stop);
   Tokens tokens = Tokenize(unit.lexical_rules, text);
   OutlineBuilder builder(tokens);
@@ -67,6 +87,15 @@ StatusOr<Outline> Extract(const LanguageUnit& unit, std::string_view text, const
     const ParsedExcerpt parsed = {grammar, excerpt, offset};
     return builder.Walk(Node(ts_tree_root_node(tree.get()), &parsed), unit.visit, stop);
   };
+
+  const auto pieces = may_divide ? PiecesOf(unit, excerpt.text()) : std::vector<ByteRange>();
+  for (const ByteRange piece : pieces) {
+    ASSIGN_OR_RETURN(const Tree tree, grammar.Parse(piece.In(excerpt.text()), stop));
+    // It may have been cut in the wrong place.
+    if (HasError(tree)) return Extract(unit, text, stop, depth, /*may_divide=*/false);
+    if (!walk(tree, piece.begin)) return StoppedError(stop);
+  }
+  if (!pieces.empty()) return std::move(builder).Finish();
 
   ASSIGN_OR_RETURN(Tree tree, grammar.Parse(excerpt.text(), stop));
   if (!HasError(tree) || unit.introducers.empty()) {
@@ -90,7 +119,8 @@ StatusOr<Outline> Extract(const LanguageUnit& unit, std::string_view text, const
 StatusOr<Outline> ExtractOutline(Language language, std::string_view text, const Cancellation& stop,
                                  ParseDepth depth) {
   if (language == Language::kNone) return Outline();
-  return syntax::Extract(syntax::UnitOf(language), text, stop, depth);
+  return syntax::Extract(syntax::UnitOf(language), text, stop, depth,
+                         /*may_divide=*/depth == ParseDepth::kSkimmed);
 }
 
 }  // namespace tandem

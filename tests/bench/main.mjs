@@ -16,6 +16,7 @@ import { measureForwarding } from './forwarding.mjs';
 import { measureGrep } from './grep.mjs';
 import { measureIndexing } from './indexing.mjs';
 import { measureLauncher } from './launcher.mjs';
+import { measureLimits } from './limits.mjs';
 import { Report } from './measure.mjs';
 import { chooseComparisons, compareOutlines } from './outlines.mjs';
 import { measureIdling, measureQueries, measureRipgrep } from './queries.mjs';
@@ -47,6 +48,7 @@ const benchmarks = {
   startup: one(measureStartup),
   shells: one(measureShells),
   launcher: one(measureLauncher),
+  limits: one(measureLimits),
   references: () =>
     codeBases.map((fetch) => (home) => measureReferences(home, fetch(), report, show)),
   outlines: () => comparisons.map((pair) => (home) => compareOutlines(home, pair, report, show)),

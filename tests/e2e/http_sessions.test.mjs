@@ -185,6 +185,18 @@ test('the longest idle session gives way, and none that listens', async (t) => {
   assert.equal(await ping(sessions[0]), 404);
 });
 
+test('an idle session expires with its bridge, and none that listens', async (t) => {
+  const server = await workspace(t).http('--idle-seconds', '1');
+  const ping = async (session) => (await server.post(rpc('ping'), session)).status;
+  const listening = await until('a listener', async () => {
+    const session = await server.session();
+    return (await server.listen(session)).status === 200 && session;
+  });
+  const idle = await server.session();
+  await until('its bridge to end', () => server.children().length === 1);
+  assert.deepEqual([await ping(idle), await ping(listening)], [404, 200]);
+});
+
 test('a log level set without a session holds for no other request', async (t) => {
   const server = await workspace(t).http();
   const set = async (level) => (await server.post(rpc('logging/setLevel', { level }))).last;
