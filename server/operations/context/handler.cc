@@ -1,11 +1,11 @@
+// `context`: ranks the files for the goal, and has the mode pack them.
 #include <algorithm>
 
 #include "index/query/definitions.h"
 #include "index/query/fuzzy.h"
 #include "index/query/listing.h"
-#include "index/rank/roles.h"
 #include "protocol/base/strings.h"
-#include "server/operations/context_pack.h"
+#include "server/operations/context/pack.h"
 #include "server/operations/handlers.h"
 
 namespace tandem {
@@ -129,16 +129,6 @@ api::ContextPack::Details DetailsOf(Pack& pack) {
 }
 
 }  // namespace
-
-bool Pack::Allows(std::string_view path) const {
-  if (!IsWithin(path, result.scope) || (params.changed_only && !changed.contains(path)))
-    return false;
-  if ((params.tests_only || !wants_tests()) && IsTestPath(path) != params.tests_only) return false;
-  if (params.production_only && IsAuxiliaryPath(path)) return false;
-  return !(((params.production_only || !params.include_mocks) && rank::IsMock(path)) ||
-           (!params.include_config && rank::IsConfig(path)) ||
-           (!params.include_migrations && rank::IsMigration(path)));
-}
 
 StatusOr<api::ContextPack::Result> Handle(Context& context, const Params& params) {
   ASSIGN_OR_RETURN(const std::string scope, context.ResolveExistingPath(params.path));

@@ -17,6 +17,8 @@ struct Pack {
   // Above 1 is what any answer should have. Below kLeastWorth is not offered at all.
   static constexpr double kEssential = 2;
   static constexpr double kLeastWorth = 0.2;
+  // So many files are shown however far ahead the best one is: it is often not the only one.
+  static constexpr size_t kLeastFiles = 5;
 
   // The sources, or the tests where there are no others.
   const std::vector<rank::RankedFile>& files() const {
@@ -68,9 +70,5 @@ void PackTestImpact(Pack& pack);
 void PackOverview(Pack& pack);
 void PackArchitecture(Pack& pack);
 void PackComposition(Pack& pack);
-
-// Relates up to `most_each` tests to each of the first `sources` files. Returns the sources that
-// have none.
-std::vector<std::string> AddTestRelations(Pack& pack, size_t sources, size_t most_each);
 
 }  // namespace tandem

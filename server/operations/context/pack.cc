@@ -1,10 +1,11 @@
-#include "server/operations/context_pack.h"
+#include "server/operations/context/pack.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <set>
 
+#include "index/rank/roles.h"
 #include "protocol/base/strings.h"
 #include "server/operations/skeleton_filter.h"
 #include "server/operations/targets.h"
@@ -145,6 +146,16 @@ std::vector<size_t> ByImportance(const Outlined& file) {
 }
 
 }  // namespace
+
+bool Pack::Allows(std::string_view path) const {
+  if (!IsWithin(path, result.scope) || (params.changed_only && !changed.contains(path)))
+    return false;
+  if ((params.tests_only || !wants_tests()) && IsTestPath(path) != params.tests_only) return false;
+  if (params.production_only && IsAuxiliaryPath(path)) return false;
+  return !(((params.production_only || !params.include_mocks) && rank::IsMock(path)) ||
+           (!params.include_config && rank::IsConfig(path)) ||
+           (!params.include_migrations && rank::IsMigration(path)));
+}
 
 double WeightOf(const RankedFile& file) { return std::pow(file.odds, 0.4); }
 
