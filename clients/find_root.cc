@@ -1,8 +1,8 @@
 #include "clients/find_root.h"
 
-#include <cstdlib>
 #include <filesystem>
 
+#include "clients/trust.h"
 #include "protocol/base/environment.h"
 #include "protocol/base/file.h"
 #include "protocol/base/hash.h"
@@ -105,7 +105,7 @@ StatusOr<Root> FindRoot(const std::string& start, const std::string& home) {
     return path == "/" || path == real_home;
   };
   const auto with_settings = [](const std::string& path) {
-    return Exists(JoinPath(path, ".tandem.toml")) ? std::optional(path) : std::nullopt;
+    return Exists(JoinPath(path, kProjectSettings)) ? std::optional(path) : std::nullopt;
   };
 
   // A home folder kept in git, for its dotfiles, does not make every folder in it one workspace.
@@ -167,8 +167,8 @@ std::string RepositoryOf(const Root& root) {
 }
 
 std::string StartingFolder() {
-  const char* project = std::getenv("CLAUDE_PROJECT_DIR");
-  return project != nullptr && *project != '\0' ? project : ".";
+  const std::string project = Variable("CLAUDE_PROJECT_DIR");
+  return project.empty() ? "." : project;
 }
 
 }  // namespace tandem

@@ -1,10 +1,10 @@
 #include "clients/bridge/mcp_roots.h"
 
-#include <unistd.h>
-
 #include <nlohmann/json.hpp>
 
 #include "clients/find_root.h"
+#include "clients/trust.h"
+#include "protocol/base/environment.h"
 #include "protocol/jsonrpc.h"
 #include "protocol/locations.h"
 #include "protocol/lsp.h"
@@ -13,10 +13,7 @@ namespace tandem {
 namespace {
 
 bool IsProject(const StatusOr<Root>& root) {
-  const auto has = [&](const char* name) {
-    return access(root->Absolute(name).c_str(), F_OK) == 0;
-  };
-  return root.ok() && (has(".git") || has(".tandem.toml"));
+  return root.ok() && (Exists(root->Absolute(".git")) || Exists(root->Absolute(kProjectSettings)));
 }
 
 std::optional<Root> FirstUsable(const Json& roots) {

@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <iostream>
 
 #include "protocol/api/reply.h"
+#include "protocol/base/environment.h"
 #include "protocol/base/file.h"
 #include "protocol/base/strings.h"
 
@@ -26,10 +26,7 @@ std::string Harmless(std::string_view text) {
                                     : std::string(text);
 }
 
-bool TakesColour() {
-  const char* refusal = std::getenv("NO_COLOR");
-  return isatty(STDOUT_FILENO) != 0 && (refusal == nullptr || *refusal == '\0');
-}
+bool TakesColour() { return isatty(STDOUT_FILENO) != 0 && Variable("NO_COLOR").empty(); }
 
 std::string_view ColourOf(std::string_view diff_line) {
   if (diff_line.starts_with("diff ") || diff_line.starts_with("--- ") ||

@@ -14,16 +14,14 @@ namespace {
 
 StatusOr<pid_t> Spawn(std::vector<std::string> arguments, int input, int output) {
   arguments.insert(arguments.begin(), "tandem");
-  std::vector<char*> pointers(arguments.size() + 1);
-  for (size_t i = 0; i < arguments.size(); ++i) pointers[i] = arguments[i].data();
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
   pid_t pid = 0;
-  const int error =
-      posix_spawn(&pid, "/proc/self/exe", &actions, nullptr, pointers.data(), environ);
+  const int error = posix_spawn(&pid, "/proc/self/exe", &actions, nullptr,
+                                shell::PointersTo(arguments).data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) return ErrnoError(error, "start", "tandem mcp");
   return pid;

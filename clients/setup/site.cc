@@ -1,11 +1,7 @@
 #include "clients/setup/site.h"
 
-#include <unistd.h>
-
-#include <filesystem>
-
 #include "protocol/base/environment.h"
-#include "protocol/base/strings.h"
+#include "shell/child.h"
 
 namespace tandem::setup {
 
@@ -41,15 +37,10 @@ std::optional<std::string> Site::Shipped(std::string_view name,
 }
 
 std::optional<std::string> FindOnPath(std::string_view name) {
-  const std::string folders = Variable("PATH");
-  for (const std::string_view folder : Split(folders, ':')) {
-    const std::string path = JoinPath(folder, name);
-    std::error_code error;
-    if (folder.starts_with('/') && access(path.c_str(), X_OK) == 0 &&
-        std::filesystem::is_regular_file(path, error))
-      return RealPath(path).value_or(path);
-  }
-  return std::nullopt;
+  const std::optional<std::string> path =
+      shell::FindProgram(std::string(name), {{"PATH", Variable("PATH")}});
+  if (!path) return std::nullopt;
+  return RealPath(*path).value_or(*path);
 }
 
 }  // namespace tandem::setup

@@ -7,6 +7,7 @@
 #include "protocol/base/utf8.h"
 #include "server/context.h"
 #include "server/operations/handlers.h"
+#include "server/operations/lines.h"
 
 namespace tandem {
 namespace {
@@ -117,21 +118,15 @@ class RangeFilter {
       : first_(range.start_line), last_(range.end_line.value_or(INT64_MAX)), tally_(tally) {}
 
   bool Feed(std::string_view piece) {
-    const bool has_returns = piece.find('\r') != std::string_view::npos;
-    while (!piece.empty() && line_ <= last_) {
-      const size_t end =
-          std::min(has_returns ? piece.find_first_of("\r\n") : piece.find('\n'), piece.size());
-      const std::string_view line_break =
-          piece.substr(end, piece.substr(end).starts_with("\r\n") ? 2 : 1);
+    return ForEachLineIn(piece, [this](std::string_view text, std::string_view line_break) {
       last_seen_ = line_;
       if (line_ >= first_) {
-        if (!tally_.Add(held_break_) || !tally_.Add(piece.substr(0, end))) return false;
+        if (!tally_.Add(held_break_) || !tally_.Add(text)) return false;
         held_break_ = line_break;
       }
       if (!line_break.empty()) ++line_;
-      piece.remove_prefix(end + line_break.size());
-    }
-    return line_ <= last_;
+      return line_ <= last_;
+    });
   }
 
   int64_t last_seen() const { return last_seen_; }
@@ -152,10 +147,8 @@ StatusOr<CountTokens::CountedRange> CountRange(Context& context, const std::stri
                              [&](std::string_view piece) { return filter.Feed(piece); }));
   ASSIGN_OR_RETURN(const CountTokens::Size size, tally.Finish());
   const int64_t last = filter.last_seen();
-  if (range.start_line > std::max<int64_t>(last, 1)) {
-    return Error(ErrorCode::kInvalidInput, "{} has {}, so there is no line {}",
-                 api::ShownPath(path), Count(last, "line"), range.start_line);
-  }
+  if (range.start_line > std::max<int64_t>(last, 1))
+    return NoSuchLine(path, last, range.start_line);
   if (range.end_line > last) context.Warn(fmt::format("the file ends at line {}", last));
   return CountTokens::CountedRange{range.start_line, last, range.description, size};
 }

@@ -10,6 +10,7 @@
 #include "protocol/api/read.h"
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
+#include "server/operations/lines.h"
 #include "server/operations/targets.h"
 
 namespace tandem {
@@ -80,10 +81,7 @@ StatusOr<Start> StartOfLines(Context& context, const std::string& path, const st
   ASSIGN_OR_RETURN(const api::Read::LineSpan span, api::Read::Params{.lines = lines}.ParseLines());
   ASSIGN_OR_RETURN(const Outlined file, context.search().Open(path));
   const uint64_t total = file.document->lines().line_count();
-  if (span.first > total) {
-    return Error(ErrorCode::kInvalidInput, "{} has {}, so there is no line {}",
-                 api::ShownPath(path), Count(total, "line"), span.first);
-  }
+  if (span.first > total) return NoSuchLine(path, total, span.first);
   Start start{.about = fmt::format("{}:{}-{}", api::ShownPath(path), span.first,
                                    std::min(span.last, total)),
               .files = {path}};

@@ -3,6 +3,7 @@
 #include "index/rank/passages.h"
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
+#include "server/operations/lines.h"
 #include "server/operations/read_raw.h"
 #include "server/operations/shell_logs.h"
 #include "server/operations/skeleton_file.h"
@@ -71,10 +72,8 @@ StatusOr<api::Read::Result> Handle(Context& context, const api::Read::Params& pa
                    document != nullptr ? LinesOf(*document, request)
                    : log               ? ReadLines(log, request)
                          : ReadLines(context.snapshot(), result.file, request, context.stop()));
-  if (asked.first > std::max<uint64_t>(lines.total, 1)) {
-    return Error(ErrorCode::kInvalidInput, "{} has {}, so there is no line {}",
-                 api::ShownPath(result.file), Count(lines.total, "line"), asked.first);
-  }
+  if (asked.first > std::max<uint64_t>(lines.total, 1))
+    return NoSuchLine(result.file, lines.total, asked.first);
   if (asked.last != UINT64_MAX && asked.last > lines.total) {
     context.Warn(fmt::format("the file ends at line {}", lines.total));
   }

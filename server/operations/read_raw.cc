@@ -4,9 +4,9 @@
 
 #include "index/query/lines.h"
 #include "protocol/base/base64.h"
-#include "protocol/base/strings.h"
 #include "protocol/base/utf8.h"
 #include "server/context.h"
+#include "server/operations/lines.h"
 #include "server/operations/shell_logs.h"
 
 namespace tandem {
@@ -18,16 +18,10 @@ class RawLines {
   RawLines(api::Read::Result& result, uint64_t most) : result_(result), most_(most) {}
 
   bool Feed(std::string_view piece) {
-    const bool has_returns = piece.find('\r') != std::string_view::npos;
-    while (!piece.empty()) {
-      const size_t end =
-          std::min(has_returns ? piece.find_first_of("\r\n") : piece.find('\n'), piece.size());
-      const std::string_view line_break =
-          piece.substr(end, piece.substr(end).starts_with("\r\n") ? 2 : 1);
-      Add(piece.substr(0, end), line_break);
-      piece.remove_prefix(end + line_break.size());
-    }
-    return true;
+    return ForEachLineIn(piece, [this](std::string_view text, std::string_view line_break) {
+      Add(text, line_break);
+      return true;
+    });
   }
 
  private:
@@ -78,11 +72,8 @@ StatusOr<api::Read::Result> ReadRaw(Context& context, const api::Read::Params& p
   } else {
     RETURN_IF_ERROR(StreamText(context.snapshot(), result.file, context.stop(), visit));
   }
-  if (result.wanted.first > std::max<uint64_t>(result.total_lines, 1)) {
-    return Error(ErrorCode::kInvalidInput, "{} has {}, so there is no line {}",
-                 api::ShownPath(result.file), Count(result.total_lines, "line"),
-                 result.wanted.first);
-  }
+  if (result.wanted.first > std::max<uint64_t>(result.total_lines, 1))
+    return NoSuchLine(result.file, result.total_lines, result.wanted.first);
   result.wanted.last = std::min(result.wanted.last, result.total_lines);
   const JudgedBuffer* buffer = context.snapshot().BufferAt(result.file);
   result.unsaved = buffer != nullptr && buffer->dirty;

@@ -3,8 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <clocale>
-#include <cwchar>
 #include <tuple>
 
 #include "index/query/symbol.h"
@@ -12,6 +10,7 @@
 #include "protocol/base/strings.h"
 #include "protocol/base/utf8.h"
 #include "shell/failures/failures.h"
+#include "shell/terminal/width.h"
 
 namespace tandem {
 namespace {
@@ -22,14 +21,7 @@ using shell::Spot;
 
 constexpr size_t kMostProblems = 100;
 
-int CellsOf(char32_t code) {
-  static const locale_t kUnicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  if (code < 0x80) return 1;
-  const locale_t before = uselocale(kUnicode);
-  const int cells = wcwidth(static_cast<wchar_t>(code));
-  uselocale(before);
-  return cells < 0 ? 1 : cells;
-}
+int CellsOf(char32_t code) { return code < 0x80 ? 1 : shell::WidthOf(code); }
 
 // The offset in `line` of a column that counts from 0.
 size_t OffsetIn(std::string_view line, int64_t column, Counting counting) {

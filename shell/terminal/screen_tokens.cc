@@ -1,10 +1,9 @@
 // What each token of output does to a Screen, and how much of it libvterm is told.
 #include <algorithm>
-#include <clocale>
-#include <cwchar>
 
 #include "protocol/base/utf8.h"
 #include "shell/terminal/screen.h"
+#include "shell/terminal/width.h"
 
 namespace tandem::shell {
 namespace {
@@ -13,15 +12,6 @@ using Kind = Token::Kind;
 
 constexpr int kTabWidth = 8;
 constexpr int kAutoWrapMode = 7;
-
-// As the programs in the terminal reckon it; libvterm's tables are older.
-int WidthOf(char32_t code) {
-  static const locale_t kUtf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const locale_t before = uselocale(kUtf8);
-  const int width = wcwidth(static_cast<wchar_t>(code));
-  uselocale(before);
-  return width < 0 ? 1 : width;
-}
 
 bool IsOneOf(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
 

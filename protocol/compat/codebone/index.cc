@@ -1,6 +1,5 @@
-#include <ctime>
-
 #include "protocol/base/hash.h"
+#include "protocol/base/log.h"
 #include "protocol/base/strings.h"
 #include "protocol/compat/codebone/shared.h"
 #include "protocol/compat/codebone/tools.h"
@@ -9,14 +8,6 @@ namespace tandem::compat::codebone {
 namespace {
 
 constexpr size_t kRootHashDigits = 12;
-
-std::string IsoTime(int64_t ms) {
-  const time_t seconds = ms / 1000;
-  tm utc{};
-  gmtime_r(&seconds, &utc);
-  return fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}Z", utc.tm_year + 1900,
-                     utc.tm_mon + 1, utc.tm_mday, utc.tm_hour, utc.tm_min, utc.tm_sec, ms % 1000);
-}
 
 Json DataOf(const Json& native) {
   const Json& details = native.at("details");
@@ -31,7 +22,7 @@ Json DataOf(const Json& native) {
   return {
       {"rootHash",
        fmt::format("{:016x}", StableHash(StringMember(native, "root"))).substr(0, kRootHashDigits)},
-      {"createdAt", IsoTime(details.at("writtenMs"))},
+      {"createdAt", FormatTime(details.at("writtenMs"))},
       {"files", native.at("sourceFiles")},
       {"symbols", native.at("symbols")},
       {"languages", native.at("languages")},

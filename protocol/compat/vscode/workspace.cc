@@ -1,8 +1,7 @@
 // The tools that tell of the workspace and its shells.
-#include <fmt/chrono.h>
-
 #include "protocol/api/shell.h"
 #include "protocol/base/file.h"
+#include "protocol/base/log.h"
 #include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 #include "protocol/compat/vscode/shell_text.h"
@@ -20,11 +19,6 @@ struct Context {
       .summary = "The workspace's root, its project, its shells and what the user has not saved."};
 
   using Params = NoParams;
-
-  static std::string Now() {
-    const int64_t milliseconds = NowNs() / 1'000'000;
-    return fmt::format("{:%FT%T}.{:03}Z", fmt::gmtime(milliseconds / 1000), milliseconds % 1000);
-  }
 
   static StatusOr<api::Reply> Run(Backend& backend, const Params& /*params*/) {
     ASSIGN_OR_RETURN(const Json envelope, backend.Call("workspace", {{"brief", true}}));
@@ -46,7 +40,8 @@ struct Context {
                     "Version: {3}\n\n**Active Shells:** {4} shells\n{5}\n\n{6}*Generated at: {7}*",
                     root, NameOfFile(root), of_project("name"), of_project("version"),
                     data["shells"].size(), Roster(data["shells"]),
-                    unsaved.empty() ? "" : "**Unsaved Files:**\n" + unsaved + '\n', Now()),
+                    unsaved.empty() ? "" : "**Unsaved Files:**\n" + unsaved + '\n',
+                    FormatTime(NowNs() / 1'000'000)),
         envelope);
   }
 };
