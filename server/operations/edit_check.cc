@@ -28,7 +28,7 @@ struct EditCheck {
   // Until they are decoded, which need not hold up the next edit.
   std::vector<editing::FileChange> changes;
   std::vector<Rewrite> edited;
-  bool planned = false;
+  bool asked_about_old_text = false;
   std::vector<std::string> dependents;
   size_t dependents_left = 0;
   std::shared_ptr<language::Check> before;
@@ -39,12 +39,12 @@ struct EditCheck {
 
 EditCheck& CheckOf(Context& context) { return context.Kept<EditCheck>("edit check"); }
 
-Clock::duration WaitOf(Context& context) {
+Clock::duration EditWaitOf(Context& context) {
   return std::chrono::milliseconds(context.workspace().current_settings()->edit_wait_ms);
 }
 
 // A move is one rewrite. Binary files are left out.
-std::vector<Rewrite> Decode(std::vector<editing::FileChange> changes) {
+std::vector<Rewrite> RewritesOf(std::vector<editing::FileChange> changes) {
   const auto decode = [](const std::string& path, editing::Image& image) {
     return image ? Document::FromBytes(path, *std::move(image)).value_or(nullptr) : nullptr;
   };
@@ -64,8 +64,8 @@ std::vector<Rewrite> Decode(std::vector<editing::FileChange> changes) {
   return rewrites;
 }
 
-std::shared_ptr<language::Check> Submit(Context& context, const EditCheck& edit,
-                                        DocumentPtr Rewrite::*side) {
+std::shared_ptr<language::Check> SubmitCheck(Context& context, const EditCheck& edit,
+                                             DocumentPtr Rewrite::*side) {
   const auto check = std::make_shared<language::Check>();
   check->view = ViewOf(context);
   check->not_before = Clock::now() - kOldestVerdict;
@@ -83,9 +83,9 @@ std::shared_ptr<language::Check> Submit(Context& context, const EditCheck& edit,
 }
 
 // Chooses the dependents, and asks about the files as they were.
-void Plan(Context& context, EditCheck& edit) {
-  edit.planned = true;
-  edit.edited = Decode(std::move(edit.changes));
+void AskAboutOldText(Context& context, EditCheck& edit) {
+  edit.asked_about_old_text = true;
+  edit.edited = RewritesOf(std::move(edit.changes));
   Coverage coverage(context);
   std::set<const language::Kind*> kinds;
   std::vector<Rewrite> served;
@@ -101,10 +101,10 @@ void Plan(Context& context, EditCheck& edit) {
     }
   }
   if (served.empty()) return;
-  Search search(
-      context.snapshot(),
-      Cancellation().Within(std::max<Clock::duration>(kTimeToFindDependents, WaitOf(context) / 8)),
-      kTimeToFindDependents);
+  Search search(context.snapshot(),
+                Cancellation().Within(
+                    std::max<Clock::duration>(kTimeToFindDependents, EditWaitOf(context) / 8)),
+                kTimeToFindDependents);
   Dependents found = FindDependents(search, served, [&](const std::string& path) {
     return kinds.contains(coverage.ServerOf(path)) && context.snapshot().CheckAllowed(path).ok();
   });
@@ -115,7 +115,7 @@ void Plan(Context& context, EditCheck& edit) {
     context.workspace().NoteInHand(found.paths[i]);
   found.paths.resize(count);
   edit.dependents = std::move(found.paths);
-  edit.before = Submit(context, edit, &Rewrite::before);
+  edit.before = SubmitCheck(context, edit, &Rewrite::before);
 }
 
 // Compares what is known of each file before and after, by a server if it has finished both.
@@ -202,7 +202,7 @@ class Comparison {
 
 void PrepareEditCheck(Context& context, const editing::ChangeSet& changes) {
   EditCheck& edit = CheckOf(context) = {changes.files};
-  edit.deadline = Clock::now() + WaitOf(context);
+  edit.deadline = Clock::now() + EditWaitOf(context);
   Coverage coverage(context);
   const auto defies_overlay = [&](const editing::FileChange& file) {
     return !file.before || !file.after ||
@@ -211,8 +211,8 @@ void PrepareEditCheck(Context& context, const editing::ChangeSet& changes) {
   if (std::ranges::none_of(changes.files, defies_overlay)) return;
   // Whether a file is there, and what one holds that it cannot be sent, a server learns from the
   // disk. So it has to be asked now, and the next edit has to wait in any case.
-  Plan(context, edit);
-  if (edit.before != nullptr) edit.before->BlockUntil(edit.deadline - WaitOf(context) / 2);
+  AskAboutOldText(context, edit);
+  if (edit.before != nullptr) edit.before->BlockUntil(edit.deadline - EditWaitOf(context) / 2);
 }
 
 Status CheckEdit(Context& context, api::EditResult& result) {
@@ -223,8 +223,8 @@ Status CheckEdit(Context& context, api::EditResult& result) {
     if (edit.before != nullptr && !edit.before->done()) edit.before = edit.before->Frozen();
     return context.WaitFor({});
   }
-  if (!edit.planned) Plan(context, edit);
-  if (edit.after == nullptr) edit.after = Submit(context, edit, &Rewrite::after);
+  if (!edit.asked_about_old_text) AskAboutOldText(context, edit);
+  if (edit.after == nullptr) edit.after = SubmitCheck(context, edit, &Rewrite::after);
   for (const auto& check : {edit.before, edit.after}) {
     if (check != nullptr) RETURN_IF_ERROR(context.WaitFor({check, edit.deadline}));
   }

@@ -5,7 +5,7 @@
 #include "protocol/base/encoding.h"
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
-#include "server/operations/rename_server.h"
+#include "server/operations/server_rename.h"
 #include "server/operations/targets.h"
 #include "server/operations/transaction.h"
 

@@ -1,4 +1,4 @@
-#include "server/operations/rename_server.h"
+#include "server/operations/server_rename.h"
 
 #include <nlohmann/json.hpp>
 
