@@ -26,6 +26,7 @@ void Rename::Result::Cut(size_t keep) {
     keep -= kept;
   };
   cut(unresolved, omitted_unresolved);
+  if (diagnostics) cut(diagnostics->introduced, diagnostics->omitted);
   cut(files, omitted_files);
   DiffText::Cut(keep);
 }
@@ -33,6 +34,8 @@ void Rename::Result::Cut(size_t keep) {
 std::string Rename::Result::Omitted() const {
   std::vector<std::string> parts;
   if (omitted_unresolved > 0) parts.push_back(Count(omitted_unresolved, "more possible use"));
+  if (diagnostics && diagnostics->omitted > 0)
+    parts.push_back(Count(diagnostics->omitted, "more new problem"));
   if (omitted_files > 0) parts.push_back(Count(omitted_files, "more changed file"));
   if (omitted_lines > 0) parts.push_back(Count(omitted_lines, "more line") + " of the diff");
   if (parts.empty()) return "";

@@ -46,8 +46,8 @@ struct Rename {
   struct Result : EditResult {
     std::string ToText() const;
     void ToJson(Json& data) const;
-    // A budget keeps `unresolved` first, then `files`, then the diff.
-    size_t size() const { return unresolved.size() + files.size() + DiffText::size(); }
+    // A budget keeps `unresolved` first, then the new problems, then `files`, then the diff.
+    size_t size() const { return unresolved.size() + files.size() + EditResult::size(); }
     void Cut(size_t keep);
     std::string Omitted() const;
 
