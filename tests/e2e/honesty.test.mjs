@@ -93,7 +93,10 @@ test('a buffer that was dropped is seen again once its whole text is sent', asyn
 });
 
 test('a fuzzy search says so while the index lacks most files, and an exact one is whole', async (t) => {
-  const ws = workspace(t, many(1100, (i) => [`f${i}.py`, def(`target_${i}`)]));
+  const ws = workspace(
+    t,
+    many(1100, (i) => [`f${i}.py`, def(`target_${i}`)]),
+  );
   // With a file in the place of its folder, the index never catches up.
   ws.at(ws.home.path).write({ '.cache': '' });
   const agent = await ws.agent();

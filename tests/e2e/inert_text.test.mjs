@@ -36,10 +36,7 @@ function onTerminal(ws, ...args) {
   const words = ['"$0"', ...args.map((_, i) => `"$A${i}"`)].join(' ');
   const env = { ...Object.fromEntries(args.map((arg, i) => [`A${i}`, arg])), NO_COLOR: '1' };
   const script = `TANDEM=$0 SHELL=/bin/sh script -qc '${words.replace('$0', '$TANDEM')}' /dev/null`;
-  return ws
-    .sh(script, env)
-    .stdout.replaceAll('\r\n', '\n')
-    .replaceAll('\r\x1b[K', '');
+  return ws.sh(script, env).stdout.replaceAll('\r\n', '\n').replaceAll('\r\x1b[K', '');
 }
 
 test('no reply or failure of any tool lets a path or a name add a line or an escape', async (t) => {
