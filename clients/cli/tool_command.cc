@@ -73,7 +73,7 @@ StatusOr<std::string> ValueOf(const StatusOr<Root>& root, const api::Field& fiel
   const bool is_patch = field.name == "patch";
   if (is_patch && given == "-") return ReadPatch();
   if (field.is_path) {
-    const std::string path = root.ok() ? FromWorkingDirectory(*root, given) : given;
+    std::string path = root.ok() ? FromWorkingDirectory(*root, given) : given;
     std::error_code ignored;
     if (IsUtf8(path)) return path;
     if (std::filesystem::exists(given, ignored)) return EscapeControls(path);
