@@ -48,9 +48,10 @@ std::optional<StatusOr<std::string>> Framer::NextLine() {
   for (size_t end = 0; (end = Unread().find('\n', scanned_)) != std::string_view::npos;) {
     const std::string_view line = Trim(Unread().substr(0, end));
     Consume(end + 1);
-    if (std::exchange(discarding_, false) || line.empty()) continue;
-    if (line.size() > max_bytes_) return TooLarge();
-    return std::string(line);
+    if (std::exchange(discarding_, false)) continue;
+    // White space counts, as it must below, where the line's end has not come.
+    if (end > max_bytes_) return TooLarge();
+    if (!line.empty()) return std::string(line);
   }
   scanned_ = Unread().size();
   if (!discarding_ && scanned_ <= max_bytes_) return std::nullopt;

@@ -23,8 +23,11 @@ std::optional<std::string> PathOfUri(std::string_view uri) {
   uri.remove_prefix(5);
   if (uri.starts_with("//localhost/")) uri.remove_prefix(11);
   if (uri.starts_with("///")) uri.remove_prefix(2);
-  if (!uri.starts_with('/') || uri.starts_with("//")) return std::nullopt;
-  return DecodePercents(uri);
+  std::string path = DecodePercents(uri);
+  // The system would take the part before a NUL for the whole.
+  if (!uri.starts_with('/') || path.starts_with("//") || path.find('\0') != std::string::npos)
+    return std::nullopt;
+  return path;
 }
 
 std::string UriOfPath(std::string_view absolute_path) {

@@ -33,6 +33,11 @@ TEST(Framer, PassesOverAnOversizedLine) {
               ElementsAre("a", "LIMIT_EXCEEDED", "b"));
 }
 
+TEST(Framer, CountsWhiteSpaceTowardsTheLimit) {
+  EXPECT_THAT(Messages(Framer::Style::kLines, "   a    \n    b    \n         \nc\n"),
+              ElementsAre("a", "LIMIT_EXCEEDED", "LIMIT_EXCEEDED", "c"));
+}
+
 TEST(Framer, FindsItsFeetAfterBadHeaders) {
   EXPECT_THAT(Messages(Framer::Style::kHeaders,
                        "Content-Length: 1\r\nContent-Type: x\r\n\r\na"
@@ -65,6 +70,11 @@ TEST(Uri, HasOnePathWhateverItsSpelling) {
   EXPECT_EQ(lsp::PathOfUri(lsp::UriOfPath("/é?%41\n")), "/é?%41\n");
   EXPECT_EQ(lsp::PathOfUri("untitled:1"), std::nullopt);
   EXPECT_EQ(lsp::PathOfUri("file://elsewhere/a"), std::nullopt);
+}
+
+TEST(Uri, HidesNoHostOrNulInAnEscape) {
+  EXPECT_EQ(lsp::PathOfUri("file:///%2Felsewhere/a"), std::nullopt);
+  EXPECT_EQ(lsp::PathOfUri("file:///a%00/b"), std::nullopt);
 }
 
 Json Change(int line, int column, int end_line, int end_column, std::string_view text) {
