@@ -23,7 +23,7 @@ void AppendRange(ByteRange range, uint32_t origin, std::string& out) {
 }
 
 ByteRange ReadRange(ByteReader& reader, uint32_t origin) {
-  const auto begin = static_cast<uint32_t>(origin + reader.SignedVarint());
+  const auto begin = static_cast<uint32_t>(origin + static_cast<uint64_t>(reader.SignedVarint()));
   return {begin, static_cast<uint32_t>(begin + reader.Varint())};
 }
 
@@ -97,6 +97,8 @@ std::string EncodeOutline(const Outline& outline) {
     const auto traits = reader.Fixed<uint8_t>();
     definition.kind = static_cast<SymbolKind>(traits & 31);
     definition.visibility = static_cast<Visibility>(traits >> 5 & 3);
+    if (definition.kind > SymbolKind::kImport || definition.visibility > Visibility::kPrivate)
+      return std::nullopt;
     definition.exported = traits >> 7 != 0;
     definition.name = ReadRange(reader, origin);
     origin = definition.name.begin;

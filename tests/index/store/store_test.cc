@@ -95,6 +95,14 @@ TEST(OutlineCodec, KeepsEveryField) {
   EXPECT_EQ(DecodeOutline(bytes.substr(0, bytes.size() - 1)), std::nullopt);
 }
 
+TEST(OutlineCodec, RefusesAKindOrVisibilityThatHasNoName) {
+  for (const Definition& definition :
+       {Definition{static_cast<SymbolKind>(31)},
+        Definition{SymbolKind::kClass, static_cast<Visibility>(3)}}) {
+    EXPECT_EQ(DecodeOutline(EncodeOutline({{definition}})), std::nullopt);
+  }
+}
+
 TEST_F(StoreTest, AgreesWithAPlainSearchAcrossMergesAndCollections) {
   std::mt19937 random(2);
   std::map<std::string, std::string> files;
