@@ -105,12 +105,11 @@ StatusOr<bool> PatchHeader::ReadExtended(std::string_view text) {
 }
 
 StatusOr<PatchTarget> TargetOf(const PatchHeader& header, std::string_view default_path) {
-  if (header.rename_from.empty() != header.rename_to.empty()) {
-    return Error(ErrorCode::kInvalidInput, "a rename needs both `rename from` and `rename to`");
-  }
-  if (!header.rename_from.empty()) {
+  if (!header.rename_from.empty() || !header.rename_to.empty()) {
     ASSIGN_OR_RETURN(Name from, ReadName(header.rename_from));
     ASSIGN_OR_RETURN(Name to, ReadName(header.rename_to));
+    if (from.path.empty() || to.path.empty())
+      return Error(ErrorCode::kInvalidInput, "a rename needs both `rename from` and `rename to`");
     return PatchTarget{std::move(from.path), std::move(to.path)};
   }
 

@@ -137,6 +137,8 @@ TEST(Patch, NamesTheLineOfAChangeThatItCannotPlace) {
            {"@@\n a\n b\n", 1},
            {"--- a/x\n+++ b/x\n--- a/y\n+++ b/y\n@@\n-a\n", 1},
            {"diff --git a/x b/y\nrename from x\n", 1},
+           {"diff --git a/x b/y\nrename from \"\"\nrename to y\n", 1},
+           {"diff --git a/x b/y\nrename from x\nrename to \"\"\n@@\n-a\n", 1},
            {"--- \"a/x\n+++ b/x\n@@\n-a\n", 1},
        }) {
     EXPECT_THAT(ParsePatch(patch, "f"), Fails(kInvalidInput, fmt::format("line {} of", line)))
