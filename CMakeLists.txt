@@ -7,6 +7,7 @@ endif()
 
 option(TANDEM_TESTS "Build the unit tests" OFF)
 option(TANDEM_WERROR "Treat warnings as errors" OFF)
+set(TANDEM_SANITIZE "" CACHE STRING "With TANDEM_TESTS and clang: address")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -43,6 +44,9 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # g++ 12 raises these falsely inside std::string and std::variant when it optimises.
   add_compile_options(-Wno-maybe-uninitialized -Wno-stringop-overflow -Wno-restrict)
+endif()
+if(TANDEM_SANITIZE)
+  include(tests/sanitize/flags.cmake)
 endif()
 
 # Every layer is compiled with the same flags, so that they can share precompiled headers.

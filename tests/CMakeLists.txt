@@ -2,6 +2,16 @@
 # several times faster that way, and the libraries under test are the optimised ones.
 find_package(GTest REQUIRED)
 
+add_subdirectory(fuzz EXCLUDE_FROM_ALL)
+
+add_library(sanitizer_options OBJECT EXCLUDE_FROM_ALL sanitize/options.cc)
+target_compile_definitions(sanitizer_options PRIVATE TANDEM_REPORTS="${PROJECT_BINARY_DIR}/reports")
+set(timeout 600)
+if(TANDEM_SANITIZE)
+  target_link_libraries(tandem_common INTERFACE $<TARGET_OBJECTS:sanitizer_options>)
+  set(timeout 3000)
+endif()
+
 set(CMAKE_CXX_FLAGS_RELEASE "-O0 -DNDEBUG")
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cc)
@@ -18,7 +28,7 @@ function(unit_tests folder layer)
   target_link_libraries(${name} PRIVATE tandem_${layer} test_support)
   target_precompile_headers(${name} REUSE_FROM test_support)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${timeout})
   add_dependencies(unit_tests ${name})
 endfunction()
 

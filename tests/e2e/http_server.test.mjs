@@ -130,7 +130,10 @@ test('an oversized body gets 413, and is not kept', async (t) => {
     [sent.status, sent.last.error.message],
     [413, 'a request may be at most 64 MiB'],
   );
-  assert.ok(/VmHWM:\s*(\d+)/.exec(procFile(server, 'status'))[1] * 1024 < 32 * MIB);
+  // A sanitizer's own needs would drown the program's.
+  if (!process.env.TANDEM_SANITIZED) {
+    assert.ok(/VmHWM:\s*(\d+)/.exec(procFile(server, 'status'))[1] * 1024 < 32 * MIB);
+  }
 
   assert.equal((await server.post(body, { 'transfer-encoding': 'chunked' })).status, 413);
   body.write(JSON.stringify(rpc('ping')));
