@@ -32,7 +32,8 @@ std::string Label(std::string_view prefix, std::string_view path) {
     if (c == '"' || c == '\\') escaped += '\\';
     escaped += static_cast<char>(c);
   }
-  const std::string_view quote = escaped.size() == path.size() ? "" : "\"";
+  // Unlike git's, also where a reader could take a space of the name's for padding.
+  const std::string_view quote = escaped == Trim(path) ? "" : "\"";
   return fmt::format("{0}{1}{2}{0}", quote, prefix, escaped);
 }
 

@@ -37,8 +37,13 @@ StatusOr<Name> ReadQuoted(std::string_view text) {
 }
 
 StatusOr<Name> ReadName(std::string_view text) {
+  if (Trim(text).starts_with('"')) return ReadQuoted(Trim(text));
+  // git closes a name with a tab, so that spaces at its end are kept.
+  if (!Trim(text).empty() && text.find('\t') == text.size() - 1) {
+    text.remove_suffix(1);
+    return Name{std::string(text.substr(text.find_first_not_of(' ')))};
+  }
   text = Trim(text);
-  if (text.starts_with('"')) return ReadQuoted(text);
   const size_t tab = std::min(text.size(), text.find('\t'));
   return Name{std::string(Trim(text.substr(0, tab))), Trim(text.substr(tab))};
 }

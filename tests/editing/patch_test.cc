@@ -1,5 +1,6 @@
 #include "editing/patch.h"
 
+#include "editing/diff.h"
 #include "tests/support/status_matchers.h"
 
 namespace tandem::editing {
@@ -103,6 +104,8 @@ TEST(Patch, CreatesDeletesAndMovesFiles) {
 TEST(Patch, ReadsPathsAsEachToolWritesThem) {
   EXPECT_EQ(PathIn("--- \"a/caf\\303\\251\\t\\\"\"\n+++ \"b/caf\\303\\251\\t\\\"\""), "café\t\"");
   EXPECT_EQ(PathIn("--- a/x y\t\n+++ b/x y\t"), "x y");
+  EXPECT_EQ(PathIn("--- a/x \t\n+++ b/x \t"), "x ");
+  EXPECT_EQ(PathIn("--- a/x \n+++ b/x "), "x");
   EXPECT_EQ(PathIn("--- x.c.orig\t2020-01-01 10:00\n+++ x.c\t2020-01-02 10:00"), "x.c");
   EXPECT_EQ(PathIn("--- old/s/x\t2020-01-01\n+++ new/s/x\t2020-01-02"), "s/x");
   EXPECT_EQ(PathIn("diff --git i/x w/x\n--- i/x\n+++ w/x"), "x");
@@ -112,6 +115,13 @@ TEST(Patch, ReadsPathsAsEachToolWritesThem) {
   EXPECT_EQ(Read("--- original\n+++ modified\n@@\n-a\n+b\n"), "f [a\n][b\n]");
   EXPECT_THAT(PathIn("--- src/x\n+++ lib/x"), testing::HasSubstr("names two files"));
   EXPECT_THAT(PathIn(""), testing::HasSubstr("no file is named"));
+}
+
+TEST(Patch, ReadsBackNamesThatStartOrEndWithASpace) {
+  const std::vector<FileChange> files = {{.path = " x", .before = "a\n"},
+                                         {.path = "y ", .after = "a\n", .moved_from = " x"},
+                                         {.path = "z ", .before = "a\n", .after = "b\n"}};
+  EXPECT_EQ(Read(UnifiedDiff(files).value()), " x to y  z :1 [a\n][b\n]");
 }
 
 TEST(Patch, SkipsProseFencesAndMail) {
