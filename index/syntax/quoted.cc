@@ -24,6 +24,8 @@ void Scanner::ScanQuoted(size_t begin) {
     size_t end = at_ + 1;
     while (IsNameByte(At(end))) ++end;
     const bool is_lifetime = end > at_ + 1 && At(end) != '\'';
+    // What looked like a string's prefix, as in `b'a`, is then a word.
+    if (is_lifetime && begin < at_) Emit(Token::kWord, begin);
     if (is_lifetime) return ScanPunctuator();
   }
   if (quoting == Quoting::kPython && At(at_ + 1) == quote && At(at_ + 2) == quote) {
