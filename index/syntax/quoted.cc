@@ -262,7 +262,11 @@ bool Scanner::ScanJsxElement() {
       if (!AtEnd()) Emit(Token::kFragment, at_++);
       continue;
     }
-    if (At(at_) != '<') return false;
+    if (At(at_) != '<') {
+      // For a caller that can no longer retreat.
+      if (at_ > begin) Emit(Token::kFragment, begin);
+      return false;
+    }
     const bool closing = At(at_ + 1) == '/';
     at_ += closing ? 2 : 1;
     Emit(Token::kFragment, begin);

@@ -13,5 +13,12 @@ TEST(Lexer, KeepsAWordThatOnlyLooksLikeTheStartOfAString) {
   EXPECT_THAT(texts, testing::ElementsAre("b", "'", "a", "c", "'", "x", "b'y'"));
 }
 
+TEST(Lexer, KeepsTheTextOfOpenElementsThatItHasNoTimeToReadAgain) {
+  std::string text;
+  for (int i = 0; i < 40; ++i) text += "=<a>w";
+  const Tokens tokens = Tokenize(UnitOf(Language::kTsx).lexical_rules, text);
+  EXPECT_EQ(tokens.code.back().range().In(text), "w");
+}
+
 }  // namespace
 }  // namespace tandem::syntax
