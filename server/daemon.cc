@@ -17,6 +17,7 @@
 #include "server/lsp/lsp_session.h"
 #include "server/mcp/mcp_session.h"
 #include "server/root_check.h"
+#include "server/socket_watch.h"
 #include "shell/keeper.h"
 #include "shell/processes.h"
 #include "shell/registry.h"
@@ -26,7 +27,6 @@ namespace {
 
 // How long agents are kept waiting for editors that were attached to the daemon before this one.
 constexpr auto kWaitForEditors = std::chrono::seconds(3);
-constexpr auto kSocketCheckInterval = std::chrono::seconds(2);
 
 // 0 if there is no such file, and nothing if the file system cannot tell just now.
 std::optional<ino_t> InodeAt(const std::string& path) {
@@ -59,8 +59,8 @@ class Daemon {
 
   void Serve(Descriptor listener, const std::function<void()>& on_listening) {
     socket_inode_ = InodeAt(workspace_.locations().socket).value_or(0);
-    on_listening();
     WatchSocket();
+    on_listening();
     editors_.announce_shells = [this] { loop_.Post([this] { OnShellsChanged(); }); };
     AwaitEditors();
     loop_.OnTermination([this] { Stop("it was signalled"); });
@@ -103,8 +103,8 @@ class Daemon {
   // Without it, newcomers either wait for the lock in vain or, if that has gone too, start a second
   // daemon, which does not see the first one's editors.
   void WatchSocket() {
-    socket_timer_ = loop_.After(kSocketCheckInterval, [this] {
-      HasItsSocket() ? WatchSocket() : Stop("its socket has been removed");
+    socket_watch_.emplace(loop_, workspace_.locations().socket, [this] {
+      if (!HasItsSocket()) Stop("its socket has been removed");
     });
   }
 
@@ -298,7 +298,7 @@ class Daemon {
   EventLoop::Timer editors_timer_;
   EventLoop::Timer idle_timer_;
   ino_t socket_inode_ = 0;
-  EventLoop::Timer socket_timer_;
+  std::optional<SocketWatch> socket_watch_;
   bool indexing_ = true;
   bool stopping_ = false;
 };
