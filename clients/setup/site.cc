@@ -29,8 +29,10 @@ std::string Site::Command(bool is_shared) const {
 std::optional<std::string> Site::Shipped(std::string_view name,
                                          std::string_view in_checkout) const {
   const std::string_view prefix = ParentOf(ParentOf(program));
-  for (const std::string& path : {fmt::format("{}/share/tandem/{}", prefix, name),
-                                  fmt::format("{}/{}", prefix, in_checkout)}) {
+  // In a checkout, the program is in build/ or in a folder of that.
+  for (const std::string& path :
+       {fmt::format("{}/share/tandem/{}", prefix, name), fmt::format("{}/{}", prefix, in_checkout),
+        fmt::format("{}/{}", ParentOf(prefix), in_checkout)}) {
     if (Exists(path)) return path;
   }
   return std::nullopt;

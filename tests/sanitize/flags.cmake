@@ -5,8 +5,11 @@ if(TANDEM_SANITIZE STREQUAL "address")
   # AddressSanitizer finds most of what these two would, and vptr needs a spare descriptor.
   add_compile_options(${sanitizers} -fno-sanitize=vptr,object-size -fno-sanitize-recover=all)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
+elseif(TANDEM_SANITIZE STREQUAL "thread")
+  set(sanitizers -fsanitize=thread)
+  add_compile_options(${sanitizers})
 else()
-  message(FATAL_ERROR "TANDEM_SANITIZE must be address, not ${TANDEM_SANITIZE}.")
+  message(FATAL_ERROR "TANDEM_SANITIZE must be address or thread, not ${TANDEM_SANITIZE}.")
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
 # ccache needs precompiled headers without timestamps.

@@ -8,5 +8,6 @@ extern "C" {
 
 const char* __asan_default_options() { return COMMON_OPTIONS ":check_initialization_order=1"; }
 const char* __ubsan_default_options() { return "print_stacktrace=1"; }
+const char* __tsan_default_options() { return COMMON_OPTIONS ":second_deadlock_stack=1"; }
 
 }  // extern "C"
