@@ -7,7 +7,7 @@ endif()
 
 option(TANDEM_TESTS "Build the unit tests" OFF)
 option(TANDEM_WERROR "Treat warnings as errors" OFF)
-set(TANDEM_SANITIZE "" CACHE STRING "With TANDEM_TESTS and clang: address")
+set(TANDEM_SANITIZE "" CACHE STRING "With TANDEM_TESTS and clang: address or thread")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -94,7 +94,7 @@ tandem_layer(shell shell USES tandem_base tree_sitter PkgConfig::vterm ${re2_LIN
 tandem_layer(clients clients USES tandem_protocol tandem_shell tandem_editing
              PkgConfig::tomlplusplus ${CMAKE_DL_LIBS} HEADERS_OF protocol)
 target_include_directories(tandem_clients SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
-set_source_files_properties(clients/api/http.cc PROPERTIES
+set_source_files_properties(clients/remote/http.cc PROPERTIES
                             INCLUDE_DIRECTORIES "${libcurl_INCLUDE_DIRS}")
 set_source_files_properties(clients/http/server.cc clients/http/transfer.cc PROPERTIES
                             INCLUDE_DIRECTORIES "${microhttpd_INCLUDE_DIRS}")

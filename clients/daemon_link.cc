@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "protocol/base/cancellation.h"
+#include "protocol/base/environment.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
@@ -106,12 +107,7 @@ StatusOr<DaemonLink> DaemonLink::Connect(const Locations& locations, Hello hello
     return Error(ErrorCode::kPermissionDenied, "{} belongs to another user", locations.socket);
   }
 
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    const std::string_view text = *variable;
-    const size_t equals = text.find('=');
-    if (equals != std::string_view::npos)
-      hello.environment.emplace(text.substr(0, equals), text.substr(equals + 1));
-  }
+  hello.environment = OwnEnvironment();
   link.Send(hello.Encode());
   const std::optional<std::string> line = link.Await(kWelcomeTimeoutMs);
   if (!line && !link.Read()) return Error(ErrorCode::kUnavailable, "the daemon has exited");

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "clients/find_root.h"
+#include "clients/worktrees.h"
 #include "protocol/base/hash.h"
 #include "protocol/base/ownership.h"
 #include "protocol/base/strings.h"

@@ -5,7 +5,7 @@
 
 #include "editing/diff.h"
 #include "editing/matching/line.h"
-#include "editing/matching/step.h"
+#include "editing/step.h"
 #include "protocol/base/file.h"
 #include "protocol/base/multiline_error.h"
 #include "protocol/base/strings.h"

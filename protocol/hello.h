@@ -3,10 +3,10 @@
 // Programs of different releases meet here, so a field is never renamed or given a new meaning.
 #pragma once
 
-#include <map>
 #include <string>
 #include <string_view>
 
+#include "protocol/base/environment.h"
 #include "protocol/base/status.h"
 #include "protocol/compat/tool_set.h"
 #include "protocol/version.h"
@@ -34,7 +34,7 @@ struct Hello {
   // Sent the other way round, so that a client that knows nothing of shells gets none.
   bool no_shell = false;
   ToolSet tools = ToolSet::kNative;
-  std::map<std::string, std::string> environment;
+  Environment environment;
   int64_t protocol = kSocketProtocol;
   Build build = Build::Current();
 };

@@ -4,8 +4,8 @@
 
 #include "index/files/path_patterns.h"
 #include "index/files/spelling.h"
+#include "index/lookup/listing.h"
 #include "index/query/census.h"
-#include "index/query/listing.h"
 #include "protocol/base/strings.h"
 #include "server/missing_path.h"
 #include "server/root_check.h"

@@ -6,7 +6,7 @@
 #include <optional>
 #include <set>
 
-#include "index/query/search.h"
+#include "index/lookup/search.h"
 #include "protocol/api/reply.h"
 #include "protocol/base/completion.h"
 #include "protocol/base/event_loop.h"

@@ -3,16 +3,12 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "index/query/listing.h"
+#include "index/lookup/listing.h"
 #include "index/query/target.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
 namespace {
-
-bool IsOneOf(const Context& context, std::initializer_list<std::string_view> tools) {
-  return std::ranges::count(tools, context.spec().name) > 0;
-}
 
 // Replies and compilers print a place as FILE:LINE, FILE:LINE:COLUMN or FILE:FIRST-LAST.
 std::string AdviceOnPlace(Context& context, const std::string& path) {
@@ -24,7 +20,7 @@ std::string AdviceOnPlace(Context& context, const std::string& path) {
     return "";
   return fmt::format(
       "; the path is just {}{}", EscapeControls(file),
-      IsOneOf(context, {"read"}) ? ", and the range goes in lines, as in 10:40" : "");
+      IsOneOf(context.spec().name, {"read"}) ? ", and the range goes in lines, as in 10:40" : "");
 }
 
 bool NamesSymbol(Context& context, std::string_view name) {
@@ -38,14 +34,14 @@ std::string AdviceOnMissingPath(Context& context, const std::string& path) {
   if (path.empty()) return "";
   if (std::string advice = AdviceOnPlace(context, path); !advice.empty()) return advice;
   if (path.find('*') != std::string::npos) {
-    return IsOneOf(context, {"grep", "files"})
+    return IsOneOf(context.spec().name, {"grep", "files"})
                ? "; a path has no wildcards, so pass that as glob"
                : "; a path has no wildcards, but files finds paths by glob";
   }
   const std::vector<std::string> near = NearPaths(context.snapshot(), path);
   if (!near.empty()) return fmt::format("; did you mean {}?", EscapeControls(Join(near, " or ")));
   const std::string_view name = NameOfFile(path);
-  if (IsOneOf(context, {"read", "impact", "hover"}) && NamesSymbol(context, name))
+  if (IsOneOf(context.spec().name, {"read", "impact", "hover"}) && NamesSymbol(context, name))
     return fmt::format("; for the definition of {}, pass it as symbol", EscapeControls(name));
   return "";
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,6 +8,7 @@
 #include "index/model/buffer.h"
 #include "protocol/api/operation.h"
 #include "protocol/base/cancellation.h"
+#include "protocol/base/environment.h"
 #include "protocol/compat/tool_set.h"
 #include "server/approval/question.h"
 
@@ -33,7 +33,7 @@ struct Caller {
   // Whether count_tokens asks the API even if no model is named.
   bool counts_by_api = false;
   // That of its process, which need not be the daemon's. It holds secrets, so never log it.
-  std::shared_ptr<const std::map<std::string, std::string>> environment;
+  std::shared_ptr<const Environment> environment;
 };
 
 struct Progress {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "clients/find_root.h"
 #include "clients/language/language_servers.h"
+#include "clients/worktrees.h"
 #include "editing/journal/disk.h"
 #include "index/files/path_patterns.h"
-#include "index/query/declared_tests.h"
+#include "index/roles/declared_tests.h"
 #include "shell/registry.h"
 
 namespace tandem {

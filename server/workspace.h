@@ -8,7 +8,7 @@
 #include "editing/journal.h"
 #include "index/model/model.h"
 #include "protocol/locations.h"
-#include "server/settings.h"
+#include "server/settings/settings.h"
 
 namespace tandem {
 

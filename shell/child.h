@@ -4,17 +4,15 @@
 #include <sys/types.h>
 
 #include <functional>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "protocol/base/environment.h"
 #include "protocol/base/event_loop.h"
 
 namespace tandem::shell {
-
-using Environment = std::map<std::string, std::string>;
 
 // The absolute path of `name`, which is looked for on the environment's PATH unless it has a slash.
 std::optional<std::string> FindProgram(const std::string& name, const Environment& environment);

@@ -9,13 +9,12 @@
 #include "protocol/api/catalogue.h"
 #include "protocol/base/strings.h"
 #include "protocol/compat/families.h"
-#include "protocol/mcp_offer.h"
-#include "protocol/mcp_resources.h"
+#include "protocol/mcp/offer.h"
+#include "protocol/mcp/resources.h"
 
 namespace tandem {
 namespace {
 
-constexpr size_t kMostBatchedMessages = 100;
 constexpr auto kRootsTimeout = std::chrono::seconds(5);
 
 // What a tool's caller is told when no daemon has answered.
@@ -50,14 +49,8 @@ class McpBridge final : public Bridge {
 
   // Taken apart here, since its calls may be for different daemons.
   void ServeBatch(const Json& batch) {
-    const std::string_view revision = terms_.revision;
-    if (!mcp::AllowsBatches(revision) || batch.empty() || batch.size() > kMostBatchedMessages) {
-      return SendToClient(
-          rpc::Failure(nullptr, rpc::Code::kInvalidRequest,
-                       mcp::AllowsBatches(revision)
-                           ? fmt::format("a batch must hold 1 to {} messages", kMostBatchedMessages)
-                           : fmt::format("MCP {} has no batches", revision)));
-    }
+    if (const Status size = mcp::CheckBatchSize(terms_.revision, batch.size()); !size.ok())
+      return SendToClient(rpc::Failure(nullptr, rpc::Code::kInvalidRequest, MessageOf(size)));
     const auto awaited = std::make_shared<size_t>(batch.size());
     const auto responses = std::make_shared<std::vector<std::string>>();
     for (const Json& message : batch) {

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "clients/find_root.h"
+#include "clients/worktrees.h"
 #include "protocol/api/catalogue.h"
 #include "protocol/base/strings.h"
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "protocol/mcp_resources.h"
+#include "protocol/mcp/resources.h"
 
 namespace tandem {
 namespace {

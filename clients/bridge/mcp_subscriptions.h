@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/mcp_request.h"
+#include "protocol/mcp/request.h"
 
 namespace tandem {
 

@@ -6,6 +6,7 @@
 
 #include "clients/bridge/lsp_bridge.h"
 #include "clients/bridge/mcp_bridge.h"
+#include "clients/cli/advice.h"
 #include "clients/cli/approve_command.h"
 #include "clients/cli/attach_command.h"
 #include "clients/cli/manual.h"
@@ -19,7 +20,6 @@
 #include "clients/launch/proxy.h"
 #include "clients/setup/command.h"
 #include "protocol/api/catalogue.h"
-#include "protocol/api/guesses.h"
 #include "protocol/api/schema.h"
 #include "protocol/base/strings.h"
 
@@ -59,39 +59,16 @@ std::string ShortFlag(std::string_view tool, std::string_view flag) {
                                : "";
 }
 
-// What `command` takes in place of `word`.
-std::string AdviceOnUnexpected(const CLI::App& command, const std::string& word) {
-  const std::string help = fmt::format("see {} --help", FullNameOf(command));
-  std::vector<std::string> commands;
+Syntax SyntaxOf(const CLI::App& command) {
+  Syntax syntax{command.get_name(), FullNameOf(command)};
   for (const CLI::App* subcommand : command.get_subcommands({})) {
-    if (!subcommand->get_group().empty()) commands.push_back(subcommand->get_name());
+    if (!subcommand->get_group().empty()) syntax.commands.push_back(subcommand->get_name());
   }
-  std::vector<std::string> flags;
-  std::vector<std::string> positionals;
   for (const CLI::Option* option : command.get_options()) {
-    if (option->get_positional()) positionals.push_back(option->get_name(true));
-    flags.insert(flags.end(), option->get_lnames().begin(), option->get_lnames().end());
+    if (option->get_positional()) syntax.positionals.push_back(option->get_name(true));
+    std::ranges::copy(option->get_lnames(), std::back_inserter(syntax.flags));
   }
-  const auto views = [](const std::vector<std::string>& names) {
-    return std::vector<std::string_view>(names.begin(), names.end());
-  };
-  if (word.starts_with("--") || (!commands.empty() && std::ranges::count(flags, word) > 0)) {
-    flags.insert(flags.end(), {"root", "json"});
-    const std::string said = word.substr(word.starts_with("--") ? 2 : 0);
-    const auto meant = api::GuessArgument(said.substr(0, said.find('=')), views(flags));
-    return meant ? fmt::format("did you mean --{}?", *meant) : help;
-  }
-  if (word == "redo" && !commands.empty()) return "did you mean undo --redo?";
-  if (!commands.empty()) {
-    const auto meant = api::GuessTool(word, views(commands));
-    return meant ? fmt::format("did you mean {}?", *meant) : help;
-  }
-  if (word.starts_with('-')) {
-    return positionals.empty() ? help : "if it is part of an argument, quote all of that; " + help;
-  }
-  if (positionals.empty()) return fmt::format("{} takes only flags; {}", command.get_name(), help);
-  return fmt::format("besides its flags, {} takes only {}, so quote what has spaces; {}",
-                     command.get_name(), Join(positionals, " and "), help);
+  return syntax;
 }
 
 class CommandLine {
@@ -367,7 +344,7 @@ class CommandLine {
     const auto extra = std::ranges::find_if(extras, [](auto& word) { return word != "--"; });
     if (extra == extras.end())
       return fmt::format("{}; see {} --help", error.what(), FullNameOf(Chosen()));
-    return fmt::format("unexpected {}; {}", *extra, AdviceOnUnexpected(Chosen(), *extra));
+    return fmt::format("unexpected {}; {}", *extra, AdviceOnUnexpected(SyntaxOf(Chosen()), *extra));
   }
 
   CLI::App app_{"One live model of a workspace, for your editor (LSP) and your agents (MCP).",

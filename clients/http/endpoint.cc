@@ -5,7 +5,7 @@
 #include "clients/http/rules.h"
 #include "clients/http/token.h"
 #include "protocol/jsonrpc.h"
-#include "protocol/mcp_request.h"
+#include "protocol/mcp/request.h"
 
 namespace tandem::http {
 namespace {
@@ -14,7 +14,6 @@ using Kind = Relay::Kind;
 
 constexpr size_t kMostClients = 64;
 constexpr Clock::duration kExpiryInterval = std::chrono::minutes(5);
-constexpr size_t kMostBatchedMessages = 100;
 // Of a request that names none.
 constexpr std::string_view kAssumedRevision = "2025-03-26";
 
@@ -40,10 +39,8 @@ Response SessionNeeded() {
 }
 
 std::optional<Response> CheckBatch(const Json& batch, std::string_view revision) {
-  if (!mcp::AllowsBatches(revision))
-    return Refusal(400, fmt::format("MCP {} has no batches", revision));
-  if (batch.empty() || batch.size() > kMostBatchedMessages)
-    return Refusal(400, fmt::format("a batch must hold 1 to {} messages", kMostBatchedMessages));
+  if (const Status size = mcp::CheckBatchSize(revision, batch.size()); !size.ok())
+    return Refusal(400, MessageOf(size));
   for (const Json& message : batch) {
     if (IsInitialize(message) || IsModern({}, message))
       return Refusal(400, "initialize and stateless requests cannot be part of a batch");

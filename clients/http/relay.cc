@@ -1,7 +1,7 @@
 #include "clients/http/relay.h"
 
 #include "protocol/jsonrpc.h"
-#include "protocol/mcp_request.h"
+#include "protocol/mcp/request.h"
 
 namespace tandem::http {
 namespace {

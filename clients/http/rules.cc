@@ -6,7 +6,7 @@
 #include "protocol/base/base64.h"
 #include "protocol/base/strings.h"
 #include "protocol/jsonrpc.h"
-#include "protocol/mcp_request.h"
+#include "protocol/mcp/request.h"
 
 namespace tandem::http {
 namespace {

@@ -83,7 +83,7 @@ std::string Kind::ProjectOf(const Root& root, std::string_view path) const {
 }
 
 StatusOr<Launch> Kind::Prepare(Site site) const {
-  shell::Environment& environment = site.environment;
+  Environment& environment = site.environment;
   if (!site.trusted && environment.contains("PATH")) {
     environment["PATH"] = WithoutFoldersOf(site.root, environment["PATH"]);
     // An empty one stands for the working folder, which is the project's.

@@ -31,7 +31,7 @@ struct Site {
   std::string folder;
   // A folder for the server's own files.
   std::string cache;
-  shell::Environment environment;
+  Environment environment;
   bool trusted = false;
 };
 

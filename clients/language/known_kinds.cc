@@ -36,7 +36,7 @@ Status AdaptClangd(const Site& site, Launch& launch) {
   if (!has_flags) launch.caveat = "with no compile_commands.json, it guesses the compiler's flags";
 
   // Only its user's settings can add to every file's flags, so it gets a longer copy of those.
-  shell::Environment& environment = launch.program.environment;
+  Environment& environment = launch.program.environment;
   const std::string settings = environment.contains("XDG_CONFIG_HOME")
                                    ? environment["XDG_CONFIG_HOME"]
                                    : JoinPath(environment["HOME"], ".config");
@@ -147,7 +147,7 @@ std::optional<std::string> FindRustOverride(const Site& site) {
 
 Status AdaptRustAnalyzer(const Site& site, Launch& launch) {
   launch.habit = Habit::kRustAnalyzer;
-  shell::Environment& environment = launch.program.environment;
+  Environment& environment = launch.program.environment;
   environment["CARGO_NET_OFFLINE"] = "true";
   environment["RUSTUP_AUTO_INSTALL"] = "0";
   environment["CARGO_TARGET_DIR"] = JoinPath(site.cache, "target");

@@ -50,18 +50,17 @@ std::shared_ptr<const LanguageServers::Roster> LanguageServers::roster() {
   return roster_;
 }
 
-Site LanguageServers::SiteOf(const Key& key, const shell::Environment& environment,
-                             bool trusted) const {
+Site LanguageServers::SiteOf(const Key& key, const Environment& environment, bool trusted) const {
   const std::string name = fmt::format("{:016x}", StableHash(key.first + '\n' + key.second));
   return {root_, key.second, JoinPath(cache_, name), environment, trusted};
 }
 
-StatusOr<Launch> LanguageServers::Prepare(const Kind& kind, const shell::Environment& environment) {
+StatusOr<Launch> LanguageServers::Prepare(const Kind& kind, const Environment& environment) {
   return kind.Prepare(SiteOf({kind.name, root_.path()}, environment, roster()->config.trusted));
 }
 
 Status LanguageServers::CheckAvailable(const Kind& kind, const std::string& path,
-                                       const shell::Environment& environment) {
+                                       const Environment& environment) {
   if (IsRunning(kind)) return OkStatus();
   const Key key{kind.name, kind.ProjectOf(root_, path)};
   return kind.Prepare(SiteOf(key, environment, roster()->config.trusted)).status();

@@ -44,10 +44,9 @@ class LanguageServers {
 
   std::shared_ptr<const Roster> roster();
   // Whether one of that kind is running for the file, or could be started; and if not, why.
-  Status CheckAvailable(const Kind& kind, const std::string& path,
-                        const shell::Environment& environment);
+  Status CheckAvailable(const Kind& kind, const std::string& path, const Environment& environment);
   // How it would be started for the root.
-  StatusOr<Launch> Prepare(const Kind& kind, const shell::Environment& environment);
+  StatusOr<Launch> Prepare(const Kind& kind, const Environment& environment);
   // Whether one of that kind is ready to answer.
   bool IsRunning(const Kind& kind) const;
   // Those that have been needed.
@@ -68,7 +67,7 @@ class LanguageServers {
   // The kind's name and the project's absolute folder.
   using Key = std::pair<std::string, std::string>;
 
-  Site SiteOf(const Key& key, const shell::Environment& environment, bool trusted) const;
+  Site SiteOf(const Key& key, const Environment& environment, bool trusted) const;
   // These are for the servers' thread.
   void Adopt(const std::shared_ptr<const Roster>& roster);
   StatusOr<Server*> ServerFor(const Kind& kind, const Key& key, const View& view);

@@ -23,7 +23,7 @@ using Text = std::shared_ptr<const std::string>;
 struct View {
   std::map<std::string, Text> overlay;
   // For a server that has to be started.
-  std::shared_ptr<const shell::Environment> environment;
+  std::shared_ptr<const Environment> environment;
 };
 
 struct DiskChange {
@@ -97,9 +97,8 @@ struct Query : Completion {
   // Other files that the server should know before it answers.
   std::vector<std::string> also_open;
 
-  // These are set once it is done. The failure is kRejected if the server refused the request,
+  // Set once it is done. The failure is kRejected if the server refused the request,
   // kUnsupportedFormat if there is no server for it, and otherwise kUnavailable.
-  std::string server;
   StatusOr<std::shared_ptr<const Json>> result;
 };
 

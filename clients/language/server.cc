@@ -151,7 +151,6 @@ void Server::Add(Checker::Job job) {
 
 void Server::Ask(const std::shared_ptr<Query>& query) {
   const bool was_idle = is_idle();
-  query->server = kind_.name;
   last_used_ = Clock::now();
   const auto asking = queries_.insert(queries_.end(), Asking{query});
   if (queries_.size() > kMostQueries)

@@ -4,10 +4,10 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "clients/api/http.h"
 #include "clients/cli/terminal.h"
 #include "clients/http/server.h"
 #include "clients/launch/switches.h"
+#include "clients/remote/http.h"
 #include "protocol/base/strings.h"
 #include "protocol/json.h"
 
@@ -65,16 +65,6 @@ http::Response Refusal(int status, std::string_view reason) {
   return {status,
           {{"Content-Type", "application/json"}},
           DumpJson({{"type", "error"}, {"error", error}})};
-}
-
-Environment OwnEnvironment() {
-  Environment environment;
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    const std::string_view text = *variable;
-    if (const size_t equals = text.find('='); equals != std::string_view::npos)
-      environment.emplace(text.substr(0, equals), text.substr(equals + 1));
-  }
-  return environment;
 }
 
 // Each request has a thread, since libcurl blocks. Its exchange is used on the loop's thread alone.

@@ -4,13 +4,10 @@
 #include <initializer_list>
 
 #include "editing/matching/indentation.h"
-#include "index/syntax/tokens.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::editing {
 namespace {
-
-using syntax::IsOneOf;
 
 bool Has(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
 

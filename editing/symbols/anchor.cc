@@ -15,8 +15,6 @@
 namespace tandem::editing {
 namespace {
 
-using syntax::IsOneOf;
-
 constexpr uint32_t kMaxGap = 2;
 
 // The first of the overload signatures that run up to the symbol; itself if there are none.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "editing/symbols/anchor.h"
-#include "index/query/symbol.h"
+#include "index/lookup/symbol.h"
 
 namespace tandem::editing {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "index/lookup/definitions.h"
+#include "index/lookup/keys.h"
 #include "index/model/parser.h"
-#include "index/query/definitions.h"
-#include "index/query/keys.h"
 #include "index/query/symbol_id.h"
 #include "protocol/base/multiline_error.h"
 #include "protocol/base/strings.h"

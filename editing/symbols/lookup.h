@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "editing/section.h"
-#include "index/query/declarations.h"
+#include "index/lookup/declarations.h"
 
 namespace tandem::editing {
 

@@ -3,14 +3,13 @@
 #include <algorithm>
 
 #include "editing/symbols/lookup.h"
-#include "index/query/definitions.h"
-#include "index/query/symbol.h"
+#include "index/lookup/definitions.h"
+#include "index/lookup/symbol.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::editing {
 namespace {
 
-using syntax::IsOneOf;
 using syntax::Tokens;
 
 // After a brace, a `;` is needed by a C type or an initialiser, and is wrong after a body.

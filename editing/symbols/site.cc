@@ -7,7 +7,6 @@
 namespace tandem::editing {
 namespace {
 
-using syntax::IsOneOf;
 using syntax::Tokens;
 
 bool ConditionalsPair(const Source& source, ByteRange range) {

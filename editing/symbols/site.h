@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "editing/symbols/source.h"
-#include "index/query/symbol.h"
+#include "index/lookup/symbol.h"
 
 namespace tandem::editing {
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "index/query/declarations.h"
 #include "index/syntax/brackets.h"
 #include "index/syntax/languages/modifiers.h"
 #include "index/syntax/tree_tokens.h"
@@ -11,7 +10,6 @@
 namespace tandem::editing {
 namespace {
 
-using syntax::IsOneOf;
 using syntax::Token;
 using syntax::Tokens;
 
@@ -67,7 +65,7 @@ Source::Source(Language language, std::string_view text) : language_(language), 
   syntax::PairBrackets(tokens_);
 }
 
-bool Source::is_script() const { return CanReferTo(language_, Language::kJavaScript); }
+bool Source::is_script() const { return IsScript(language_); }
 
 std::string_view Source::IndentAt(uint32_t offset) const {
   const std::string_view line = lines_.LineText(lines_.LineOf(offset));

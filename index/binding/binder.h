@@ -14,11 +14,11 @@
 #include "index/binding/dialect.h"
 #include "index/syntax/node.h"
 #include "index/syntax/tokens.h"
+#include "protocol/base/strings.h"
 
 namespace tandem::binding {
 
 using syntax::Id;
-using syntax::IsOneOf;
 using syntax::Node;
 
 // Gives a variable another value until it goes out of scope.

@@ -2,8 +2,8 @@
 
 #include "index/files/git_objects.h"
 #include "index/files/repository.h"
-#include "index/files/subpath.h"
 #include "index/model/syntax_memory.h"
+#include "protocol/base/path.h"
 
 namespace tandem {
 namespace {

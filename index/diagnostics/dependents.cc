@@ -6,7 +6,8 @@
 
 #include "index/files/line_diff.h"
 #include "index/imports/module_finder.h"
-#include "index/query/symbol.h"
+#include "index/lookup/symbol.h"
+#include "index/roles/auxiliary.h"
 
 namespace tandem {
 namespace {

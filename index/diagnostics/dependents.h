@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "index/query/search.h"
+#include "index/lookup/search.h"
 
 namespace tandem {
 

@@ -53,7 +53,7 @@ class Finder {
     Mistakes mistakes = Rated(FindConflicts(tokens), Certainty::kProven);
     if (auto comment = FindOpenComment(tokens))
       mistakes.emplace_back(*std::move(comment), Certainty::kProven);
-    if (language_ == Language::kC || language_ == Language::kCpp) {
+    if (IsCFamily(language_)) {
       const bool is_garbled = !mistakes.empty();
       for (Mistake& mistake : syntax::c::FindMistakes(tokens, language_ == Language::kCpp)) {
         mistake.is_knock_on |= is_garbled;

@@ -2,8 +2,8 @@
 
 #include <sys/stat.h>
 
-#include "index/files/subpath.h"
 #include "protocol/base/hash.h"
+#include "protocol/base/path.h"
 
 namespace tandem {
 namespace {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "index/files/subpath.h"
 #include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 

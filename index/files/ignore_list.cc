@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "index/files/subpath.h"
 #include "protocol/base/encoding.h"
 #include "protocol/base/path.h"
 #include "protocol/base/strings.h"

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "index/files/subpath.h"
 #include "protocol/base/file.h"
 #include "protocol/base/path.h"
 

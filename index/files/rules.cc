@@ -1,7 +1,6 @@
 #include "index/files/rules.h"
 
 #include "index/files/spelling.h"
-#include "index/files/subpath.h"
 #include "protocol/base/path.h"
 
 namespace tandem {

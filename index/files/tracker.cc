@@ -8,8 +8,8 @@
 
 #include "index/files/crawler.h"
 #include "index/files/folder_map.h"
-#include "index/files/subpath.h"
 #include "index/files/watch_table.h"
+#include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {

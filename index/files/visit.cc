@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <climits>
 
-#include "index/files/subpath.h"
+#include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {

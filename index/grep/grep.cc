@@ -4,8 +4,9 @@
 
 #include "index/grep/narrowing.h"
 #include "index/grep/searched_file.h"
-#include "index/query/listing.h"
-#include "index/query/symbol.h"
+#include "index/lookup/listing.h"
+#include "index/lookup/symbol.h"
+#include "index/roles/auxiliary.h"
 
 namespace tandem {
 namespace {

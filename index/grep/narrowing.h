@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "index/grep/line_pattern.h"
-#include "index/query/search.h"
+#include "index/lookup/search.h"
 
 namespace tandem {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "index/lookup/symbol.h"
 #include "index/query/lines.h"
-#include "index/query/symbol.h"
 #include "protocol/base/strings.h"
 #include "protocol/base/utf8.h"
 

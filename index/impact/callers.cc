@@ -3,9 +3,10 @@
 #include <deque>
 #include <set>
 
-#include "index/query/definitions.h"
-#include "index/query/test_files.h"
+#include "index/lookup/definitions.h"
+#include "index/lookup/symbol.h"
 #include "index/resolve/judge.h"
+#include "index/roles/test_files.h"
 
 namespace tandem {
 namespace {
@@ -30,7 +31,7 @@ struct Step {
 
 std::optional<Symbol> NameableAround(const Outlined& file, uint32_t offset) {
   std::optional<Symbol> symbol = EnclosingSymbol(file, offset);
-  while (symbol && resolve::StandingOf(*symbol) == resolve::Standing::kLocal) {
+  while (symbol && resolve::NestingOf(*symbol) == resolve::Nesting::kLocal) {
     symbol->index = symbol->definition().parent;
   }
   const bool only_groups = symbol && (symbol->definition().kind == SymbolKind::kNamespace ||

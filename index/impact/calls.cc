@@ -3,7 +3,7 @@
 #include <map>
 
 #include "index/impact/callers.h"
-#include "index/query/definitions.h"
+#include "index/lookup/definitions.h"
 #include "index/resolve/judge.h"
 #include "protocol/base/strings.h"
 

@@ -6,10 +6,10 @@
 #include <map>
 #include <tuple>
 
-#include "index/query/declarations.h"
-#include "index/query/definitions.h"
+#include "index/lookup/declarations.h"
+#include "index/lookup/definitions.h"
 #include "index/query/occurrences.h"
-#include "index/query/test_files.h"
+#include "index/roles/test_files.h"
 #include "index/store/terms.h"
 #include "protocol/base/strings.h"
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "index/imports/module_finder.h"
-#include "index/query/symbol.h"
+#include "index/lookup/symbol.h"
 
 namespace tandem {
 

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "index/query/definitions.h"
+#include "index/lookup/definitions.h"
 #include "index/resolve/judge.h"
 
 namespace tandem {
@@ -169,7 +169,7 @@ std::vector<Relative> FindRelatives(Search& search, ModuleFinder& modules,
                                     const Candidate& candidate) {
   RelativeFinder finder(search, modules);
   if (IsType(candidate.symbol.definition().kind)) return finder.OfType(candidate);
-  if (resolve::StandingOf(candidate.symbol) != resolve::Standing::kMember) return {};
+  if (resolve::NestingOf(candidate.symbol) != resolve::Nesting::kMember) return {};
   return finder.OfMember(candidate, /*as_owners=*/false);
 }
 

@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "index/query/definitions.h"
-#include "index/query/test_files.h"
+#include "index/lookup/definitions.h"
+#include "index/lookup/symbol.h"
 #include "index/resolve/judge.h"
 #include "protocol/base/strings.h"
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "index/imports/project_files.h"
-#include "index/query/test_files.h"
+#include "index/roles/test_files.h"
 #include "protocol/base/find.h"
 #include "protocol/base/shell_word.h"
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "index/query/search.h"
+#include "index/lookup/search.h"
 
 namespace tandem {
 

@@ -1,8 +1,8 @@
 // Go: a package is a folder, found from the modules that go.mod and go.work declare.
 #include <algorithm>
 
-#include "index/files/subpath.h"
 #include "index/imports/resolver.h"
+#include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::imports {

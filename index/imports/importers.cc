@@ -3,8 +3,9 @@
 #include <set>
 
 #include "index/imports/module_finder.h"
-#include "index/query/listing.h"
-#include "index/query/symbol.h"
+#include "index/lookup/listing.h"
+#include "index/lookup/symbol.h"
+#include "index/roles/auxiliary.h"
 
 namespace tandem {
 namespace {

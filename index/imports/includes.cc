@@ -3,7 +3,7 @@
 #include <map>
 
 #include "index/imports/resolver.h"
-#include "index/query/listing.h"
+#include "index/lookup/listing.h"
 #include "protocol/base/find.h"
 #include "protocol/base/strings.h"
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "index/query/search.h"
+#include "index/lookup/search.h"
 
 namespace tandem {
 

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "index/files/subpath.h"
 #include "index/imports/resolver.h"
-#include "index/query/symbol.h"
-#include "protocol/base/find.h"
+#include "index/roles/auxiliary.h"
+#include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::imports {

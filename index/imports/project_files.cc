@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "index/files/subpath.h"
-#include "index/query/symbol.h"
+#include "index/lookup/symbol.h"
 #include "protocol/base/hash.h"
+#include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
@@ -148,10 +148,6 @@ std::optional<std::string> ClosestTo(std::string_view from, std::span<const std:
     return std::nullopt;
   }
   return *best;
-}
-
-std::string_view StemOf(std::string_view path) {
-  return NameOfFile(path).substr(0, NameOfFile(path).rfind('.'));
 }
 
 }  // namespace tandem

@@ -13,7 +13,7 @@
 
 #include "index/imports/config.h"
 #include "index/imports/memo.h"
-#include "index/query/search.h"
+#include "index/lookup/search.h"
 
 namespace tandem {
 
@@ -79,8 +79,5 @@ std::vector<std::string> FoldersUpFrom(std::string_view folder);
 
 // Of `paths`, the one that shares most folders with `from`; nothing if two do.
 std::optional<std::string> ClosestTo(std::string_view from, std::span<const std::string> paths);
-
-// "a.test" for "src/a.test.ts".
-std::string_view StemOf(std::string_view path);
 
 }  // namespace tandem

@@ -2,7 +2,8 @@
 #include <algorithm>
 
 #include "index/imports/resolver.h"
-#include "index/query/symbol.h"
+#include "index/lookup/symbol.h"
+#include "index/roles/auxiliary.h"
 #include "protocol/base/find.h"
 #include "protocol/base/strings.h"
 

@@ -5,6 +5,7 @@
 #include "index/imports/packages.h"
 #include "index/imports/resolver.h"
 #include "protocol/base/find.h"
+#include "protocol/base/strings.h"
 
 namespace tandem::imports {
 namespace {

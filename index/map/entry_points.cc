@@ -4,18 +4,15 @@
 #include <tuple>
 
 #include "index/files/path_patterns.h"
-#include "index/files/subpath.h"
+#include "index/lookup/declarations.h"
+#include "index/lookup/definitions.h"
 #include "index/map/manifests.h"
-#include "index/map/standing.h"
-#include "index/query/declarations.h"
-#include "index/query/definitions.h"
-#include "index/syntax/tokens.h"
+#include "index/roles/standing.h"
+#include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
 namespace {
-
-using syntax::IsOneOf;
 
 // Strongest first.
 enum class Evidence { kManifest, kMainAndName, kName, kMain, kDeepMain };

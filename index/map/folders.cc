@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "index/files/subpath.h"
+#include "protocol/base/path.h"
 
 namespace tandem {
 namespace {

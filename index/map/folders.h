@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "index/map/standing.h"
 #include "index/query/census.h"
+#include "index/roles/standing.h"
 
 namespace tandem {
 

@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
+#include "index/lookup/symbol.h"
 #include "index/map/entry_points.h"
 #include "index/map/use_graph.h"
-#include "index/query/symbol.h"
 
 namespace tandem {
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "index/imports/packages.h"
-#include "index/syntax/tokens.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
@@ -112,8 +111,8 @@ class ManifestReader {
 
 bool IsManifest(std::string_view path) {
   return path.ends_with(".gemspec") ||
-         syntax::IsOneOf(NameOfFile(path), {"package.json", "Cargo.toml", "pyproject.toml",
-                                            "setup.py", "go.mod", "composer.json"});
+         IsOneOf(NameOfFile(path), {"package.json", "Cargo.toml", "pyproject.toml", "setup.py",
+                                    "go.mod", "composer.json"});
 }
 
 std::vector<Declared> DeclaredIn(const std::string& path, ProjectFiles& files,

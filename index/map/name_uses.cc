@@ -4,7 +4,7 @@
 #include <map>
 
 #include "index/imports/project_files.h"
-#include "index/query/declarations.h"
+#include "index/lookup/declarations.h"
 #include "index/syntax/language_unit.h"
 #include "protocol/base/strings.h"
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "index/imports/module_finder.h"
-#include "index/map/standing.h"
 #include "index/query/census.h"
+#include "index/roles/standing.h"
 
 namespace tandem {
 

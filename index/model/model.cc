@@ -134,14 +134,11 @@ std::unique_ptr<Snapshot> Model::TakeSnapshot(const Viewpoint& viewpoint) {
   Refresh();
   if (!std::exchange(last_used_, Clock::now())) eventfd_write(wake_.get(), 1);
   std::unique_ptr<Snapshot> snapshot(new Snapshot(*this, indexer_.view(), revision_));
-  std::vector<bool> included;
-  included.reserve(viewpoint.buffers.size());
-  for (const OpenBuffer& open : viewpoint.buffers) {
-    included.push_back(tracker_.WouldInclude(open.buffer->document()->path()));
+  for (JudgedBuffer& judged : buffers) {
+    judged.included = tracker_.WouldInclude(judged.buffer->document()->path());
   }
   lock.unlock();
-  snapshot->buffers_ = std::move(buffers);
-  snapshot->Overlay(viewpoint, included);
+  snapshot->Overlay(std::move(buffers), viewpoint.editor);
   return snapshot;
 }
 

@@ -3,6 +3,7 @@
 #include "index/binding/bind.h"
 #include "index/model/syntax_memory.h"
 #include "protocol/base/hash.h"
+#include "protocol/base/strings.h"
 
 namespace tandem {
 

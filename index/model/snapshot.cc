@@ -59,11 +59,11 @@ Snapshot::~Snapshot() {
   if (transaction_ != nullptr) view_.store->NoteDamageMetBy(*transaction_);
 }
 
-void Snapshot::Overlay(const Viewpoint& viewpoint, const std::vector<bool>& included) {
-  for_editor_ = viewpoint.editor.has_value();
-  for (size_t i = 0; i < buffers_.size(); ++i) buffers_[i].included = included[i];
+void Snapshot::Overlay(std::vector<JudgedBuffer> buffers, std::optional<EditorId> viewer) {
+  buffers_ = std::move(buffers);
+  for_editor_ = viewer.has_value();
   for (const JudgedBuffer& candidate : buffers_) {
-    if (for_editor_ ? candidate.editor != viewpoint.editor : !candidate.dirty) continue;
+    if (for_editor_ ? candidate.editor != viewer : !candidate.dirty) continue;
     const JudgedBuffer*& shown = shown_[candidate.buffer->document()->path()];
     if (shown == nullptr || shown->buffer->sequence() < candidate.buffer->sequence()) {
       shown = &candidate;

@@ -79,6 +79,10 @@ class Snapshot {
   // Every editor's buffers, and the one, if any, that this snapshot shows for `path`.
   std::span<const JudgedBuffer> buffers() const { return buffers_; }
   const JudgedBuffer* BufferAt(std::string_view path) const;
+  bool IsUnsaved(std::string_view path) const {
+    const JudgedBuffer* buffer = BufferAt(path);
+    return buffer != nullptr && buffer->dirty;
+  }
 
   // Calls `read` with the store, one thread at a time; not at all if there is no store.
   void WithStore(const std::function<void(const StoreReader&)>& read) const;
@@ -95,7 +99,7 @@ class Snapshot {
   friend class Model;
   Snapshot(Model& model, Indexer::View view, std::shared_ptr<const Revision> revision);
   Snapshot(const Snapshot& whole, std::function<bool(std::string_view)> is_ignored);
-  void Overlay(const Viewpoint& viewpoint, const std::vector<bool>& included);
+  void Overlay(std::vector<JudgedBuffer> buffers, std::optional<EditorId> viewer);
   bool IsHiddenInStore(std::string_view path) const;
   void ForEachUnstored(std::string_view scope,
                        const std::function<void(SnapshotFile)>& visit) const;

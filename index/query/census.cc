@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "protocol/base/strings.h"
+
 namespace tandem {
 
 Census TakeCensus(Search& search, const std::string& scope) {

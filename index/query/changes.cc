@@ -7,9 +7,9 @@
 #include <filesystem>
 
 #include "index/files/repository.h"
-#include "index/files/subpath.h"
 #include "index/model/lru_cache.h"
 #include "protocol/base/hash.h"
+#include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
@@ -208,18 +208,14 @@ class Comparison {
       if (differs[i] != 0) changed_.push_back(std::move(doubtful_[i].file));
     }
     for (const LiveFile& file : live_) {
-      if (!file.in_base) changed_.push_back({file.path, Kind::kAdded, IsUnsaved(file.path)});
+      if (!file.in_base)
+        changed_.push_back({file.path, Kind::kAdded, snapshot_.IsUnsaved(file.path)});
     }
     std::ranges::sort(changed_, {}, &ChangedFile::path);
     return {std::move(changed_), complete};
   }
 
  private:
-  bool IsUnsaved(std::string_view path) const {
-    const JudgedBuffer* buffer = snapshot_.BufferAt(path);
-    return buffer != nullptr && buffer->dirty;
-  }
-
   Status AddSubmodule(const std::string& folder, const GitObjectId& commit) {
     if (!IsWithin(folder, scope_) && !IsWithin(scope_, folder)) return OkStatus();
     Inputs unwatched;
@@ -250,9 +246,10 @@ class Comparison {
         IsAsIndexed(*live->stamp, *indexed, checkout.index_written_ns)) {
       return;
     }
-    doubtful_.push_back({{path, Kind::kModified, IsUnsaved(path), checkout.objects, committed.id},
-                         indexed != nullptr ? std::optional(*indexed) : std::nullopt,
-                         checkout.index_written_ns});
+    doubtful_.push_back(
+        {{path, Kind::kModified, snapshot_.IsUnsaved(path), checkout.objects, committed.id},
+         indexed != nullptr ? std::optional(*indexed) : std::nullopt,
+         checkout.index_written_ns});
   }
 
   // Rather than only left out of the workspace by an ignore file.

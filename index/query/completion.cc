@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "index/query/definitions.h"
+#include "index/lookup/definitions.h"
 #include "index/query/fuzzy.h"
 #include "index/query/members.h"
 #include "index/query/occurrences.h"
@@ -69,7 +69,7 @@ class Suggester {
     if (!is_member) {
       if (use != nullptr && use->op == binding::Op::kName) AddScopes(use->index);
       for (Symbol symbol{file_}; symbol.index < file_.outline->definitions.size(); ++symbol.index) {
-        if (resolve::StandingOf(symbol) != resolve::Standing::kMember) Add(symbol);
+        if (resolve::NestingOf(symbol) != resolve::Nesting::kMember) Add(symbol);
       }
     } else if (use != nullptr && use->op == binding::Op::kMember) {
       if (AddMembers(resolver_.Evaluate(*unit_, use->operand))) return std::move(found_);
@@ -164,9 +164,9 @@ class Suggester {
         hurried.ran_out_of_time() || hurried.lacks_outlines() ||
         (matches.symbols.size() > kMostOfWorkspace && Fits(matches.symbols.back().name()));
     for (const Symbol& symbol : matches.symbols) {
-      const resolve::Standing standing = resolve::StandingOf(symbol);
-      if (standing != resolve::Standing::kLocal &&
-          (standing == resolve::Standing::kMember) == is_member &&
+      const resolve::Nesting nesting = resolve::NestingOf(symbol);
+      if (nesting != resolve::Nesting::kLocal &&
+          (nesting == resolve::Nesting::kMember) == is_member &&
           CanReferTo(file_.document->language(), symbol.document->language())) {
         Add(symbol);
       }

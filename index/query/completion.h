@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "index/query/symbol.h"
+#include "index/lookup/symbol.h"
 
 namespace tandem {
 

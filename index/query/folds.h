@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "index/query/search.h"
+#include "index/lookup/search.h"
 
 namespace tandem {
 

@@ -6,9 +6,10 @@
 #include <bitset>
 #include <functional>
 
-#include "index/query/definitions.h"
-#include "index/query/listing.h"
+#include "index/lookup/definitions.h"
+#include "index/lookup/listing.h"
 #include "index/query/name_scan.h"
+#include "index/roles/auxiliary.h"
 
 namespace tandem {
 namespace {
@@ -23,6 +24,7 @@ constexpr size_t kMostFilesReadDirectly = 200;
 constexpr size_t kNearNamesShown = 5;
 constexpr auto kNearNamesPatience = std::chrono::milliseconds(300);
 
+// In the order of PathPrecedes, but judging each path only once.
 void KeepFirst(std::vector<std::string>& paths, size_t count) {
   const auto auxiliary = std::ranges::partition(paths, std::not_fn(IsAuxiliaryPath)).begin();
   std::sort(paths.begin(), auxiliary);

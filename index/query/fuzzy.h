@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "index/query/symbol.h"
+#include "index/lookup/symbol.h"
 
 namespace tandem {
 

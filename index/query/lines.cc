@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "protocol/base/encoding.h"
+#include "protocol/base/strings.h"
 #include "protocol/base/utf8.h"
 
 namespace tandem {

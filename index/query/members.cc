@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "index/query/listing.h"
-#include "index/query/symbol.h"
+#include "index/lookup/listing.h"
+#include "index/lookup/symbol.h"
 
 namespace tandem {
 namespace {

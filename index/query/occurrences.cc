@@ -1,6 +1,5 @@
 #include "index/query/occurrences.h"
 
-#include "index/syntax/tokens.h"
 #include "protocol/base/strings.h"
 #include "protocol/base/utf8.h"
 
@@ -28,7 +27,7 @@ StatusOr<std::vector<uint32_t>> OccurrencesIn(const Search& search, const Docume
 std::vector<std::string> TemplatesHolding(const Search& search, std::string_view name,
                                           const std::string& scope) {
   const auto is_other = [](std::string_view path) {
-    return !syntax::IsOneOf(
+    return !IsOneOf(
         path.substr(path.rfind('.') + 1),
         {"vue",   "svelte", "astro", "mdx", "ipynb", "pyx",  "erb", "haml", "jsp",   "cshtml",
          "razor", "xaml",   "jinja", "j2",  "twig",  "tmpl", "m",   "mm",   "scala", "groovy"});

@@ -111,7 +111,7 @@ void Spellings::AddAliases(const resolve::Unit& unit, std::string_view name,
 }
 
 void Spellings::AddAccessors(const resolve::Unit& unit, const resolve::Judge& judge) {
-  if (!CanReferTo(unit.language(), Language::kJava)) return;
+  if (!IsJvm(unit.language())) return;
   for (const Declaration& other : unit.bindings().declarations) {
     if (unit.bindings().DeclarationAt(other.offset) != &other &&
         judge.CandidateAt({unit.path(), other.offset})) {

@@ -11,7 +11,7 @@
 #include <tuple>
 #include <vector>
 
-#include "index/query/symbol.h"
+#include "index/lookup/symbol.h"
 
 namespace tandem {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "index/query/definitions.h"
-#include "index/query/keys.h"
-#include "index/query/listing.h"
+#include "index/lookup/definitions.h"
+#include "index/lookup/keys.h"
+#include "index/lookup/listing.h"
 #include "index/query/occurrences.h"
 #include "index/query/symbol_id.h"
 #include "index/resolve/judge.h"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "index/query/declarations.h"
+#include "index/lookup/declarations.h"
 
 namespace tandem {
 

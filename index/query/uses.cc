@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <map>
 
-#include "index/query/definitions.h"
+#include "index/lookup/definitions.h"
 #include "index/query/occurrences.h"
 #include "index/query/spellings.h"
+#include "index/roles/auxiliary.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
@@ -59,7 +60,7 @@ std::string ReachOf(const Candidate& candidate) {
   const Definition& definition = symbol.definition();
   // `return { reset }` lets other files call it by that name.
   const bool may_escape = resolve::CanBeHandedOn(symbol) && IsScript(language);
-  if (resolve::StandingOf(symbol) == resolve::Standing::kLocal && !may_escape) return symbol.path();
+  if (resolve::NestingOf(symbol) == resolve::Nesting::kLocal && !may_escape) return symbol.path();
   if (language == Language::kGo && definition.visibility != Visibility::kPublic) {
     return std::string(ParentOf(symbol.path()));
   }

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "index/imports/module_finder.h"
-#include "index/query/declarations.h"
+#include "index/lookup/declarations.h"
 
 namespace tandem {
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "index/store/terms.h"
-#include "index/syntax/tokens.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::rank {
@@ -25,8 +24,8 @@ bool IsStopWord(std::string_view word) {
 }
 
 bool MeansEverything(std::string_view word) {
-  return syntax::IsOneOf(word, {"architecture", "code", "codebase", "overall", "overview",
-                                "project", "repo", "structure", "whole", "works"});
+  return IsOneOf(word, {"architecture", "code", "codebase", "overall", "overview", "project",
+                        "repo", "structure", "whole", "works"});
 }
 
 // The part that starts at `at`, which is no underscore, takes the digits after it along.

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "index/query/symbol.h"
-#include "index/query/test_files.h"
+#include "index/lookup/symbol.h"
+#include "index/roles/test_files.h"
 #include "index/store/terms.h"
 #include "index/syntax/landmarks.h"
 
@@ -51,8 +51,8 @@ std::vector<Passage> TestBlocksOf(const Goal& goal, const Outlined& file) {
   const Document& document = *file.document;
   if (!IsTestPath(document.path())) return passages;
   for (const Landmark& test : FindTestBlocks(document.language(), document.text(), *file.outline)) {
-    const LineSpan lines{document.lines().LineOf(test.extent.begin),
-                         document.lines().LineOf(test.extent.end - 1)};
+    const LineRun lines{document.lines().LineOf(test.extent.begin),
+                        document.lines().LineOf(test.extent.end - 1)};
     if (!passages.empty() && passages.back().lines.last >= lines.last) passages.pop_back();
     passages.push_back({.lines = lines,
                         .in_name = goal.MatchText(test.place.In(document.text())),
@@ -68,7 +68,7 @@ std::vector<Passage> Divide(const Goal& goal, const Outlined& file, std::span<co
   constexpr int32_t kImport = -2;
   const LineIndex& lines = file.document->lines();
   std::vector<int32_t> owners(lines.line_count() + 1, kLoose);
-  const auto own = [&](LineSpan span, int32_t owner) {
+  const auto own = [&](LineRun span, int32_t owner) {
     std::fill(owners.begin() + span.first, owners.begin() + span.last + 1, owner);
   };
   for (const Import& import : file.outline->imports) {
@@ -94,7 +94,7 @@ std::vector<Passage> Divide(const Goal& goal, const Outlined& file, std::span<co
   const auto passage_at = [&](uint32_t line) -> Passage* {
     if (line >= lines.line_count() || owners[line] == kImport) return nullptr;
     if (owners[line] == kLoose) {
-      LineSpan span{line, line};
+      LineRun span{line, line};
       const auto extends_to = [&](uint32_t other) {
         return other < lines.line_count() && owners[other] == kLoose &&
                !lines.LineText(other).empty();
@@ -109,7 +109,7 @@ std::vector<Passage> Divide(const Goal& goal, const Outlined& file, std::span<co
   for (const Hit& hit : hits) {
     if (Passage* passage = passage_at(hit.line)) passage->hits.push_back(hit);
   }
-  for (const LineSpan& span : emphasis.changed) {
+  for (const LineRun& span : emphasis.changed) {
     for (uint32_t line = span.first; line <= span.last && line < lines.line_count(); ++line) {
       Passage* passage = lines.LineText(line).empty() ? nullptr : passage_at(line);
       if (passage != nullptr) passage->changed = true;
@@ -191,7 +191,7 @@ double NameFit(const Match& match, const TermWeights& weights) {
          (match.whole != 0 ? 1.0 : 1.0 * match.matched_parts / match.parts);
 }
 
-LineSpan LinesOf(const Symbol& symbol) {
+LineRun LinesOf(const Symbol& symbol) {
   const Definition& definition = symbol.definition();
   const LineIndex& lines = symbol.document->lines();
   const uint32_t begin = definition.doc.empty()

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "index/query/symbol.h"
+#include "index/lookup/symbol.h"
 #include "index/rank/goal.h"
 
 namespace tandem::rank {
@@ -38,21 +38,21 @@ double BestWindow(std::span<const Hit> hits, const TermWeights& weights, TermSet
 double NameFit(const Match& match, const TermWeights& weights);
 
 // Lines from 0, the last included.
-struct LineSpan {
+struct LineRun {
   uint32_t first = 0;
   uint32_t last = 0;
 
   uint32_t size() const { return last - first + 1; }
-  bool Overlaps(LineSpan other) const { return first <= other.last && other.first <= last; }
+  bool Overlaps(LineRun other) const { return first <= other.last && other.first <= last; }
 };
 
 // With its doc comment.
-LineSpan LinesOf(const Symbol& symbol);
+LineRun LinesOf(const Symbol& symbol);
 
 struct Passage {
   // Nothing for code outside any definition.
   std::optional<Symbol> symbol;
-  LineSpan lines;
+  LineRun lines;
   double score = 0;
   TermSet in_name = 0;
   // Not those of the definitions inside it that are passages themselves.
@@ -65,7 +65,7 @@ struct Passage {
 
 // What else makes a passage matter.
 struct Emphasis {
-  std::vector<LineSpan> changed;
+  std::vector<LineRun> changed;
   // Indexes of definitions.
   std::vector<size_t> requested;
   bool inline_tests = false;

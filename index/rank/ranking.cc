@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "index/query/test_files.h"
 #include "index/rank/signals.h"
+#include "index/roles/test_files.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::rank {

@@ -2,18 +2,15 @@
 
 #include <algorithm>
 
-#include "index/imports/project_files.h"
-#include "index/map/standing.h"
-#include "index/query/test_files.h"
 #include "index/rank/goal.h"
+#include "index/roles/standing.h"
+#include "index/roles/test_files.h"
 #include "index/store/terms.h"
-#include "index/syntax/tokens.h"
+#include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::rank {
 namespace {
-
-using syntax::IsOneOf;
 
 bool LiesIn(std::string_view path, std::initializer_list<std::string_view> names) {
   for (std::string_view folder = ParentOf(path); !folder.empty(); folder = ParentOf(folder)) {

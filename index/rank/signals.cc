@@ -4,9 +4,8 @@
 #include <cmath>
 
 #include "index/imports/project_files.h"
-#include "index/map/standing.h"
 #include "index/rank/roles.h"
-#include "index/syntax/tokens.h"
+#include "index/roles/standing.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::rank {
@@ -29,7 +28,7 @@ std::string_view OwnNameOf(std::string_view path) {
   const std::string_view stem = StemOf(path);
   std::string_view folder = ParentOf(path);
   if (NameOfFile(folder) == "src") folder = ParentOf(folder);
-  return !folder.empty() && syntax::IsOneOf(stem, {"index", "mod", "lib", "__init__", "main"})
+  return !folder.empty() && IsOneOf(stem, {"index", "mod", "lib", "__init__", "main"})
              ? NameOfFile(folder)
              : stem;
 }

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "index/query/search.h"
+#include "index/lookup/search.h"
 #include "index/rank/goal.h"
 
 namespace tandem::rank {

@@ -1,6 +1,6 @@
 #include "index/rename/conflicts.h"
 
-#include "index/query/definitions.h"
+#include "index/lookup/definitions.h"
 #include "index/query/occurrences.h"
 #include "protocol/base/strings.h"
 
@@ -33,7 +33,7 @@ bool ShareScope(const Symbol& a, const Symbol& b) {
   const Language language = a.document->language();
   if (!CanReferTo(language, b.document->language()) || a.QualifiedName() != b.QualifiedName() ||
       resolve::PackageOf(a) != resolve::PackageOf(b) ||
-      resolve::StandingOf(a) == resolve::Standing::kLocal) {
+      resolve::NestingOf(a) == resolve::Nesting::kLocal) {
     return false;
   }
   const bool are_exported = a.definition().exported && b.definition().exported;
@@ -47,7 +47,7 @@ bool ShareScope(const Symbol& a, const Symbol& b) {
     case Language::kCSharp:
     case Language::kPhp:
     case Language::kRuby:
-      return resolve::StandingOf(a) != resolve::Standing::kMember;
+      return resolve::NestingOf(a) != resolve::Nesting::kMember;
     case Language::kKotlin:
     case Language::kSwift:
       return are_exported;

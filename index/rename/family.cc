@@ -2,8 +2,8 @@
 
 #include <re2/re2.h>
 
-#include "index/query/declarations.h"
-#include "index/query/definitions.h"
+#include "index/lookup/declarations.h"
+#include "index/lookup/definitions.h"
 #include "index/query/target.h"
 #include "index/rename/names.h"
 #include "protocol/base/strings.h"

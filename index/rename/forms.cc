@@ -2,15 +2,12 @@
 
 #include <algorithm>
 
-#include "index/query/declarations.h"
 #include "index/rename/names.h"
 #include "index/syntax/language_unit.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::rename {
 namespace {
-
-using syntax::IsOneOf;
 
 std::string_view TypeOf(TSNode node) { return ts_node_is_null(node) ? "" : ts_node_type(node); }
 

@@ -4,10 +4,9 @@
 
 #include <algorithm>
 
-#include "index/query/declarations.h"
-#include "index/query/symbol.h"
+#include "index/lookup/declarations.h"
+#include "index/lookup/symbol.h"
 #include "index/syntax/language_unit.h"
-#include "protocol/base/find.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::rename {
@@ -99,7 +98,7 @@ std::string_view KeywordsOf(Language language) {
 }
 
 bool IsKeyword(Language language, SymbolKind kind, std::string_view name) {
-  const bool is_c = language == Language::kC || language == Language::kCpp;
+  const bool is_c = IsCFamily(language);
   if (IsScript(language) && kind == SymbolKind::kMethod) return name == "constructor";
   if (language == Language::kBash && !IsFunctionOrMethod(kind)) return false;
   if (language != Language::kPhp)

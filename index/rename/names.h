@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "index/query/symbol.h"
+#include "index/lookup/symbol.h"
 
 namespace tandem::rename {
 

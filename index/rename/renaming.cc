@@ -1,7 +1,7 @@
 #include "index/rename/renaming.h"
 
-#include "index/query/declarations.h"
-#include "index/query/definitions.h"
+#include "index/lookup/declarations.h"
+#include "index/lookup/definitions.h"
 #include "index/query/target.h"
 #include "index/query/uses.h"
 #include "index/rename/companions.h"

@@ -1,6 +1,6 @@
 // How a use in C or C++ may reach a symbol that it does not resolve to.
 #include "index/binding/languages/c_names.h"
-#include "index/query/definitions.h"
+#include "index/lookup/definitions.h"
 #include "index/resolve/judge.h"
 
 namespace tandem::resolve {
@@ -89,7 +89,7 @@ bool Judge::MayReachInC(const Unit& unit, const binding::Expr& use, const Meanin
     return IsOfClass(definition) ||
            (definition.kind == SymbolKind::kEnumMember && unit.language() == Language::kCpp);
   }
-  if (StandingOf(symbol) == Standing::kLocal) return unit.path() == symbol.path();
+  if (NestingOf(symbol) == Nesting::kLocal) return unit.path() == symbol.path();
   const bool needs_prefix = IsOfClass(definition) || IsTag(definition);
   return !needs_prefix || is_argument || unit.language() == Language::kCpp;
 }

@@ -1,5 +1,4 @@
 // Which of the definitions of a name a file of C or C++ means.
-#include "index/query/declarations.h"
 #include "index/resolve/resolver.h"
 
 namespace tandem::resolve {

@@ -1,6 +1,5 @@
 // What other files offer to a closed lookup: packages, partial types, global imports and
 // extension functions.
-#include "index/query/declarations.h"
 #include "index/resolve/closed_lookup.h"
 #include "index/resolve/overloads.h"
 

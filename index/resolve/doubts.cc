@@ -112,13 +112,13 @@ bool Judge::MayReach(const Unit& unit, const Expr& use, const Meaning& meaning,
   }
   const binding::Dialect& dialect = unit.dialect();
   const Definition& definition = symbol.definition();
-  const Standing standing = StandingOf(symbol);
+  const Nesting nesting = NestingOf(symbol);
   if (dialect.globals != binding::Globals::kNone && dialect.spaces_of != nullptr &&
       (dialect.spaces_of(symbol.document->language(), definition.kind) & use.spaces) == 0) {
     return false;
   }
   if (dialect.reopens_types && use.op == Op::kName && use.index != binding::kFileScope &&
-      standing == Standing::kMember && use.spaces == binding::space::kCallable) {
+      nesting == Nesting::kMember && use.spaces == binding::space::kCallable) {
     // A top-level function is the last resort, which any ancestor that we miss would forestall.
     const auto is_free = [](const Denotation& found) { return found.arguments == nullptr; };
     if (std::ranges::all_of(meaning.found, is_free)) return true;
@@ -128,13 +128,13 @@ bool Judge::MayReach(const Unit& unit, const Expr& use, const Meaning& meaning,
   if (dialect.has_absolute_names && use.op == Op::kMember) {
     // A namespace is only ever written out, so the form tells its names from a type's members.
     return (unit.bindings().exprs[use.operand].op == Op::kNamespace) !=
-           (standing == Standing::kMember);
+           (nesting == Nesting::kMember);
   }
   const bool is_lua_local =
       unit.language() == Language::kLua && definition.visibility == Visibility::kPrivate;
   if (is_lua_local && use.op == Op::kName && meaning.found.empty()) return false;
-  if (standing == Standing::kLocal) return use.op == Op::kName && unit.path() == symbol.path();
-  if (standing == Standing::kMember) {
+  if (nesting == Nesting::kLocal) return use.op == Op::kName && unit.path() == symbol.path();
+  if (nesting == Nesting::kMember) {
     const bool needs_receiver =
         definition.kind == SymbolKind::kMethod || definition.kind == SymbolKind::kProperty;
     return use.op != Op::kName || !needs_receiver || dialect.implicit_receiver;

@@ -1,7 +1,7 @@
 // Globals that several files define, each as if it were its own.
 #pragma once
 
-#include "index/query/symbol.h"
+#include "index/lookup/symbol.h"
 #include "index/resolve/hierarchy.h"
 
 namespace tandem::resolve {

@@ -97,23 +97,23 @@ std::optional<ExprId> ExprAt(const Unit& unit, uint32_t offset) {
 
 }  // namespace
 
-Standing StandingOf(const Symbol& symbol) {
+Nesting NestingOf(const Symbol& symbol) {
   const Definition& definition = symbol.definition();
   if (definition.kind == SymbolKind::kMethod || definition.kind == SymbolKind::kProperty ||
       !definition.owner.empty()) {
-    return Standing::kMember;
+    return Nesting::kMember;
   }
-  if (definition.parent == Definition::kNoParent) return Standing::kTopLevel;
+  if (definition.parent == Definition::kNoParent) return Nesting::kTopLevel;
   const SymbolKind outer = symbol.outline->definitions[definition.parent].kind;
   if (outer == SymbolKind::kFunction || outer == SymbolKind::kMethod) {
     // In these languages, what a function defines is global, or in Lua perhaps a table's field.
     const Language language = symbol.document->language();
-    if (language == Language::kBash || language == Language::kPhp) return Standing::kTopLevel;
+    if (language == Language::kBash || language == Language::kPhp) return Nesting::kTopLevel;
     const bool is_field =
         language == Language::kLua && definition.visibility == Visibility::kPublic;
-    return is_field ? Standing::kMember : Standing::kLocal;
+    return is_field ? Nesting::kMember : Nesting::kLocal;
   }
-  return outer == SymbolKind::kNamespace ? Standing::kInNamespace : Standing::kMember;
+  return outer == SymbolKind::kNamespace ? Nesting::kInNamespace : Nesting::kMember;
 }
 
 bool CanBeHandedOn(const Symbol& symbol) {
@@ -225,7 +225,7 @@ Verdict Judge::Of(const Unit& unit, ExprId id) {
         IsOfOtherKind(unit, use, symbol))
       continue;
     if ((unit.dialect().has_traits || unit.dialect().has_argument_labels) &&
-        StandingOf(symbol) == Standing::kMember && MemberOf(i) &&
+        NestingOf(symbol) == Nesting::kMember && MemberOf(i) &&
         !SuitsForm(unit, use, *MemberOf(i))) {
       continue;
     }
@@ -241,8 +241,8 @@ Verdict Judge::Of(const Unit& unit, ExprId id) {
         return {Verdict::Kind::kProven, i};
       verdict = {Verdict::Kind::kPossible, i};
     }
-    Verdict own = StandingOf(symbol) == Standing::kMember ? ThroughRelative(unit, use, meaning, i)
-                                                          : Verdict();
+    Verdict own =
+        NestingOf(symbol) == Nesting::kMember ? ThroughRelative(unit, use, meaning, i) : Verdict();
     if (own.kind == Verdict::Kind::kOther &&
         (IsCFamily(unit.language()) ? MayReachInC(unit, use, meaning, candidates_[i])
                                     : MayReach(unit, use, meaning, symbol))) {

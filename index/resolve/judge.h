@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "index/query/declarations.h"
+#include "index/lookup/declarations.h"
 #include "index/resolve/hierarchy.h"
 
 namespace tandem::resolve {
@@ -24,8 +24,8 @@ struct Verdict {
 };
 
 // From where a symbol can be named, and how.
-enum class Standing { kLocal, kTopLevel, kInNamespace, kMember };
-Standing StandingOf(const Symbol& symbol);
+enum class Nesting { kLocal, kTopLevel, kInNamespace, kMember };
+Nesting NestingOf(const Symbol& symbol);
 
 // Whether a variable that is given it stands for it, as for a function, and not just for its value.
 bool CanBeHandedOn(const Symbol& symbol);

@@ -1,5 +1,4 @@
 // Finds the members of values, through extensions and inheritance.
-#include "index/query/declarations.h"
 #include "index/resolve/closed_lookup.h"
 #include "index/resolve/labels.h"
 #include "index/resolve/overloads.h"

@@ -1,5 +1,4 @@
 // Looks names up in other files: through imports, and in packages that many files share.
-#include "index/query/declarations.h"
 #include "index/resolve/closed_lookup.h"
 
 namespace tandem::resolve {

@@ -1,5 +1,4 @@
 // Looks names up through scopes and imports.
-#include "index/query/declarations.h"
 #include "index/resolve/closed_lookup.h"
 #include "index/resolve/labels.h"
 

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "index/binding/bind.h"
-#include "index/query/declarations.h"
-#include "index/query/definitions.h"
+#include "index/lookup/declarations.h"
+#include "index/lookup/definitions.h"
 #include "index/syntax/language_unit.h"
 #include "protocol/base/hash.h"
 #include "protocol/base/strings.h"

@@ -11,7 +11,7 @@
 
 #include "index/binding/dialect.h"
 #include "index/imports/module_finder.h"
-#include "index/query/search.h"
+#include "index/lookup/search.h"
 
 namespace tandem::resolve {
 

@@ -160,8 +160,8 @@ Parameter ReadTypeThenName(const Tokens& tokens, size_t first, size_t end) {
   }
   const bool is_named =
       name > first && name < end && tokens.IsWord(name) && !tokens.Is(name - 1, Token::kScope) &&
-      !syntax::IsOneOf(tokens.Word(name), {"int", "long", "short", "char", "double", "const"}) &&
-      !syntax::IsOneOf(tokens.Word(name - 1), {"struct", "union", "enum"}) &&
+      !IsOneOf(tokens.Word(name), {"int", "long", "short", "char", "double", "const"}) &&
+      !IsOneOf(tokens.Word(name - 1), {"struct", "union", "enum"}) &&
       !(name == first + 1 && tokens.Word(first) == "const");
   if (!is_named) return {.type = OneLine(tokens, first, end)};
   return {std::string(tokens.Word(name)),
@@ -209,7 +209,7 @@ Parameter ReadNameColonType(const Tokens& tokens, size_t first, size_t end) {
 // Attributes and the modifiers of a promoted property come before the type.
 Parameter ReadTypeThenVariable(const Tokens& tokens, size_t first, size_t end) {
   while (tokens.Is(first, '#')) first = FindOutermost(tokens, first + 1, end, Token::kWord);
-  while (syntax::IsOneOf(tokens.Word(first), {"public", "protected", "private", "readonly"})) {
+  while (IsOneOf(tokens.Word(first), {"public", "protected", "private", "readonly"})) {
     first = tokens.Word(first + 2) == "set" ? first + 4 : first + 1;
   }
   size_t name = end - 1;

@@ -6,6 +6,7 @@
 #include "index/syntax/brackets.h"
 #include "index/syntax/landmarks/finders.h"
 #include "index/syntax/language_unit.h"
+#include "protocol/base/strings.h"
 
 namespace tandem {
 namespace {
@@ -67,8 +68,7 @@ std::vector<Landmark> FindTestBlocks(Language language, std::string_view text,
   const syntax::CallReader source(tokens, outline);
   for (size_t first = 0; first < tokens.size(); ++first) {
     const std::string_view runner = tokens.Word(first);
-    if (!syntax::IsOneOf(runner, {"test", "it", "describe", "suite"}) ||
-        tokens.Is(first - 1, '.')) {
+    if (!IsOneOf(runner, {"test", "it", "describe", "suite"}) || tokens.Is(first - 1, '.')) {
       continue;
     }
     // Past `.serial` or `.each(cases)`.

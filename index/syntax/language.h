@@ -39,6 +39,25 @@ constexpr bool IsCode(Language language) {
   return language != Language::kNone && language < Language::kJson;
 }
 
+constexpr bool IsCFamily(Language language) {
+  return language == Language::kC || language == Language::kCpp;
+}
+
+constexpr bool IsScript(Language language) {
+  return language == Language::kTypeScript || language == Language::kTsx ||
+         language == Language::kJavaScript;
+}
+
+constexpr bool IsJvm(Language language) {
+  return language == Language::kJava || language == Language::kKotlin;
+}
+
+// Whether code in one language can name what is defined in the other.
+constexpr bool CanReferTo(Language from, Language to) {
+  return from == to || (IsCFamily(from) && IsCFamily(to)) || (IsScript(from) && IsScript(to)) ||
+         (IsJvm(from) && IsJvm(to));
+}
+
 // Every language but kNone.
 std::span<const Language> AllLanguages();
 

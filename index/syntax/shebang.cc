@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
-#include "index/syntax/tokens.h"
+#include "protocol/base/strings.h"
 
 namespace tandem {
 
 std::string_view InterpreterOf(std::string_view text) {
-  using syntax::IsOneOf;
   if (!text.starts_with("#!")) return {};
   std::string_view line =
       text.substr(2, std::min(text.find_first_of("\r\n"), kMaxShebangBytes) - 2);

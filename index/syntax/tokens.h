@@ -3,10 +3,10 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <initializer_list>
 #include <string_view>
 #include <vector>
 
+#include "protocol/base/strings.h"
 #include "protocol/base/text.h"
 
 namespace tandem::syntax {
@@ -38,10 +38,6 @@ struct Token {
   bool opens() const { return kind == '(' || kind == '[' || kind == '{'; }
   bool closes() const { return kind == ')' || kind == ']' || kind == '}'; }
 };
-
-inline bool IsOneOf(std::string_view word, std::initializer_list<std::string_view> choices) {
-  return std::ranges::find(choices, word) != choices.end();
-}
 
 // In Rust, makes a name of a keyword. It is part of the word, but not of the name.
 inline constexpr std::string_view kRawPrefix = "r#";

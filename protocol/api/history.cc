@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "protocol/base/log.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::api {

@@ -4,9 +4,23 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <map>
 #include <string>
+#include <string_view>
 
 namespace tandem {
+
+using Environment = std::map<std::string, std::string>;
+
+inline Environment OwnEnvironment() {
+  Environment environment;
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    const std::string_view text = *variable;
+    if (const size_t equals = text.find('='); equals != std::string_view::npos)
+      environment.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return environment;
+}
 
 // Empty if it is not set.
 inline std::string Variable(const char* name) {

@@ -10,6 +10,7 @@
 
 #include "protocol/base/ownership.h"
 #include "protocol/base/path.h"
+#include "protocol/base/strings.h"
 
 namespace tandem {
 namespace {
@@ -114,17 +115,6 @@ Status CreatePrivateFolder(const std::string& path) {
   const int error = MakeFolders(path);
   if (error == EEXIST) return MakePrivate(path);
   return error == 0 ? OkStatus() : ErrnoError(error, "create", path);
-}
-
-std::string FormatSize(uint64_t bytes) {
-  constexpr std::array kUnits = {"B", "KiB", "MiB", "GiB", "TiB"};
-  size_t unit = 0;
-  while (unit + 1 < kUnits.size() && bytes >> (10 * (unit + 1)) != 0) ++unit;
-  const uint64_t scale = uint64_t{1} << (10 * unit);
-  if (bytes % scale == 0) return fmt::format("{} {}", bytes / scale, kUnits[unit]);
-  // Rounded up, so that a size just over a limit does not read as the limit itself.
-  const uint64_t tenths = (bytes * 10 + scale - 1) / scale;
-  return fmt::format("{}.{} {}", tenths / 10, tenths % 10, kUnits[unit]);
 }
 
 }  // namespace tandem

@@ -76,7 +76,4 @@ Status WritePrivateFile(const std::string& path, std::string_view bytes);
 // Creates `path` and its missing parents, each open to its owner alone.
 Status CreatePrivateFolder(const std::string& path);
 
-// "512 B", "4 MiB", "1.5 GiB".
-std::string FormatSize(uint64_t bytes);
-
 }  // namespace tandem

@@ -13,10 +13,4 @@ inline bool Holds(std::string_view text, std::string_view needle) {
   return Find(text, needle) != std::string_view::npos;
 }
 
-// Whether `word` is one of `words`, which spaces separate.
-bool IsAmong(std::string_view word, std::string_view words);
-
-// Removes `prefix` from `text`, if it starts with that.
-bool TakePrefix(std::string_view& text, std::string_view prefix);
-
 }  // namespace tandem

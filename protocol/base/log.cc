@@ -68,13 +68,4 @@ void WriteLog(LogLevel level, std::string_view message) {
   log.size += line.size();
 }
 
-std::string FormatTime(int64_t unix_ms) {
-  const time_t seconds = unix_ms / 1000;
-  tm utc{};
-  gmtime_r(&seconds, &utc);
-  char text[32];
-  strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%S", &utc);
-  return fmt::format("{}.{:03}Z", text, unix_ms % 1000);
-}
-
 }  // namespace tandem

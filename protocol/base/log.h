@@ -34,7 +34,4 @@ void Log(LogLevel level, fmt::format_string<Args...> format, Args&&... args) {
   if (IsLogged(level)) WriteLog(level, fmt::vformat(format, fmt::make_format_args(args...)));
 }
 
-// "2026-01-31T09:30:00.000Z".
-std::string FormatTime(int64_t unix_ms);
-
 }  // namespace tandem

@@ -29,6 +29,14 @@ std::string_view ParentOf(std::string_view path) {
 
 std::string_view NameOfFile(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
+std::string_view StemOf(std::string_view path) {
+  return NameOfFile(path).substr(0, NameOfFile(path).rfind('.'));
+}
+
+size_t FoldersShared(std::string_view a, std::string_view b) {
+  return std::count(a.begin(), std::ranges::mismatch(a, b).in1, '/');
+}
+
 std::string JoinPath(std::string_view folder, std::string_view name) {
   std::string path(folder);
   if (!folder.empty() && !name.empty() && !folder.ends_with('/')) path += '/';

@@ -41,6 +41,22 @@ std::string Join(std::span<const std::string> parts, std::string_view separator)
   return joined;
 }
 
+bool IsAmong(std::string_view word, std::string_view words) {
+  if (word.empty() || word.find(' ') != std::string_view::npos) return false;
+  for (size_t at = 0; (at = words.find(word, at)) != std::string_view::npos; ++at) {
+    const size_t end = at + word.size();
+    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' '))
+      return true;
+  }
+  return false;
+}
+
+bool TakePrefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
 std::string CollapseSpace(std::string_view text) {
   std::string collapsed;
   for (const char c : Trim(text)) {
@@ -83,6 +99,26 @@ std::string EscapeControls(std::string_view text, bool keep_layout) {
 std::string Count(uint64_t count, std::string_view noun) {
   const bool sibilant = noun.ends_with("ch") || noun.ends_with('s');
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : sibilant ? "es" : "s");
+}
+
+std::string FormatSize(uint64_t bytes) {
+  constexpr std::array kUnits = {"B", "KiB", "MiB", "GiB", "TiB"};
+  size_t unit = 0;
+  while (unit + 1 < kUnits.size() && bytes >> (10 * (unit + 1)) != 0) ++unit;
+  const uint64_t scale = uint64_t{1} << (10 * unit);
+  if (bytes % scale == 0) return fmt::format("{} {}", bytes / scale, kUnits[unit]);
+  // Rounded up, so that a size just over a limit does not read as the limit itself.
+  const uint64_t tenths = (bytes * 10 + scale - 1) / scale;
+  return fmt::format("{}.{} {}", tenths / 10, tenths % 10, kUnits[unit]);
+}
+
+std::string FormatTime(int64_t unix_ms) {
+  const time_t seconds = unix_ms / 1000;
+  tm utc{};
+  gmtime_r(&seconds, &utc);
+  char text[32];
+  strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%S", &utc);
+  return fmt::format("{}.{:03}Z", text, unix_ms % 1000);
 }
 
 std::optional<int64_t> ParseInteger(std::string_view text) {

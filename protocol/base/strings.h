@@ -2,7 +2,9 @@
 // which does not convert from the standard one, so absl/strings cannot serve.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -28,6 +30,16 @@ std::string_view Trim(std::string_view text);
 std::vector<std::string_view> Split(std::string_view text, char separator);
 std::string Join(std::span<const std::string> parts, std::string_view separator);
 
+inline bool IsOneOf(std::string_view word, std::initializer_list<std::string_view> choices) {
+  return std::ranges::find(choices, word) != choices.end();
+}
+
+// Whether `word` is one of `words`, which spaces separate.
+bool IsAmong(std::string_view word, std::string_view words);
+
+// Removes `prefix` from `text`, if it starts with that.
+bool TakePrefix(std::string_view& text, std::string_view prefix);
+
 // Trims `text` and turns each run of white space into one space.
 std::string CollapseSpace(std::string_view text);
 
@@ -40,6 +52,12 @@ std::string EscapeControls(std::string_view text, bool keep_layout = false);
 
 // "1 file", "2 files".
 std::string Count(uint64_t count, std::string_view noun);
+
+// "512 B", "4 MiB", "1.5 GiB".
+std::string FormatSize(uint64_t bytes);
+
+// "2026-01-31T09:30:00.000Z".
+std::string FormatTime(int64_t unix_ms);
 
 std::optional<int64_t> ParseInteger(std::string_view text);
 

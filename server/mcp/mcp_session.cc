@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "protocol/mcp_offer.h"
-#include "protocol/mcp_resources.h"
+#include "protocol/mcp/offer.h"
+#include "protocol/mcp/resources.h"
 
 namespace tandem {
 

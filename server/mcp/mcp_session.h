@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "protocol/mcp_request.h"
+#include "protocol/mcp/request.h"
 #include "server/mcp/attachment.h"
 #include "server/mcp/resource_feed.h"
 #include "server/mcp/tool_call.h"

@@ -7,7 +7,7 @@
 #include "protocol/base/hash.h"
 #include "protocol/base/multiline_error.h"
 #include "protocol/jsonrpc.h"
-#include "protocol/mcp_resources.h"
+#include "protocol/mcp/resources.h"
 #include "server/operations/effective_settings.h"
 
 namespace tandem {

@@ -1,9 +1,10 @@
 // `resources/read`, and `completion/complete` for the paths in templates and prompts.
+#include "protocol/mcp/resources.h"
+
 #include <nlohmann/json.hpp>
 
 #include "protocol/api/catalogue.h"
-#include "protocol/mcp_prompts.h"
-#include "protocol/mcp_resources.h"
+#include "protocol/mcp/prompts.h"
 #include "server/mcp/mcp_session.h"
 
 namespace tandem {

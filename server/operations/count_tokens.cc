@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "clients/api/token_api.h"
+#include "clients/remote/token_api.h"
 #include "index/query/lines.h"
 #include "protocol/base/encoding.h"
 #include "protocol/base/strings.h"
@@ -166,8 +166,7 @@ StatusOr<CountTokens::Result> Handle(Context& context, const CountTokens::Params
   }
 
   ASSIGN_OR_RETURN(result.file, context.ResolveExistingPath(params.filepath));
-  const JudgedBuffer* buffer = context.snapshot().BufferAt(result.file);
-  result.unsaved = buffer != nullptr && buffer->dirty;
+  result.unsaved = context.snapshot().IsUnsaved(result.file);
   if (const StatusOr<OpenFile> file =
           OpenRegularFile(context.workspace().root().Absolute(result.file));
       file.ok())

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "index/lookup/listing.h"
 #include "index/query/census.h"
 #include "index/query/changes.h"
-#include "index/query/listing.h"
 #include "index/syntax/data.h"
 #include "protocol/base/strings.h"
 #include "server/operations/checkup.h"

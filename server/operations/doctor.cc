@@ -2,7 +2,7 @@
 
 #include "clients/language/language_servers.h"
 #include "index/query/census.h"
-#include "index/query/test_files.h"
+#include "index/roles/test_files.h"
 #include "protocol/base/strings.h"
 #include "protocol/version.h"
 #include "server/context.h"

@@ -6,7 +6,7 @@
 #include "editing/plan.h"
 #include "editing/undo.h"
 #include "index/files/spelling.h"
-#include "index/query/listing.h"
+#include "index/lookup/listing.h"
 #include "protocol/base/strings.h"
 #include "server/missing_path.h"
 #include "server/operations/handlers.h"

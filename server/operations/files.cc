@@ -1,4 +1,4 @@
-#include "index/query/listing.h"
+#include "index/lookup/listing.h"
 #include "server/context.h"
 #include "server/operations/handlers.h"
 

@@ -1,11 +1,10 @@
 #include <algorithm>
 
+#include "index/lookup/listing.h"
 #include "index/map/about.h"
 #include "index/map/folders.h"
 #include "index/map/key_symbols.h"
-#include "index/query/listing.h"
 #include "index/query/symbol_id.h"
-#include "index/syntax/tokens.h"
 #include "protocol/base/strings.h"
 #include "server/context.h"
 #include "server/operations/handlers.h"
@@ -27,8 +26,8 @@ std::string ReadmeIn(const Census& census, std::string_view scope) {
     if (ParentOf(file.path) != scope) continue;
     const std::string name = ToLower(NameOfFile(file.path));
     const bool is_prose =
-        syntax::IsOneOf(name.substr(name.rfind('.') + 1),
-                        {"readme", "md", "markdown", "mdx", "rst", "txt", "adoc", "rdoc", "org"});
+        IsOneOf(name.substr(name.rfind('.') + 1),
+                {"readme", "md", "markdown", "mdx", "rst", "txt", "adoc", "rdoc", "org"});
     if (name.starts_with("readme") && is_prose &&
         (readme.empty() || file.path.size() < readme.size())) {
       readme = file.path;

@@ -1,5 +1,5 @@
+#include "index/lookup/listing.h"
 #include "index/query/lines.h"
-#include "index/query/listing.h"
 #include "index/rank/passages.h"
 #include "protocol/base/strings.h"
 #include "server/operations/handlers.h"
@@ -78,8 +78,7 @@ StatusOr<api::Read::Result> Handle(Context& context, const api::Read::Params& pa
     context.Warn(fmt::format("the file ends at line {}", lines.total));
   }
 
-  const JudgedBuffer* buffer = context.snapshot().BufferAt(result.file);
-  result.unsaved = buffer != nullptr && buffer->dirty;
+  result.unsaved = context.snapshot().IsUnsaved(result.file);
   result.total_lines = lines.total;
   result.wanted = {request.first + 1, request.last < lines.total ? request.last + 1 : lines.total};
   result.lines = std::move(lines.lines);

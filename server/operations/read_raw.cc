@@ -75,8 +75,7 @@ StatusOr<api::Read::Result> ReadRaw(Context& context, const api::Read::Params& p
   if (result.wanted.first > std::max<uint64_t>(result.total_lines, 1))
     return NoSuchLine(result.file, result.total_lines, result.wanted.first);
   result.wanted.last = std::min(result.wanted.last, result.total_lines);
-  const JudgedBuffer* buffer = context.snapshot().BufferAt(result.file);
-  result.unsaved = buffer != nullptr && buffer->dirty;
+  result.unsaved = context.snapshot().IsUnsaved(result.file);
   context.Shows(result.file);
   return result;
 }

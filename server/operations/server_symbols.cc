@@ -4,6 +4,7 @@
 
 #include "index/impact/callers.h"
 #include "index/query/occurrences.h"
+#include "index/roles/auxiliary.h"
 #include "protocol/base/strings.h"
 #include "protocol/lsp.h"
 #include "protocol/markdown.h"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "index/query/symbol.h"
+#include "index/lookup/symbol.h"
 #include "protocol/base/file.h"
 #include "protocol/base/strings.h"
 #include "protocol/base/utf8.h"

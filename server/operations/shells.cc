@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "clients/find_root.h"
+#include "clients/worktrees.h"
 #include "protocol/api/symbol_info.h"
 #include "protocol/base/shell_word.h"
 #include "protocol/base/strings.h"
@@ -67,7 +67,7 @@ StatusOr<shell::ShellOptions> OptionsForNewShell(Context& context) {
   Workspace& workspace = context.workspace();
   RETURN_IF_ERROR(CheckRootExists(workspace.root()));
   const std::shared_ptr<const Settings> settings = workspace.current_settings();
-  const shell::Environment& environment = *context.caller().environment;
+  const Environment& environment = *context.caller().environment;
   const std::string name = settings->shell_program.empty() ? "bash" : settings->shell_program;
   std::optional<std::string> program = shell::FindProgram(name, environment);
   if (!program) program = shell::FindProgram(name, {});

@@ -1,8 +1,8 @@
 #include "server/operations/skeleton_file.h"
 
-#include "index/query/listing.h"
+#include "index/lookup/listing.h"
 #include "index/query/symbol_id.h"
-#include "index/query/test_files.h"
+#include "index/roles/test_files.h"
 #include "index/syntax/landmarks.h"
 #include "protocol/base/hash.h"
 #include "protocol/base/multiline_error.h"
@@ -132,11 +132,10 @@ api::SymbolInfo DescribeImport(const Import& import, const Document& document) {
 api::Skeleton::File SkeletonOf(Search& search, const Outlined& file, const Params& params,
                                bool with_landmarks) {
   const Document& document = *file.document;
-  const JudgedBuffer* buffer = search.snapshot().BufferAt(document.path());
   api::Skeleton::File skeleton{.path = document.path(),
                                .language = std::string(NameOf(document.language())),
                                .total_lines = document.lines().line_count(),
-                               .unsaved = buffer != nullptr && buffer->dirty};
+                               .unsaved = search.snapshot().IsUnsaved(document.path())};
   const uint32_t start =
       document.lines().LineStart(std::clamp<int64_t>(params.start_line - 1, 0, INT32_MAX));
   for (const Import& import : file.outline->imports) {

@@ -2,7 +2,7 @@
 
 #include <re2/re2.h>
 
-#include "index/query/symbol.h"
+#include "index/lookup/symbol.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "index/query/search.h"
+#include "index/lookup/search.h"
 #include "index/syntax/landmarks.h"
 #include "protocol/api/skeleton.h"
 

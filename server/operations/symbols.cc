@@ -1,4 +1,4 @@
-#include "index/query/definitions.h"
+#include "index/lookup/definitions.h"
 #include "index/query/fuzzy.h"
 #include "index/query/occurrences.h"
 #include "index/query/uses.h"

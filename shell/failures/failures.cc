@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "protocol/base/find.h"
 #include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 #include "shell/failures/readers.h"

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "protocol/base/find.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::shell {

@@ -4,6 +4,8 @@
 
 #include <random>
 
+#include "protocol/base/strings.h"
+
 namespace tandem {
 namespace {
 

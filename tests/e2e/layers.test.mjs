@@ -21,6 +21,7 @@ const TOP_LEVEL = [
   ...Object.keys(MAY_USE),
 ];
 
+const read = (file) => fs.readFileSync(path.join(checkout, file), 'utf8');
 const layerOf = (file) => Object.keys(MAY_USE).find((layer) => file.startsWith(`${layer}/`));
 
 function sourcesIn(folder) {
@@ -49,11 +50,24 @@ test('no include goes against the layers', () => {
     .filter((name) => Object.hasOwn(MAY_USE, name))
     .flatMap(sourcesIn);
   assert.ok(sources.includes('server/main.cc'));
-  const read = (file) => fs.readFileSync(path.join(checkout, file), 'utf8');
   assert.deepEqual(
     sources.flatMap((file) => wrongIncludes(file, read(file))),
     [],
   );
+});
+
+test('within index/, a folder includes only those before it', () => {
+  const order = [
+    ...['files', 'syntax', 'store', 'binding', 'model', 'roles', 'lookup', 'imports', 'resolve'],
+    ...['query', 'grep', 'diagnostics', 'impact', 'map', 'rank', 'rename'],
+  ];
+  assert.deepEqual(fs.readdirSync(path.join(checkout, 'index')).sort(), [...order].sort());
+  const backward = sourcesIn('index').flatMap((file) =>
+    [...read(file).matchAll(/^#include "index\/(\w+)\//gm)]
+      .filter(([, folder]) => order.indexOf(folder) > order.indexOf(file.split('/')[1]))
+      .map(([, folder]) => `${file} includes ${folder}/`),
+  );
+  assert.deepEqual(backward, []);
 });
 
 test('the check catches each way of going against them', () => {

@@ -17,13 +17,13 @@ set(patterns
   protocol/framing.cc protocol/json.cc protocol/lsp.cc protocol/api/arguments.cc
   index/files/git_config.cc index/files/git_index.cc index/files/glob.cc index/files/ignore_list.cc
   index/files/inputs.cc index/files/line_diff.cc index/model/document.cc
-  index/query/definitions.cc index/query/keys.cc index/query/name_scores.cc index/query/symbol*.cc
-  index/files/watch_table.cc index/query/declarations.cc
+  index/files/watch_table.cc index/lookup/de*.cc index/lookup/keys.cc index/lookup/symbol.cc
+  index/query/name_scores.cc index/query/symbol_id.cc index/roles/auxiliary.cc
   index/store/block.cc index/store/letters.cc index/store/outline_codec.cc
   index/syntax/*.cc index/syntax/landmarks/*.cc index/syntax/languages/*.cc
   editing/change.cc editing/diff.cc editing/document.cc editing/match.cc editing/patch.cc
-  editing/plan.cc editing/section.cc editing/patch/*.cc editing/matching/*.cc editing/symbols/*.cc
-  editing/managed/feature.cc clients/setup/entry.cc clients/setup/json_*.cc)
+  editing/plan.cc editing/section.cc editing/step.cc editing/patch/*.cc editing/matching/*.cc
+  editing/symbols/*.cc editing/managed/feature.cc clients/setup/entry.cc clients/setup/json_*.cc)
 set(parsers)
 foreach(pattern IN LISTS patterns)
   file(GLOB found CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${pattern})

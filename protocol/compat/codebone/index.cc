@@ -1,5 +1,4 @@
 #include "protocol/base/hash.h"
-#include "protocol/base/log.h"
 #include "protocol/base/strings.h"
 #include "protocol/compat/codebone/shared.h"
 #include "protocol/compat/codebone/tools.h"

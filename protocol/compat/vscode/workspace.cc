@@ -1,7 +1,6 @@
 // The tools that tell of the workspace and its shells.
 #include "protocol/api/shell.h"
 #include "protocol/base/file.h"
-#include "protocol/base/log.h"
 #include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 #include "protocol/compat/vscode/shell_text.h"

@@ -5,8 +5,9 @@
 #include <cmath>
 #include <utility>
 
-#include "index/query/declarations.h"
-#include "index/query/definitions.h"
+#include "index/lookup/declarations.h"
+#include "index/lookup/definitions.h"
+#include "index/lookup/symbol.h"
 #include "index/query/symbol_id.h"
 #include "index/query/uses.h"
 #include "index/store/terms.h"

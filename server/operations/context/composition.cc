@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <set>
 
-#include "index/query/definitions.h"
+#include "index/lookup/definitions.h"
 #include "index/rank/roles.h"
 #include "index/store/terms.h"
-#include "index/syntax/tokens.h"
+#include "protocol/base/strings.h"
 #include "server/operations/context/facts.h"
 
 namespace tandem {
@@ -67,8 +67,8 @@ bool IsFalseStep(const Symbol& symbol) {
   // `cloneInitOptions` only handles something that is named after a step.
   const bool handles_value =
       !parts.empty() &&
-      syntax::IsOneOf(parts.front(), {"can", "clone", "copy", "find", "format", "get", "has", "is",
-                                      "merge", "normalize", "should", "to", "validate"});
+      IsOneOf(parts.front(), {"can", "clone", "copy", "find", "format", "get", "has", "is", "merge",
+                              "normalize", "should", "to", "validate"});
   return symbol.name() == "__init__" || handles_value ||
          (symbol.definition().kind == SymbolKind::kMethod && starts_or_stops &&
           ((parts.size() > 1 && parts.front() != "on") ||

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "index/lookup/symbol.h"
 #include "index/map/entry_points.h"
 #include "index/syntax/landmarks.h"
 #include "protocol/base/strings.h"

@@ -1,9 +1,9 @@
 // `context`: ranks the files for the goal, and has the mode pack them.
 #include <algorithm>
 
-#include "index/query/definitions.h"
+#include "index/lookup/definitions.h"
+#include "index/lookup/listing.h"
 #include "index/query/fuzzy.h"
-#include "index/query/listing.h"
 #include "protocol/base/strings.h"
 #include "server/operations/context/pack.h"
 #include "server/operations/handlers.h"

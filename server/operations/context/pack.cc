@@ -5,7 +5,10 @@
 #include <numeric>
 #include <set>
 
+#include "index/lookup/symbol.h"
 #include "index/rank/roles.h"
+#include "index/roles/auxiliary.h"
+#include "index/roles/test_files.h"
 #include "protocol/base/strings.h"
 #include "server/operations/skeleton_filter.h"
 #include "server/operations/targets.h"
@@ -14,7 +17,7 @@ namespace tandem {
 namespace {
 
 using Item = api::ContextPack::Item;
-using rank::LineSpan;
+using rank::LineRun;
 using rank::Passage;
 using rank::RankedFile;
 
@@ -55,14 +58,13 @@ std::string ReasonFor(const rank::Goal& goal, const Passage& passage) {
 
 Item& AddItem(Pack& pack, const RankedFile& file, Item::Type type, double worth) {
   pack.context.Shows(file.path());
-  const JudgedBuffer* buffer = pack.context.snapshot().BufferAt(file.path());
   std::vector<Item>& items = pack.result.items;
   // Tests and what is used have odds of their own, but come after.
   const double score = std::min(file.odds, items.empty() ? 1 : items.back().score);
   return items.emplace_back(Item{.type = type,
                                  .path = file.path(),
                                  .language = std::string(NameOf(file.document->language())),
-                                 .unsaved = buffer != nullptr && buffer->dirty,
+                                 .unsaved = pack.context.snapshot().IsUnsaved(file.path()),
                                  .score = score,
                                  .file_reason = ReasonFor(pack.goal, file),
                                  .worth = worth});
@@ -204,7 +206,7 @@ std::vector<Passage> AddPassages(Pack& pack, const RankedFile& file,
                                  std::span<const Passage> passages, size_t most, double worth) {
   const auto first_unasked = std::ranges::find(passages, false, &Passage::requested);
   std::vector<Passage> added;
-  std::vector<LineSpan> shown;
+  std::vector<LineRun> shown;
   for (const Passage& passage : passages) {
     double own = Pack::kEssential + 2;
     if (!passage.requested) {
@@ -213,7 +215,7 @@ std::vector<Passage> AddPassages(Pack& pack, const RankedFile& file,
             std::pow(0.9, added.size());
       if (own < Pack::kLeastWorth || added.size() >= most) break;
     }
-    if (std::ranges::any_of(shown, [&](LineSpan span) { return span.Overlaps(passage.lines); })) {
+    if (std::ranges::any_of(shown, [&](LineRun span) { return span.Overlaps(passage.lines); })) {
       continue;
     }
     // A class is rarely wanted with all its methods, which are passages themselves.

@@ -5,7 +5,6 @@
 #include <map>
 
 #include "index/query/changes.h"
-#include "index/query/test_files.h"
 #include "index/rank/ranking.h"
 #include "protocol/api/context.h"
 #include "server/context.h"

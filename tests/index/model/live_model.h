@@ -3,8 +3,8 @@
 #include <condition_variable>
 #include <map>
 
+#include "index/lookup/definitions.h"
 #include "index/model/model.h"
-#include "index/query/definitions.h"
 #include "tests/support/status_matchers.h"
 #include "tests/support/temp_folder.h"
 

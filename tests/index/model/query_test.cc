@@ -1,6 +1,6 @@
+#include "index/lookup/listing.h"
 #include "index/query/fuzzy.h"
 #include "index/query/lines.h"
-#include "index/query/listing.h"
 #include "index/query/symbol_id.h"
 #include "index/query/target.h"
 #include "index/query/uses.h"

@@ -1,4 +1,4 @@
-#include "index/query/test_files.h"
+#include "index/roles/test_files.h"
 
 #include "index/impact/related_tests.h"
 #include "tests/index/model/live_model.h"
