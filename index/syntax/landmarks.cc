@@ -20,16 +20,8 @@ bool MayHoldAny(Language language, std::string_view text) {
   static const re2::LazyRE2 kScript = {
       R"(\.route\(|express|Router|\b(\w*App|app|router)\s*\.|\(\s*_?(req|request|ctx)\b)"};
   const re2::StringPiece piece(text.data(), text.size());
-  switch (language) {
-    case Language::kPython:
-      return RE2::PartialMatch(piece, *kPython);
-    case Language::kJavaScript:
-    case Language::kTypeScript:
-    case Language::kTsx:
-      return RE2::PartialMatch(piece, *kScript);
-    default:
-      return false;
-  }
+  if (language == Language::kPython) return RE2::PartialMatch(piece, *kPython);
+  return IsScript(language) && RE2::PartialMatch(piece, *kScript);
 }
 
 syntax::Tokens PairedTokensOf(Language language, std::string_view text) {
@@ -60,10 +52,7 @@ std::vector<Landmark> FindLandmarks(Language language, std::string_view text,
 std::vector<Landmark> FindTestBlocks(Language language, std::string_view text,
                                      const Outline& outline) {
   std::vector<Landmark> found;
-  if (language != Language::kJavaScript && language != Language::kTypeScript &&
-      language != Language::kTsx) {
-    return found;
-  }
+  if (!IsScript(language)) return found;
   const syntax::Tokens tokens = PairedTokensOf(language, text);
   const syntax::CallReader source(tokens, outline);
   for (size_t first = 0; first < tokens.size(); ++first) {

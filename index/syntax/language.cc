@@ -7,6 +7,7 @@
 #include "index/syntax/language_unit.h"
 #include "index/syntax/languages/c_words.h"
 #include "index/syntax/shebang.h"
+#include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
@@ -77,7 +78,7 @@ std::string_view NameOf(Language language) {
 }
 
 Language LanguageOfPath(std::string_view path) {
-  const std::string_view name = path.substr(path.rfind('/') + 1);
+  const std::string_view name = NameOfFile(path);
   const Language language = syntax::FindListing<&syntax::LanguageUnit::file_names>(name);
   const size_t dot = name.rfind('.');
   if (language != Language::kNone || dot == std::string_view::npos) return language;

@@ -104,8 +104,7 @@ ByteRange OutlineBuilder::UpTo(ByteRange whole, Node body) {
 ByteRange OutlineBuilder::WithShortValue(ByteRange whole, ByteRange value) const {
   if (value.empty()) return whole;
   value = Trim(value);
-  const bool is_short =
-      value.size() <= kShortValue && value.In(tokens_.text).find('\n') == std::string_view::npos;
+  const bool is_short = IsShortValue(value.In(tokens_.text));
   ByteRange signature =
       Trim({whole.begin, std::max(whole.begin, is_short ? value.end : value.begin)});
   if (signature.In(tokens_.text).ends_with('=')) --signature.end;
@@ -223,6 +222,10 @@ Outline OutlineBuilder::Finish() && {
   }
   found = std::move(sorted);
   return std::move(outline_);
+}
+
+bool IsShortValue(std::string_view value) {
+  return value.size() <= kShortValue && value.find('\n') == std::string_view::npos;
 }
 
 ByteRange Unquoted(ByteRange literal) {

@@ -127,6 +127,9 @@ class OutlineBuilder {
   std::map<std::pair<int32_t, std::string_view>, Visibility> visibilities_;
 };
 
+// Whether a signature has room for it.
+bool IsShortValue(std::string_view value);
+
 // A string literal's range without its quotes.
 ByteRange Unquoted(ByteRange literal);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 
 namespace tandem {
@@ -17,12 +18,11 @@ std::string_view InterpreterOf(std::string_view text) {
     return word;
   };
   for (std::string_view word = next_word(); !word.empty(); word = next_word()) {
-    for (const std::string_view split : {"-S", "--split-string="}) {
-      if (word.starts_with(split)) word.remove_prefix(split.size());
-    }
+    TakePrefix(word, "-S");
+    TakePrefix(word, "--split-string=");
     if (IsOneOf(word, {"-u", "--unset", "-C", "--chdir"})) next_word();
     if (word.empty() || word.starts_with('-') || word.find('=') != word.npos) continue;
-    word.remove_prefix(word.rfind('/') + 1);
+    word = NameOfFile(word);
     // These only start the program that is named after them.
     if (IsOneOf(word, {"env", "busybox", "npx", "bundle", "exec"})) continue;
     return word.substr(0, word.find_last_not_of("0123456789.-") + 1);

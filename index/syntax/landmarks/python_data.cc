@@ -1,6 +1,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "index/syntax/landmarks/finders.h"
+#include "protocol/base/find.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::syntax {
@@ -8,10 +9,6 @@ namespace {
 
 // How far a line is followed in either direction.
 constexpr size_t kLongestLine = 64;
-
-bool Mentions(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
 
 // The line of token `i`, with all of any bracket that opens after it there.
 Expression LineAround(const Tokens& tokens, size_t i) {
@@ -66,8 +63,7 @@ void FindModels(const CallReader& source, std::vector<Landmark>& found) {
   const std::vector<Definition>& all = source.outline().definitions;
   const std::vector<Model> models = ReadModels(source);
   absl::flat_hash_set<std::string_view> django_models;
-  if (Mentions(tokens.text, "django"))
-    django_models = {"Model", "AbstractUser", "AbstractBaseUser"};
+  if (Holds(tokens.text, "django")) django_models = {"Model", "AbstractUser", "AbstractBaseUser"};
   for (size_t i = 0; i < all.size(); ++i) {
     const size_t name = tokens.IndexAt(all[i].name.begin);
     if (all[i].kind != SymbolKind::kClass) continue;
@@ -104,7 +100,7 @@ void FindDependencies(const CallReader& source, std::vector<Landmark>& found) {
     const std::optional<std::string_view> literal = source.StringOf(key);
     // A `web.AppKey` is known by its variable.
     const std::string_view variable = key ? tokens.Word(key.end - 1) : "";
-    if (!literal && !Mentions(ToLower(variable), "key")) continue;
+    if (!literal && !Holds(ToLower(variable), "key")) continue;
     const Expression line = LineAround(tokens, i);
     Landmark use{.kind = SymbolKind::kDependency,
                  .name = EscapeControls(literal.value_or(variable)),
@@ -122,15 +118,14 @@ void FindDependencies(const CallReader& source, std::vector<Landmark>& found) {
 void FindTables(const CallReader& source, std::vector<Landmark>& found) {
   FindModels(source, found);
   const Tokens& tokens = source.tokens();
-  const bool uses_sqlalchemy = Mentions(tokens.text, "sqlalchemy");
+  const bool uses_sqlalchemy = Holds(tokens.text, "sqlalchemy");
   for (size_t call = 0; call < tokens.size(); ++call) {
     if (tokens.Word(call) != "Table" || !source.IsCall(call)) continue;
     const Arguments arguments = source.ArgumentsAt(call + 1);
     // A table for the terminal has more headings there.
     const std::string second = ToLower(source.Quote(arguments.At(1)));
-    const bool is_sql =
-        !source.StringOf(arguments.At(1)) &&
-        (uses_sqlalchemy || Mentions(second, "meta") || Mentions(second, "column("));
+    const bool is_sql = !source.StringOf(arguments.At(1)) &&
+                        (uses_sqlalchemy || Holds(second, "meta") || Holds(second, "column("));
     if (!is_sql || !source.StringOf(arguments.At(0))) continue;
     const std::string_view variable = source.AssigneeOf(call);
     const ByteRange extent =

@@ -3,9 +3,9 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <array>
-#include <ranges>
 
 #include "index/syntax/languages/c_words.h"
+#include "protocol/base/strings.h"
 
 namespace tandem::syntax::c {
 namespace {
@@ -15,7 +15,7 @@ using Roles = absl::flat_hash_map<std::string_view, Role>;
 Roles MakeRoles(bool is_cpp) {
   Roles roles;
   const auto add = [&](Role role, std::string_view words) {
-    for (const auto word : std::views::split(words, ' ')) roles[{word.begin(), word.end()}] = role;
+    for (const std::string_view word : Split(words, ' ')) roles[word] = role;
   };
   add(Role::kType, "void char short int long float double signed unsigned auto");
   add(Role::kClassKey, "struct union enum");
@@ -24,8 +24,7 @@ Roles MakeRoles(bool is_cpp) {
   add(Role::kStatement, "if else for while do switch case default return break continue goto");
   add(Role::kMacro,
       "asm typeof typeof_unqual alignas _Alignas _Atomic _BitInt _Generic _Noreturn _Pragma "
-      "_Thread_local "
-      "thread_local constexpr noinline notrace asmlinkage");
+      "_Thread_local thread_local constexpr noinline notrace asmlinkage");
   add(Role::kValue, "NULL");
   add(Role::kPrefix, "sizeof ! ~");
   add(Role::kSign, "+ -");

@@ -8,7 +8,6 @@
 namespace tandem::syntax::c {
 namespace {
 
-constexpr uint32_t kShortValue = 60;
 constexpr size_t kMaxMacroStatement = 100;
 
 class Directive {
@@ -29,8 +28,7 @@ class Directive {
       at_ = std::min(text_.find(')', at_), text_.size() - 1) + 1;
       macro.parameters = {begin, at_};
     }
-    const std::string_view value = Trim(text_.substr(at_));
-    const bool is_short = value.size() <= kShortValue && value.find('\n') == std::string_view::npos;
+    const bool is_short = IsShortValue(Trim(text_.substr(at_)));
     macro.signature = {extent_.begin, is_short ? extent_.end : at_};
     return macro;
   }

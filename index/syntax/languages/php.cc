@@ -1,4 +1,5 @@
 #include "index/syntax/language_unit.h"
+#include "protocol/base/find.h"
 #include "protocol/base/strings.h"
 
 extern "C" const TSLanguage* tree_sitter_php();
@@ -7,7 +8,7 @@ namespace tandem::syntax {
 namespace {
 
 std::string_view MissingOpener(std::string_view text) {
-  const bool is_file = text.find("<?php") != text.npos || text.find("<?=") != text.npos;
+  const bool is_file = Holds(text, "<?php") || Holds(text, "<?=");
   return is_file ? "" : "<?php ";
 }
 

@@ -17,6 +17,8 @@ size_t NextLine(const Tokens& tokens, size_t i) {
   return i;
 }
 
+size_t SkipAsync(const Tokens& tokens, size_t i) { return tokens.Word(i) == "async" ? i + 1 : i; }
+
 size_t FindInLine(const Tokens& tokens, size_t first, size_t end, char kind) {
   while (first < end && !tokens.Is(first, kind)) first = tokens.Skip(first);
   return first;
@@ -54,7 +56,7 @@ bool HasOutdentedLine(const Tokens& tokens, size_t first, size_t end) {
 }
 
 bool IsLineMisjudged(const Tokens& tokens, size_t first, size_t end) {
-  const size_t keyword = tokens.Word(first) == "async" ? first + 1 : first;
+  const size_t keyword = SkipAsync(tokens, first);
   const bool is_function = tokens.Word(keyword) == "def";
   const bool has_type_defaults = IsOneOf(tokens.Word(keyword), {"def", "class", "type"}) &&
                                  tokens.Is(keyword + 2, '[') && tokens.Holds(keyword + 2, "=");
@@ -167,7 +169,7 @@ void Abridge(Abridgement& out, ParseDepth depth) {
   const TokenMarks definitions(tokens, DefinesOrImports);
   for (size_t line = 0, end = 0; line < tokens.size(); line = end) {
     end = NextLine(tokens, line);
-    const size_t keyword = tokens.Word(line) == "async" ? line + 1 : line;
+    const size_t keyword = SkipAsync(tokens, line);
     const bool is_function = tokens.Word(keyword) == "def";
     if (is_function || tokens.Word(keyword) == "class") {
       // A heading that is still being typed would take the next definition for its own.
@@ -209,8 +211,7 @@ bool IsMisjudged(const Tokens& tokens, size_t i) {
 }
 
 std::optional<SyntaxError> ExplainLine(const Tokens& tokens, size_t first) {
-  if (!StartsCompound(tokens, tokens.Word(first) == "async" ? first + 1 : first))
-    return std::nullopt;
+  if (!StartsCompound(tokens, SkipAsync(tokens, first))) return std::nullopt;
   size_t end = first;
   for (; end == first || !tokens[end].starts_line; end = tokens.Skip(end)) {
     if (tokens.Is(end, ':') || tokens[end].closes()) return std::nullopt;
@@ -248,7 +249,7 @@ std::vector<Attribute> FindAttributes(const Tokens& tokens, const Definition& me
   const size_t body_end = tokens.IndexAt(method.extent.end);
   for (size_t line = tokens.IndexAt(method.signature.end), end = 0; line < body_end; line = end) {
     end = NextLine(tokens, line);
-    const size_t keyword = tokens.Word(line) == "async" ? line + 1 : line;
+    const size_t keyword = SkipAsync(tokens, line);
     if (IsOneOf(tokens.Word(keyword), {"def", "class"})) {
       while (end < body_end && tokens.IndentOf(end) > tokens.IndentOf(line))
         end = NextLine(tokens, end);
