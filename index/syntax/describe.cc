@@ -51,7 +51,7 @@ void AppendOwner(std::string_view owner, std::string& path) {
   bool starts_name = true;
   for (const char c : owner) {
     if (c == '<' || c == '[') ++depth;
-    const bool in_name = depth == 0 && (IsWordByte(c) || c == '$');
+    const bool in_name = depth == 0 && syntax::IsNameByte(c);
     if (in_name && starts_name && !path.empty()) path += '.';
     if (in_name) path += c;
     starts_name = !in_name;

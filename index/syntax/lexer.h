@@ -2,12 +2,26 @@
 // to tell code from comments and strings. It accepts any bytes and runs in linear time.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
 #include "index/syntax/tokens.h"
+#include "protocol/base/strings.h"
 
 namespace tandem::syntax {
+
+// A byte of a word, or `$`.
+inline bool IsNameByte(char c) {
+  static constexpr auto kTable = [] {
+    std::array<bool, 256> table = {};
+    for (size_t i = 0; i < table.size(); ++i) {
+      table[i] = IsWordByte(static_cast<char>(i)) || i == '$';
+    }
+    return table;
+  }();
+  return kTable[static_cast<unsigned char>(c)];
+}
 
 // Whose rules apply to quoted text.
 enum class Quoting : uint8_t { kC, kGo, kPython, kRust, kScript, kJava, kCSharp, kKotlin, kSwift };

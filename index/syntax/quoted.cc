@@ -1,4 +1,5 @@
 // The part of the lexer that reads strings, regular expressions and JSX.
+#include <array>
 #include <string>
 
 #include "index/syntax/scanner.h"

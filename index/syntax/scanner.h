@@ -2,24 +2,12 @@
 // (everything in which words are not code).
 #pragma once
 
-#include <array>
 #include <string_view>
 
 #include "index/syntax/lexer.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::syntax {
-
-inline bool IsNameByte(char c) {
-  static constexpr auto kTable = [] {
-    std::array<bool, 256> table = {};
-    for (size_t i = 0; i < table.size(); ++i) {
-      table[i] = IsWordByte(static_cast<char>(i)) || i == '$';
-    }
-    return table;
-  }();
-  return kTable[static_cast<unsigned char>(c)];
-}
 
 constexpr bool IsLineBreak(char c) { return c == '\n' || c == '\r'; }
 

@@ -6,8 +6,8 @@
 
 #include "index/syntax/language_unit.h"
 #include "index/syntax/languages/modifiers.h"
+#include "index/syntax/lexer.h"
 #include "index/syntax/no_break_space.h"
-#include "index/syntax/scanner.h"
 #include "index/syntax/tree_tokens.h"
 #include "protocol/base/strings.h"
 

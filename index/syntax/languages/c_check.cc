@@ -4,7 +4,7 @@
 
 #include "index/syntax/brackets.h"
 #include "index/syntax/languages/c_reader.h"
-#include "index/syntax/scanner.h"
+#include "index/syntax/lexer.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::syntax::c {

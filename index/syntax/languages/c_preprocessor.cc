@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "index/syntax/languages/c_words.h"
-#include "index/syntax/scanner.h"
+#include "index/syntax/lexer.h"
 
 namespace tandem::syntax::c {
 namespace {
