@@ -20,7 +20,6 @@
 
 struct MDB_env;
 struct MDB_txn;
-struct MDB_cursor;
 
 namespace tandem::lmdb {
 

@@ -2,7 +2,6 @@
 // and segments of like size are merged, leaving out the contents that are gone.
 #pragma once
 
-#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>

@@ -21,7 +21,7 @@ class Abridgement {
   struct Change {
     uint32_t first;
     uint32_t end;
-    std::string_view stand_in;  // A literal.
+    std::string_view stand_in;  // Not copied until the excerpt is made.
   };
 
   explicit Abridgement(const Tokens& tokens) : tokens_(tokens) {}

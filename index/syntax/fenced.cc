@@ -25,7 +25,8 @@ bool Scanner::ScanFenced() {
   Fence fence;
   if (quoting == Quoting::kCSharp) {
     fence.verbatim = At(quote) == '@';
-    fence.dollars = RunOf('$', quote += fence.verbatim ? 1 : 0);
+    if (fence.verbatim) ++quote;
+    fence.dollars = RunOf('$', quote);
     quote += fence.dollars;
     if (At(quote) == '@') {
       fence.verbatim = true;

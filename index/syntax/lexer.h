@@ -1,5 +1,6 @@
-// One lexer for every language, some fifty times faster than a parse. It knows only what it takes
-// to tell code from comments and strings. It accepts any bytes and runs in linear time.
+// One lexer for most languages, some fifty times faster than a parse; tree_tokens.h serves the
+// rest. It knows only what it takes to tell code from comments and strings. It accepts any bytes
+// and runs in linear time.
 #pragma once
 
 #include <array>

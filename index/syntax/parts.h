@@ -25,7 +25,7 @@ struct Part {
   size_t own = 0;
 };
 
-// Whether it has an `#if`, and so is left whole.
+// Whether the text has an `#if`, and so is left whole.
 bool HasConditionals(const Tokens& tokens);
 
 // In order. The brackets of `tokens` must be paired.

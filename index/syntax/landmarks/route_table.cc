@@ -1,6 +1,7 @@
 #include "index/syntax/landmarks/route_table.h"
 
-#include "index/syntax/tokens.h"
+#include <fmt/format.h>
+
 #include "protocol/base/strings.h"
 
 namespace tandem::syntax {

@@ -98,7 +98,7 @@ Head::Part Head::ReadName(size_t first) const {
     i = part.end + 1;
   }
   const size_t call = tokens_.Is(part.end, '[') ? SkipAttribute(part.end) : part.end;
-  if (tokens_.Is(call, '(') && (!OpensNestedDeclarator(call))) part.call = call;
+  if (tokens_.Is(call, '(') && !OpensNestedDeclarator(call)) part.call = call;
   part.needs_no_type &= part.call != 0 && words_.is_cpp();
   return part;
 }

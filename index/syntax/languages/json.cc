@@ -171,7 +171,7 @@ namespace {
 void Mask(std::string& text) {
   JsonLexer lexer(text);
   size_t comma = text.npos;
-  for (char kind = lexer.Next(); kind != 0; kind = lexer.Next()) {
+  for (char kind = lexer.Next(); kind != JsonLexer::kEnd; kind = lexer.Next()) {
     const ByteRange range = lexer.range();
     if (kind == JsonLexer::kComment) continue;
     if (IsCloser(kind) && comma != text.npos) text[comma] = ' ';

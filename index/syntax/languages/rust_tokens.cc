@@ -5,7 +5,7 @@ namespace {
 
 bool StartsItem(const Tokens& tokens, size_t i) {
   const std::string_view word = tokens.Word(i);
-  return !word.empty() && !tokens.IsAny(i - 1, ".") &&
+  return !word.empty() && !tokens.Is(i - 1, '.') &&
          IsOneOf(word, {"fn", "struct", "enum", "union", "impl", "trait", "mod", "use", "type",
                         "extern", "macro_rules"});
 }

@@ -27,6 +27,10 @@ std::vector<bool> SkimTypes(Abridgement& out);
 
 // script_gaps.cc
 
+// What TypeScript's grammar rejects: variance, `<in out T>`; `import("m").Type<T>`; and a generic
+// call signature after a member without a semicolon.
+void AvoidGrammarGaps(Abridgement& out);
+
 // Rewrites valid code that the grammars reject, and completes what is still being typed.
 void Mend(Abridgement& out, bool is_typed);
 std::string_view ForeignDialect(const Tokens& tokens);
@@ -68,9 +72,5 @@ void AddExports(Node export_statement, OutlineBuilder& out);
 // Adds the imports that `target = value` makes, if `value` is a `require(...)`, an `import(...)`
 // or a member of one. `target` may be absent.
 bool AddRequired(Node target, Node value, ByteRange extent, OutlineBuilder& out);
-
-// What TypeScript's grammar rejects: variance, `<in out T>`; `import("m").Type<T>`; and a generic
-// call signature after a member without a semicolon.
-void AvoidGrammarGaps(Abridgement& out);
 
 }  // namespace tandem::syntax::script
