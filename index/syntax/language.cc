@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <algorithm>
 #include <array>
 
 #include "index/syntax/language_unit.h"
@@ -64,6 +65,17 @@ const Grammar& GrammarOf(Language language) {
 
 }  // namespace syntax
 
+namespace {
+
+// As written first, since `.C` and `.H` are C++.
+Language LanguageOfExtension(std::string_view extension) {
+  const Language language = syntax::FindListing<&syntax::LanguageUnit::extensions>(extension);
+  if (language != Language::kNone || std::ranges::none_of(extension, IsUpper)) return language;
+  return syntax::FindListing<&syntax::LanguageUnit::extensions>(ToLower(extension));
+}
+
+}  // namespace
+
 std::span<const Language> AllLanguages() {
   static const auto languages = [] {
     std::array<Language, syntax::kUnits.size()> all = {};
@@ -82,7 +94,7 @@ Language LanguageOfPath(std::string_view path) {
   const Language language = syntax::FindListing<&syntax::LanguageUnit::file_names>(name);
   const size_t dot = name.rfind('.');
   if (language != Language::kNone || dot == std::string_view::npos) return language;
-  return syntax::FindListing<&syntax::LanguageUnit::extensions>(name.substr(dot));
+  return LanguageOfExtension(name.substr(dot));
 }
 
 Language LanguageOf(std::string_view path, std::string_view text) {

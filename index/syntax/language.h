@@ -64,7 +64,8 @@ std::span<const Language> AllLanguages();
 // As clients see it: "cpp", "csharp", "typescript" (for TSX too) and so on.
 std::string_view NameOf(Language language);
 
-// From the file's name alone. A `.h` file is taken for C.
+// From the file's name alone. A `.h` file is taken for C. The case of an extension matters only to
+// `.C` and `.H`, which are C++.
 Language LanguageOfPath(std::string_view path);
 
 // As above, corrected by the text: a `.h` file may hold C++.

@@ -19,7 +19,7 @@
 namespace tandem {
 
 // Raise this whenever extraction changes, so that stored outlines are rebuilt.
-inline constexpr uint32_t kOutlineVersion = 2;
+inline constexpr uint32_t kOutlineVersion = 3;
 
 struct Definition {
   static constexpr int32_t kNoParent = -1;

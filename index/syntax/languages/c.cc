@@ -296,7 +296,7 @@ extern constexpr LanguageUnit kCUnit =
     c::Dialect(Language::kC, "c", ".c .h ", tree_sitter_c, c::AbridgeC);
 extern constexpr LanguageUnit kCppUnit =
     c::Dialect(Language::kCpp, "cpp",
-               ".cc .cpp .cxx .c++ .C .hh .hpp .hxx .h++ .ipp .tcc .tpp .inl .cppm .ixx ",
+               ".cc .cpp .cxx .c++ .C .H .hh .hpp .hxx .h++ .ipp .tcc .tpp .inl .cppm .ixx ",
                tree_sitter_cpp, c::AbridgeCpp);
 
 }  // namespace tandem::syntax

@@ -41,6 +41,16 @@ TEST(Language, IsToldByTheExtension) {
   }
 }
 
+TEST(Language, IsToldByAnExtensionInCapitals) {
+  EXPECT_EQ(LanguageOfPath("FOO.PY"), Language::kPython);
+  EXPECT_EQ(LanguageOfPath("src/MAIN.CPP"), Language::kCpp);
+  EXPECT_EQ(LanguageOfPath("Read.Md"), Language::kMarkdown);
+  EXPECT_EQ(LanguageOfPath("a.C"), Language::kCpp);
+  EXPECT_EQ(LanguageOfPath("a.H"), Language::kCpp);
+  EXPECT_EQ(LanguageOfPath("A.c"), Language::kC);
+  EXPECT_EQ(LanguageOfPath("A.TXT"), Language::kNone);
+}
+
 TEST(Language, OfAHeaderIsToldByItsCode) {
   for (const char* text : {"class A {};", "namespace a {}", "template <int> void f();",
                            "std::string f();", "struct A : public B {};"}) {
