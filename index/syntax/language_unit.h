@@ -51,6 +51,9 @@ struct LanguageUnit {
   std::span<const std::string_view> text_types;
   // What has to precede `text`, which may be a part of a file, for it to be read as code.
   std::string_view (*missing_opener)(std::string_view text) = nullptr;
+  // Set where a no-break space between tokens would cost definitions. It is then outlined as white
+  // space, though a check for errors still sees it.
+  bool is_misled_by_no_break_space = false;
 
   // Outlines the directives, and removes the tokens that they rule out.
   void (*preprocess)(Tokens& tokens, OutlineBuilder& out) = nullptr;

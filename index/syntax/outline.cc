@@ -5,8 +5,10 @@
 
 #include "index/syntax/brackets.h"
 #include "index/syntax/language_unit.h"
+#include "index/syntax/no_break_space.h"
 #include "index/syntax/salvage.h"
 #include "index/syntax/tree_tokens.h"
+#include "protocol/base/find.h"
 
 namespace tandem {
 namespace syntax {
@@ -19,6 +21,15 @@ Excerpt MakeExcerpt(const LanguageUnit& unit, Tokens& tokens, ParseDepth depth) 
   const bool as_written = depth == ParseDepth::kFull && is_intact && abridgement.empty() &&
                           !unit.preprocess && tokens.directives.empty();
   return as_written ? Excerpt(tokens.text) : Excerpt(std::move(abridgement));
+}
+
+// Offsets stay the same.
+std::string BlankNoBreakSpaces(std::string_view text) {
+  std::string blanked(text);
+  for (size_t at = 0; (at = text.find(kNoBreakSpace, at)) != text.npos; ++at) {
+    blanked.replace(at, kNoBreakSpace.size(), kNoBreakSpace.size(), ' ');
+  }
+  return blanked;
 }
 
 bool HasError(const Tree& tree) { return ts_node_has_error(ts_tree_root_node(tree.get())); }
@@ -119,7 +130,13 @@ StatusOr<Outline> Extract(const LanguageUnit& unit, std::string_view text, const
 StatusOr<Outline> ExtractOutline(Language language, std::string_view text, const Cancellation& stop,
                                  ParseDepth depth) {
   if (language == Language::kNone) return Outline();
-  return syntax::Extract(syntax::UnitOf(language), text, stop, depth,
+  const syntax::LanguageUnit& unit = syntax::UnitOf(language);
+  std::string blanked;
+  if (unit.is_misled_by_no_break_space && Holds(text, syntax::kNoBreakSpace)) {
+    blanked = syntax::BlankNoBreakSpaces(text);
+    text = blanked;
+  }
+  return syntax::Extract(unit, text, stop, depth,
                          /*may_divide=*/depth == ParseDepth::kSkimmed);
 }
 

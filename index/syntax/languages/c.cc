@@ -281,6 +281,7 @@ constexpr LanguageUnit Dialect(Language language, std::string_view name,
           .grammar = grammar,
           .lexical_rules = {.quoting = Quoting::kC, .directives = true},
           .parameter_style = ParameterStyle::kTypeThenName,
+          .is_misled_by_no_break_space = true,
           .preprocess = Preprocess,
           .abridge = abridge,
           .visit = Visit};

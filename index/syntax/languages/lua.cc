@@ -167,6 +167,7 @@ extern constexpr LanguageUnit kLuaUnit = {
     .lexical_rules = {.quoting = Quoting::kPython, .dash_comments = true},
     .parameter_style = ParameterStyle::kNameOnly,
     .is_lexed_by_grammar = true,
+    .is_misled_by_no_break_space = true,
     .visit = Visit,
     .introducers = kIntroducers,
     .is_misjudged = IsMisjudged,

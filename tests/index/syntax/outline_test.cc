@@ -67,6 +67,16 @@ TEST(Outline, OfNothingIsEmpty) {
   for (const Language language : AllLanguages()) EXPECT_EQ(OutlineOf(language, ""), Outline());
 }
 
+TEST(Outline, TakesANoBreakSpaceForABlank) {
+  for (const Language language : {Language::kC, Language::kCpp}) {
+    EXPECT_THAT(
+        NamesIn(language, "#define\u00a0MOST 1\nint\u00a0size;\nvoid\u00a0run\u00a0() {}\n"),
+        ElementsAre("MOST", "size", "run"));
+  }
+  EXPECT_THAT(NamesIn(Language::kLua, "local\u00a0size = 1\nfunction\u00a0run() end\n"),
+              ElementsAre("size", "run"));
+}
+
 TEST(Outline, SurvivesStrayBytesAndOldLineBreaks) {
   EXPECT_THAT(NamesIn(Language::kC, "/* \xff\xfe */ int a;\0 char* b = \"\xe9\0\"; int c;"sv),
               ElementsAre("a", "b", "c"));
