@@ -84,7 +84,7 @@ std::vector<std::string_view> SwiftBinder::BindGenerics(Node declaration) {
     Exprs all = Types(SwiftTypesIn(parameter));
     std::ranges::copy(bounds[name.text()], std::back_inserter(all));
     Declare(Kind::kTypeParameter, name).type = all.empty() ? kUnknown : Either(all);
-    names.push_back(name.text());
+    names.push_back(NameOf(name));
   }
   return names;
 }

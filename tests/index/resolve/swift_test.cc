@@ -204,5 +204,14 @@ TEST(SwiftReferences, RespectLocalsAndStatics) {
   )");
 }
 
+TEST(SwiftReferences, SeeThroughATypeParameterInBackticks) {
+  ExpectReferences(R"(
+    //- a.swift
+    struct Stone { func ^weigh() {} }
+    struct Bag<`Item`> { var first: Item }
+    func f(bag: Bag<Stone>) { bag.first.[[weigh]]() }
+  )");
+}
+
 }  // namespace
 }  // namespace tandem
