@@ -105,10 +105,11 @@ ExprId ClassBinder::Operation(std::string_view sign, ExprId left, ExprId right, 
   return Either({left, right});
 }
 
-void ClassBinder::AddParameter(Word name, Function::Parameter parameter, Spaces spaces) {
+void ClassBinder::AddParameter(Word name, Function::Parameter parameter, Spaces spaces,
+                               uint32_t from) {
   parameter.name = name.text;
   (*function_)->parameters.push_back(parameter);
-  Local(name, parameter.variadic ? ArrayOf(parameter.type) : parameter.type, 0, spaces);
+  Local(name, parameter.variadic ? ArrayOf(parameter.type) : parameter.type, from, spaces);
 }
 
 void ClassBinder::AddInferredParameter(Word name, ExprId expected, Spaces spaces) {

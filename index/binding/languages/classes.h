@@ -61,7 +61,8 @@ class ClassBinder : public Binder {
   ExprId ItemOf(ExprId collection);
   ExprId Operation(std::string_view sign, ExprId left, ExprId right, ExprId string, ExprId boolean);
   // Gives the current function one more parameter, which is also a variable in it.
-  void AddParameter(Word name, Function::Parameter parameter, Spaces spaces = space::kValue);
+  void AddParameter(Word name, Function::Parameter parameter, Spaces spaces = space::kValue,
+                    uint32_t from = 0);
   // Likewise for a lambda that stands for `expected`.
   void AddInferredParameter(Word name, ExprId expected, Spaces spaces = space::kValue);
   void BindLambdaBody(Node body, ExprId expected);

@@ -98,13 +98,13 @@ void KotlinBinder::BindParameters(Node list, bool inherits_defaults) {
       Bind(part);
     } else if (part.Is("parameter")) {
       const Node type = TypeIn(part, 0);
+      // Its default may be a property of the same name.
+      const uint32_t from = tokens_.Is(tokens_.IndexAt(part.end()), '=') ? list.end() : 0;
       AddParameter(part.FirstChild(),
                    {.type = Type(type),
                     .optional = inherits_defaults,
                     .variadic = std::exchange(variadic, false)},
-                   SpacesOfVariable(type, {}));
-      // Its default may be a property of the same name.
-      out_.declarations.back().from = tokens_.Is(tokens_.IndexAt(part.end()), '=') ? list.end() : 0;
+                   SpacesOfVariable(type, {}), from);
     } else if (!parameters.empty()) {
       parameters.back().optional = true;
       Bind(part, parameters.back().type);

@@ -60,6 +60,7 @@ class KotlinBinder final : public ClassBinder {
   static Node TypeIn(Node node, uint32_t begin, uint32_t end = kNowhere);
   static Spaces SpacesOfVariable(Node type, Node value);
   ExprId BindFunctionType(Node node);
+  void DeclareVariable(Node variable, ExprId value, uint32_t from);
   std::vector<Argument> ArgumentsOf(Node list);
   ExprId BindName(Node node, Spaces spaces);
   ExprId BindCallWith(ExprId callee, ExprId owner, const std::vector<Argument>& arguments);

@@ -78,8 +78,7 @@ ExprId KotlinBinder::BindWhen(Node node, ExprId expected) {
   Node subject = parts.empty() ? Node() : parts.back();
   const ExprId value = Bind(subject);
   if (const Node variable = node.ChildOfType("when_subject").ChildOfType("variable_declaration")) {
-    Pattern(variable, value);
-    out_.declarations.back().from = subject.end();
+    DeclareVariable(variable, value, subject.end());
     subject = variable.ChildOfType("identifier");
   }
   Exprs values;

@@ -74,8 +74,12 @@ void KotlinBinder::LowerPattern(Node node, ExprId value) {
     }
     return;
   }
-  const Node written = TypeIn(node, 0);
-  Local(node.ChildOfType("identifier"), written ? Type(written) : value, node.end(),
+  DeclareVariable(node, value, node.end());
+}
+
+void KotlinBinder::DeclareVariable(Node variable, ExprId value, uint32_t from) {
+  const Node written = TypeIn(variable, 0);
+  Local(variable.ChildOfType("identifier"), written ? Type(written) : value, from,
         SpacesOfVariable(written, {}));
 }
 

@@ -34,17 +34,22 @@ void ScriptBinder::BindFile(Node root) {
   BindChildren(root);
 }
 
+Declaration& ScriptBinder::DeclareVariable(Node name, ExprId value) {
+  Declaration& variable = DeclareLocal(name, value, 0, kValueSpaces);
+  variable.sure_until = 0;
+  if (is_importing_) {
+    variable.kind = Kind::kImport;
+    variable.spaces = space::kAny;
+  }
+  return variable;
+}
+
 void ScriptBinder::LowerPattern(Node node, ExprId value) {
   switch (node.type()) {
     case Id("identifier"):
-    case Id("shorthand_property_identifier_pattern"): {
-      Declaration& variable = DeclareLocal(node, value, 0, kValueSpaces);
-      variable.sure_until = 0;
-      if (!is_importing_) return;
-      variable.kind = Kind::kImport;
-      variable.spaces = space::kAny;
+    case Id("shorthand_property_identifier_pattern"):
+      DeclareVariable(node, value);
       return;
-    }
     case Id("assignment_pattern"):
       return Pattern(node["left"],
                      FirstKnown({value, Either({value, Bind(node["right"], value)})}));
@@ -93,8 +98,7 @@ void ScriptBinder::BindVariable(Node declarator, bool is_hoisted) {
   const ScopeId function = is_hoisted ? Enclosing(Scope::Kind::kFunction) : scope_;
   const auto home = Enter(function == kNoScope ? Enclosing(Scope::Kind::kNamespace) : function);
   if (!name.Is("identifier") || is_import) return Pattern(name, FirstKnown({type, value}));
-  Pattern(name, value);
-  out_.declarations.back().type = type;
+  DeclareVariable(name, value).type = type;
 }
 
 void ScriptBinder::BindVariables(Node node) {
@@ -118,16 +122,16 @@ void ScriptBinder::BindParameter(Node node, InFunction& function, ExprId expecte
   const ExprId value = node["type"]                 ? type
                        : is_typed || !node["value"] ? FirstKnown({passed, fallback})
                                                     : Either({passed, fallback});
-  Pattern(pattern, value);
-  if (pattern.Is("identifier")) out_.declarations.back().type = type;
   function->parameters.push_back(
       {pattern.text(), variadic ? Member(type, "__each") : value,
        node.Is("optional_parameter") || node["value"] || pattern.Is("assignment_pattern"),
        variadic});
+  if (!pattern.Is("identifier")) return Pattern(pattern, value);
+  Declaration& parameter = DeclareVariable(pattern, value);
+  parameter.type = type;
   const bool is_property = node.ChildOfType("accessibility_modifier") || node.HasToken("readonly");
   if (is_property && class_ != kNoScope) {
     // The parameter and the property are one name.
-    Declaration& parameter = out_.declarations.back();
     parameter.kind = Kind::kImport;
     parameter.value = Member(Object(class_), pattern.text(), kValueSpaces);
     const auto in_class = Enter(class_);

@@ -18,6 +18,7 @@ class ScriptBinder final : public Binder {
   void BindFile(Node root) override;
   ExprId Lower(Node node, ExprId expected) override;
   void LowerPattern(Node node, ExprId value) override;
+  Declaration& DeclareVariable(Node name, ExprId value);
   void BindVariables(Node node);
   void BindVariable(Node declarator, bool is_hoisted);
   // `receiver` is what `this` is inside; nothing for an arrow function, which keeps the outer one.
