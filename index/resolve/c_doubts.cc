@@ -17,8 +17,7 @@ bool IsOfClass(const Definition& definition) {
 // Neither has members, so a macro has hidden the receiver's real type.
 bool IsNumberOrPointer(const Value& value) {
   return value.Is(Kind::kPlain) ||
-         (value.Is(Kind::kInstance) &&
-          value.unit->bindings().scopes[value.index].name == binding::c::kPointer);
+         (value.Is(Kind::kInstance) && ScopeOf(value).name == binding::c::kPointer);
 }
 
 // In C++, `Node` is both of the things that `typedef struct Node Node;` names.
@@ -27,8 +26,7 @@ bool IsTypedefOfTag(const binding::Expr& use, const Meaning& meaning, const Symb
   return symbol.definition().kind == SymbolKind::kType && type.ends_with(symbol.name()) &&
          (type.starts_with("struct") || type.starts_with("union") || type.starts_with("enum")) &&
          use.spaces != space::kTag && std::ranges::any_of(meaning.found, [](auto& found) {
-           return found.declaration != nullptr &&
-                  found.declaration->kind == Declaration::Kind::kType;
+           return found.Is(Declaration::Kind::kType);
          });
 }
 

@@ -164,8 +164,7 @@ void Resolver::LookByArguments(const Unit& unit, const binding::Expr& name, Mean
     return found.is_import() ||
            (Load(found) && found.declaration->kind == Declaration::Kind::kFunction &&
             found.declaration->spaces != space::kMacro &&
-            found.unit->bindings().scopes[found.declaration->scope].kind !=
-                binding::Scope::Kind::kType);
+            found.scope().kind != binding::Scope::Kind::kType);
   });
   if (!are_free_functions) return;
   std::vector<std::string_view> namespaces;

@@ -16,7 +16,7 @@ constexpr int kMostOverloadsLoaded = 24;
 bool IsSolid(const Value& value) {
   if (!value.Is(Kind::kInstance)) return value.Is(Kind::kPlain) || value.Is(Kind::kFunction);
   // Of a type that is only extended, the bases are unknown.
-  const binding::Scope& scope = value.unit->bindings().scopes[value.index];
+  const binding::Scope& scope = ScopeOf(value);
   return !scope.structural && scope.extends == binding::kUnknown;
 }
 
@@ -217,7 +217,7 @@ Values Resolver::EvaluateCall(const Unit& unit, ExprId id, ExprId Function::*par
                     : callee.function ? Inside(*callee.function, FunctionOf(*callee.function).*part)
                                       : Unknown();
     if (callee.constructed && result[0].Is(Kind::kInstance) && result[0].arguments == nullptr &&
-        !result[0].unit->bindings().scopes[result[0].index].type_parameters.empty()) {
+        !ScopeOf(result[0]).type_parameters.empty()) {
       result = InstancesIn(*result[0].unit, result[0].index);
     }
     const bool is_generic = std::ranges::any_of(result, [](const Value& value) {

@@ -20,8 +20,7 @@ bool AreBuiltIn(const Meaning& meaning) {
 
 bool IsMember(const Denotation& denotation) {
   return denotation.declaration != nullptr && !denotation.Is(Declaration::Kind::kType) &&
-         denotation.unit->bindings().scopes[denotation.declaration->scope].kind ==
-             Scope::Kind::kType;
+         denotation.scope().kind == Scope::Kind::kType;
 }
 
 bool IsNamedAfterItsType(const Denotation& variable) {
@@ -32,16 +31,15 @@ bool IsNamedAfterItsType(const Denotation& variable) {
 
 // By custom, Java and Kotlin write only types as `Math` is written.
 bool ReadsAsType(std::string_view name) {
-  return IsUpper(name.front()) && std::ranges::any_of(name, [](char c) { return c >= 'a'; });
+  return IsUpper(name.front()) && std::ranges::any_of(name, IsLower);
 }
 
 // By custom, C# starts an interface's name with an `I`.
 bool MayLendVariable(const Value& base, std::string_view name) {
   if (base.unit == nullptr) return true;
   if (base.unit->language() != Language::kCSharp) return !ReadsAsType(name);
-  const std::string_view type = base.Is(Kind::kInstance)
-                                    ? base.unit->bindings().scopes[base.index].name
-                                    : base.name.substr(base.name.rfind('.') + 1);
+  const std::string_view type =
+      base.Is(Kind::kInstance) ? ScopeOf(base).name : base.name.substr(base.name.rfind('.') + 1);
   return type.size() < 3 || type[0] != 'I' || !IsUpper(type[1]) || IsUpper(type[2]);
 }
 

@@ -164,9 +164,7 @@ Meaning ClosedLookup::ExtensionsOf(const Values& receivers) {
   }
   std::ranges::stable_sort(applicable, {}, [](const auto& each) { return each.first; });
   const bool has_hidden_bases = std::ranges::any_of(bounded, [&](const Value& receiver) {
-    return !applicable.empty() && std::ranges::any_of(resolver_.Lineage(receiver), [](auto& base) {
-      return base.Is(Kind::kExternal) || base.Is(Kind::kUnknown);
-    });
+    return !applicable.empty() && IsPartlyHidden(resolver_.Lineage(receiver));
   });
   Meaning meaning;
   for (auto& [distance, extension] : applicable) {

@@ -62,7 +62,7 @@ bool MayBeBehind(const Value& outsider, const Member& member) {
            !prelude.Find(binding::kFileScope, owner.name).empty();
   }
   // It was added to a type that is not ours, such as a string.
-  const binding::Scope& scope = member.unit->bindings().scopes[member.declaration->scope];
+  const binding::Scope& scope = member.scope();
   if (scope.extends != kUnknown &&
       (!IsOurs(member.owner()) || BodyOf(member.owner()).extends != kUnknown)) {
     return true;
@@ -154,7 +154,7 @@ bool Judge::MayReach(const Unit& unit, const Expr& use, const Meaning& meaning,
              IsUnresolvedImport(resolver_, unit, use.operand);
     }
     if (receiver.Is(Kind::kInstance)) {
-      const bool is_literal = receiver.unit->bindings().scopes[receiver.index].name.empty();
+      const bool is_literal = ScopeOf(receiver).name.empty();
       return is_literal && dialect.modules_are_values && is_exported;
     }
     return receiver.Is(Kind::kModule) || receiver.Is(Kind::kNamespace) ||
@@ -182,7 +182,7 @@ Verdict Judge::ThroughRelative(const Unit& unit, const Expr& use, const Meaning&
       } else if (kinship != Kinship::kNone || ShareBase(resolver_, *member, *other)) {
         kind = Verdict::Kind::kPossible;
       }
-    } else if (member->unit->bindings().scopes[member->declaration->scope].is_contract &&
+    } else if (member->scope().is_contract &&
                Overrides(resolver_, *other, *member) == Kinship::kDeclared) {
       kind = Verdict::Kind::kProven;
     } else if (above != Kinship::kNone && unit.bindings().exprs[use.operand].op != Op::kSuper &&

@@ -18,9 +18,9 @@ Value Parameter(std::string_view name, Values bound) {
 }
 
 std::span<const std::string_view> TypeParametersOf(const Value& value) {
-  if (value.Is(Kind::kInstance)) return value.unit->bindings().scopes[value.index].type_parameters;
+  if (value.Is(Kind::kInstance)) return ScopeOf(value).type_parameters;
   if (value.Is(Kind::kFunction)) {
-    return value.unit->bindings().functions[value.index].type_parameters;
+    return FunctionOf(value).type_parameters;
   }
   return {};
 }
@@ -47,7 +47,7 @@ Value WithNamed(const Value& type, Arguments named) {
 
 void FillDefaults(Resolver& resolver, Value& instance) {
   if (!instance.Is(Kind::kInstance)) return;
-  const binding::Scope& scope = instance.unit->bindings().scopes[instance.index];
+  const binding::Scope& scope = ScopeOf(instance);
   if (scope.type_defaults.empty()) return;
   Arguments arguments = instance.arguments == nullptr ? Arguments() : *instance.arguments;
   const size_t given = arguments.size();
@@ -73,8 +73,7 @@ Values Narrow(Resolver& resolver, const Values& declared, const Values& proved) 
     Values kept = before;
     std::erase_if(kept, [&](const Value& each) { return !derives(each, type); });
     // A shape only adds to what the thing was.
-    const bool is_shape =
-        type.Is(Kind::kInstance) && type.unit->bindings().scopes[type.index].name.empty();
+    const bool is_shape = type.Is(Kind::kInstance) && ScopeOf(type).name.empty();
     // So does a library's interface.
     const bool is_foreign = (type.Is(Kind::kExternal) || type.Is(Kind::kInstance)) &&
                             type.unit->dialect().closed_world &&
@@ -197,9 +196,7 @@ Values Resolver::Compute(const Unit& unit, ExprId id) {
 
 Values Resolver::ValuesOf(const Meaning& meaning) {
   Values values = meaning.values;
-  if (meaning.open || !meaning.outsiders.empty()) {
-    if (values.empty()) values = Unknown();
-  }
+  if (values.empty() && (meaning.open || !meaning.outsiders.empty())) values = Unknown();
   std::vector<Denotation> found = meaning.found;
   size_t loaded = 0;
   std::erase_if(found, [&](Denotation& denotation) {

@@ -23,16 +23,9 @@ std::vector<Denotation> MethodsRequiredBy(const Values& lineage) {
   return methods;
 }
 
-// What a type inherits from outside the workspace cannot be read.
-bool IsPartlyHidden(const Values& lineage) {
-  return std::ranges::any_of(lineage, [](const Value& ancestor) {
-    return ancestor.Is(Kind::kExternal) || ancestor.Is(Kind::kUnknown);
-  });
-}
-
 // Whether the block that declares `member` is an `impl` of the trait that declares `base`.
 bool Implements(Resolver& resolver, const Member& member, const Member& base) {
-  const Scope& block = member.unit->bindings().scopes[member.declaration->scope];
+  const Scope& block = member.scope();
   if (block.extends == binding::kUnknown || block.bases.empty()) return false;
   return std::ranges::any_of(resolver.Evaluate(*member.unit, block.bases.front()),
                              [&](const Value& trait) { return trait.IsSameType(base.owner()); });
@@ -45,7 +38,7 @@ bool AreAlike(Resolver& resolver, const Denotation& a, ExprId in_a, const Denota
   const Values theirs = resolver.Evaluate(*b.unit, in_b);
   if (ours.size() != 1 || theirs.size() != 1) return true;
   const auto is_named = [](const Value& type) {
-    return type.Is(Kind::kInstance) && !type.unit->bindings().scopes[type.index].name.empty();
+    return type.Is(Kind::kInstance) && !ScopeOf(type).name.empty();
   };
   const auto is_vague = [&](const Value& type) {
     return type.Is(Kind::kUnknown) || type.Is(Kind::kParameter) ||
@@ -70,10 +63,9 @@ bool HaveOneSignature(Resolver& resolver, const Denotation& a, const Denotation&
 
 std::optional<Member> AsMember(Resolver& resolver, Denotation denotation) {
   if (!resolver.Load(denotation)) return std::nullopt;
-  const ScopeId scope = denotation.declaration->scope;
-  if (denotation.unit->bindings().scopes[scope].kind != Scope::Kind::kType) return std::nullopt;
+  if (denotation.scope().kind != Scope::Kind::kType) return std::nullopt;
   Member member{denotation.unit, denotation.declaration};
-  for (const Value& owner : resolver.InstancesIn(*denotation.unit, scope)) {
+  for (const Value& owner : resolver.InstancesIn(*denotation.unit, denotation.declaration->scope)) {
     std::ranges::copy(resolver.Lineage(owner), std::back_inserter(member.lineage));
   }
   if (member.lineage.empty()) return std::nullopt;
@@ -82,8 +74,7 @@ std::optional<Member> AsMember(Resolver& resolver, Denotation denotation) {
 
 std::string NameOf(const Member& member) {
   const Value& owner = member.owner();
-  const std::string_view type =
-      owner.Is(Kind::kInstance) ? owner.unit->bindings().scopes[owner.index].name : owner.name;
+  const std::string_view type = owner.Is(Kind::kInstance) ? ScopeOf(owner).name : owner.name;
   return fmt::format("{}{}{}", type, type.empty() ? "" : ".", member.declaration->name);
 }
 
@@ -91,7 +82,7 @@ Kinship Conforms(Resolver& resolver, const Values& lineage, const Value& base) {
   const Value& type = lineage.front();
   if (type.IsSameType(base) || IsRootType(base)) return Kinship::kDeclared;
   if (!base.Is(Kind::kInstance)) return Kinship::kNone;
-  const bool structural = base.unit->bindings().scopes[base.index].structural;
+  const bool structural = ScopeOf(base).structural;
   const bool is_implicit = base.unit->dialect().embeds_bases;
   if (std::ranges::any_of(lineage, [&](const Value& each) { return each.IsSameType(base); })) {
     return structural || !is_implicit ? Kinship::kDeclared : Kinship::kNone;
@@ -146,8 +137,7 @@ Kinship Overrides(Resolver& resolver, const Member& member, const Member& base) 
   // A type that embeds this one may add what is missing.
   const bool may_be_lent =
       kinship == Kinship::kNone && member.unit->dialect().embeds_bases &&
-      base.owner().Is(Kind::kInstance) &&
-      base.owner().unit->bindings().scopes[base.owner().index].structural &&
+      base.owner().Is(Kind::kInstance) && ScopeOf(base.owner()).structural &&
       HaveOneSignature(resolver, {{}, member.unit, &own}, {{}, base.unit, base.declaration});
   return may_be_lent ? Kinship::kAlike : kinship;
 }

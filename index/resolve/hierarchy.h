@@ -15,6 +15,8 @@ struct Member {
   Values lineage;
 
   const Value& owner() const { return lineage.front(); }
+  // The type's body, or the extension that declares it.
+  const binding::Scope& scope() const { return unit->bindings().scopes[declaration->scope]; }
 };
 
 // Nothing unless what is declared at `denotation` is a member.

@@ -31,7 +31,7 @@ Verdict OfKeyword(Resolver& resolver, const Unit& unit, const Expr& use,
   const Values callees = resolver.Evaluate(unit, instance.operand);
   const bool is_opaque = std::ranges::any_of(callees, [&](const Value& callee) {
     if (!callee.Is(Kind::kFunction)) return !callee.Is(Kind::kInstance);
-    const auto& parameters = callee.unit->bindings().functions[callee.index].parameters;
+    const auto& parameters = FunctionOf(callee).parameters;
     return std::ranges::count(parameters, use.name, &binding::Function::Parameter::name) == 0;
   });
   if (!is_opaque) return {};

@@ -43,7 +43,7 @@ class Judge {
   std::optional<size_t> CandidateAt(const Place& place) const;
 
  private:
-  // The function or class among the candidates that `expr` holds or wraps.
+  // The function or class among the candidates that the expression holds or wraps.
   std::optional<size_t> HandedOn(const Unit& unit, ExprId id, int depth);
   const std::optional<Member>& MemberOf(size_t candidate);
   // doubts.cc

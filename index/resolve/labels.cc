@@ -31,18 +31,14 @@ size_t TakerOfClosure(std::span<const Function::Parameter> parameters, size_t fi
 }  // namespace
 
 const Function* FunctionOf(const Denotation& denotation) {
-  if (denotation.declaration == nullptr ||
-      denotation.declaration->kind != Declaration::Kind::kFunction) {
-    return nullptr;
-  }
+  if (!denotation.Is(Declaration::Kind::kFunction)) return nullptr;
   const Bindings& bindings = denotation.unit->bindings();
   const Expr& value = bindings.exprs[denotation.declaration->value];
   return value.op == Op::kFunction ? &bindings.functions[value.index] : nullptr;
 }
 
 bool IsRequirement(const Denotation& denotation) {
-  return denotation.declaration != nullptr &&
-         denotation.unit->bindings().scopes[denotation.declaration->scope].is_contract;
+  return denotation.declaration != nullptr && denotation.scope().is_contract;
 }
 
 std::optional<std::vector<const Function::Parameter*>> MatchLabels(
@@ -107,8 +103,7 @@ void ChooseByLabels(Resolver& resolver, const Unit& unit, const Expr& use, Meani
           return !label.empty() && label != binding::kTrailing;
         });
     std::erase_if(others, [&](const Denotation& other) {
-      return has_labels && other.declaration != nullptr &&
-             other.declaration->kind == Declaration::Kind::kVariable;
+      return has_labels && other.Is(Declaration::Kind::kVariable);
     });
   } else if (!others.empty()) {
     functions.clear();

@@ -17,15 +17,6 @@ bool MayDeclare(const Unit& unit, std::string_view member) {
   return member.starts_with('<') || unit.file().document->text().find(member) != std::string::npos;
 }
 
-// -1 for anything but a function.
-int ArityOf(const Denotation& denotation) {
-  if (!denotation.Is(Declaration::Kind::kFunction)) return -1;
-  const binding::Bindings& bindings = denotation.unit->bindings();
-  const binding::Expr& value = bindings.exprs[denotation.declaration->value];
-  if (value.op != binding::Op::kFunction) return -1;
-  return static_cast<int>(bindings.functions[value.index].parameters.size());
-}
-
 // Where a type has a static and an instance member of one name, the receiver tells which.
 void MatchLevel(const Value& receiver, std::vector<Denotation>& members) {
   const auto misfits = [&](const Denotation& member) {
@@ -35,7 +26,7 @@ void MatchLevel(const Value& receiver, std::vector<Denotation>& members) {
   // A plain name has no receiver to tell, and a call in a static method may be of either.
   const binding::Dialect& dialect = members.front().unit->dialect();
   const bool may_be_overloads = dialect.has_argument_labels
-                                    ? receiver.level == 0 && ArityOf(members.front()) >= 0
+                                    ? receiver.level == 0 && FunctionOf(members.front()) != nullptr
                                     : dialect.overloads;
   if (!may_be_overloads && !std::ranges::all_of(members, misfits)) std::erase_if(members, misfits);
 }
@@ -43,7 +34,7 @@ void MatchLevel(const Value& receiver, std::vector<Denotation>& members) {
 // A type's own member hides those that it has through traits. True if several blocks are left.
 bool PreferInherent(std::vector<Denotation>& members) {
   const auto is_of_trait = [](const Denotation& member) {
-    const Scope& scope = member.unit->bindings().scopes[member.declaration->scope];
+    const Scope& scope = member.scope();
     return scope.extends != binding::kUnknown && !scope.bases.empty();
   };
   if (!std::ranges::all_of(members, is_of_trait)) std::erase_if(members, is_of_trait);
@@ -210,12 +201,13 @@ Meaning Resolver::LookInType(const Value& type, const Value& receiver, std::stri
     const bool overloads = type.unit->dialect().overloads && name != binding::kConstructor;
     std::erase_if(members, [&](const Denotation& member) {
       return overloads && std::ranges::any_of(meaning.found, [&](const Denotation& nearer) {
-               return ArityOf(member) < 0 || HaveSameParameters(*this, nearer, member);
+               return FunctionOf(member) == nullptr || HaveSameParameters(*this, nearer, member);
              });
     });
     std::ranges::copy(members, std::back_inserter(meaning.found));
     return !std::ranges::all_of(members, [&](const Denotation& member) {
-      return member.Is(Declaration::Kind::kAssignment) || (overloads && ArityOf(member) >= 0);
+      return member.Is(Declaration::Kind::kAssignment) ||
+             (overloads && FunctionOf(member) != nullptr);
     });
   };
   Values lineage;

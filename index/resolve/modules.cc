@@ -20,7 +20,7 @@ bool MayExport(const Unit& unit, std::string_view name) {
 bool IsSeenFrom(const Unit& from, const Definer& definer) {
   if (!CanReferTo(from.language(), definer.language)) return false;
   // Only a plain script, which is no module, declares globals.
-  return !CanReferTo(definer.language, Language::kJavaScript) || !definer.in_module;
+  return !IsScript(definer.language) || !definer.in_module;
 }
 
 bool IsIn(const Definer& definer, std::string_view space) {

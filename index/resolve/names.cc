@@ -38,8 +38,7 @@ void FollowFlow(const Unit& unit, ScopeId scope, uint32_t offset, Meaning& meani
 
 bool HasOnlyFunctions(const Meaning& meaning) {
   return std::ranges::all_of(meaning.found, [](const Denotation& denotation) {
-    return denotation.declaration != nullptr &&
-           denotation.declaration->kind == Declaration::Kind::kFunction;
+    return denotation.Is(Declaration::Kind::kFunction);
   });
 }
 

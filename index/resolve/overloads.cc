@@ -282,10 +282,6 @@ bool Call::IsCallback(size_t i) const {
   return (argument.op == Op::kNamed ? exprs[argument.operand] : argument).op == Op::kFunction;
 }
 
-const Function& FunctionOf(const Value& function) {
-  return function.unit->bindings().functions[function.index];
-}
-
 const Function::Parameter* ParameterFor(const Function& function, size_t position,
                                         std::string_view name) {
   const auto& parameters = function.parameters;

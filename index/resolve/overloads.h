@@ -26,7 +26,6 @@ struct Call {
   ExprId expected;
 };
 
-const binding::Function& FunctionOf(const Value& function);
 // Null if there is none.
 const binding::Function::Parameter* ParameterFor(const binding::Function& function, size_t position,
                                                  std::string_view name);

@@ -87,7 +87,6 @@ Definer DefinerOf(const Symbol& symbol) {
           .space = space + container,
           // A class that its outer class only declares is as visible as that declaration.
           .exported = definition.exported || (is_tag && !definition.owner.empty()),
-          .declaration_only = definition.declaration_only,
           .is_nested = holder == nullptr && !may_be_friend && IsNested(host),
           .in_module = !symbol.outline->imports.empty() ||
                        std::ranges::any_of(symbol.outline->definitions, &Definition::exported),

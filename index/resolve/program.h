@@ -51,7 +51,6 @@ struct Definer {
   // The package and the containers, dotted.
   std::string space;
   bool exported = false;
-  bool declaration_only = false;
   // Inside a function, or a member of a type.
   bool is_nested = false;
   // Its file imports or exports something.

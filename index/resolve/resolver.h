@@ -39,6 +39,8 @@ struct Denotation {
   }
   bool is_import() const { return Is(Declaration::Kind::kImport); }
   bool is_built_in() const { return unit != nullptr && unit->is_prelude(); }
+  // Where it is declared. It must be loaded.
+  const binding::Scope& scope() const { return unit->bindings().scopes[declaration->scope]; }
 
   Place place;
   // Both are null for one that is known only from an outline, until Resolver::Load.
@@ -75,6 +77,10 @@ inline const binding::Scope& ScopeOf(const Value& value) {
   return value.unit->bindings().scopes[value.index];
 }
 
+inline const binding::Function& FunctionOf(const Value& function) {
+  return function.unit->bindings().functions[function.index];
+}
+
 class Resolver {
  public:
   explicit Resolver(Program& program) : program_(program) {}
@@ -89,7 +95,7 @@ class Resolver {
   Meaning MeaningOf(const Unit& unit, ExprId use);
   Values Evaluate(const Unit& unit, ExprId expr);
 
-  // The instances of the type scope `scope`, or of what it extends.
+  // The instances of the type scope `id`, or of what it extends.
   Values InstancesIn(const Unit& unit, ScopeId id);
   // `type` and all that it inherits from, nearest first.
   Values Lineage(const Value& type);

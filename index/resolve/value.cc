@@ -72,6 +72,12 @@ bool IsKnown(const Values& values) {
   return std::ranges::any_of(values, [](const Value& value) { return !value.Is(Kind::kUnknown); });
 }
 
+bool IsPartlyHidden(const Values& lineage) {
+  return std::ranges::any_of(lineage, [](const Value& ancestor) {
+    return ancestor.Is(Kind::kExternal) || ancestor.Is(Kind::kUnknown);
+  });
+}
+
 void Include(Values& values, const Value& more) {
   const Value& added = values.size() < kMostValues && !more.Is(Kind::kUnknown) ? more : Value();
   if (std::ranges::find(values, added) == values.end()) values.push_back(added);

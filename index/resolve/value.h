@@ -59,6 +59,9 @@ struct Argument {
 inline Values Unknown() { return {Value()}; }
 bool IsKnown(const Values& values);
 
+// Whether a type inherits from something that cannot be read.
+bool IsPartlyHidden(const Values& lineage);
+
 // These leave out repeats, and put one unknown in the place of too many values.
 void Include(Values& values, const Value& more);
 void Include(Values& values, const Values& more);
