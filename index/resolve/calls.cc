@@ -63,16 +63,16 @@ std::vector<Resolver::Callee> Resolver::CalleesOf(const Values& values) {
 }
 
 int Resolver::FitOf(const Value& function, const Call& call) {
-  if (!TakesCount(FunctionOf(function), call.arguments.size())) return -2;
+  if (!TakesCount(FunctionOf(function), call.arguments.size())) return kWrongShape;
   if (call.unit.dialect().has_argument_labels &&
       !MatchLabels(FunctionOf(function), call.unit.bindings(), call.arguments)) {
-    return -2;
+    return kWrongShape;
   }
   int fit = 0;
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     const Function::Parameter* parameter = TakerOf(function, call, i, call.NameAt(i));
     if (parameter == nullptr) {
-      if (!FunctionOf(function).parameters.back().variadic) return -2;
+      if (!FunctionOf(function).parameters.back().variadic) return kWrongShape;
       continue;
     }
     const Values wanted = Bounded(Inside(function, parameter->type));
@@ -92,7 +92,7 @@ int Resolver::FitOf(const Value& function, const Call& call) {
         }
       }
     }
-    if (!possible) return -1;
+    if (!possible) return kWrongTypes;
     fit += closeness;
   }
   return fit;
@@ -105,7 +105,7 @@ std::vector<Resolver::Callee> Resolver::BestFits(std::vector<Callee> callees, co
     std::vector<int> fits;
     fits.reserve(callees.size());
     for (const Callee& callee : callees)
-      fits.push_back(callee.function ? FitOf(*callee.function, call) : -2);
+      fits.push_back(callee.function ? FitOf(*callee.function, call) : kWrongShape);
     const int best_fit = std::ranges::max(fits);
     for (size_t i = 0; i < callees.size(); ++i) {
       if (fits[i] == best_fit || !callees[i].function) best.push_back(callees[i]);
@@ -265,7 +265,8 @@ Values Resolver::EvaluatePart(const Unit& unit, const Expr& expr) {
 Values Resolver::EvaluateReceiver(const Unit& unit, const Expr& expr) {
   Values receivers;
   for (const Callee& callee : CalleesOf(Evaluate(unit, expr.operand))) {
-    const ExprId receiver = callee.function ? FunctionOf(*callee.function).receiver : 0;
+    const ExprId receiver =
+        callee.function ? FunctionOf(*callee.function).receiver : binding::kUnknown;
     if (!callee.function) Include(receivers, Unknown());
     if (receiver == binding::kUnknown) continue;
     // That there is one is known, even where its type is not.

@@ -131,7 +131,7 @@ void KeepBestFits(Resolver& resolver, std::vector<Denotation>& functions, Meanin
     return fits[i++] < std::max(best, function.unit->is_prelude() ? best : 0);
   });
   // A library may have an overload with the same labels.
-  meaning.open |= best == -1 && functions.empty();
+  meaning.open |= best == kWrongTypes && functions.empty();
   // A requirement is no rival to its default.
   const auto bodies = std::ranges::count_if(functions, [&](const Denotation& function) {
     return !IsRequirement(function) || std::ranges::none_of(functions, [&](auto& other) {

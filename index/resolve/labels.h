@@ -19,8 +19,11 @@ std::optional<std::vector<const binding::Function::Parameter*>> MatchLabels(
 void ChooseByLabels(Resolver& resolver, const Unit& unit, const binding::Expr& use,
                     Meaning& meaning);
 
-// Narrows the `functions` that a call may take, and notes in `meaning` what doubt is left. A fit is
-// -2 if the labels are wrong, and -1 if the types seem to be.
+// The fits of a function that a call cannot take. Any other is 0 or more, and higher if closer.
+inline constexpr int kWrongShape = -2;  // The number of the arguments, or their labels.
+inline constexpr int kWrongTypes = -1;
+
+// Narrows the `functions` that a call may take, and notes in `meaning` what doubt is left.
 void KeepBestFits(Resolver& resolver, std::vector<Denotation>& functions, Meaning& meaning,
                   absl::FunctionRef<int(const Denotation&)> fit_of);
 

@@ -9,6 +9,8 @@ using binding::Function;
 using binding::Op;
 using Kind = Value::Kind;
 
+// The arguments cannot be paired with the parameters.
+constexpr Distance kMisshapen = kImpossible + 1;
 constexpr Distance kToRoot = 200;
 constexpr int kDeepestArgument = 3;
 
@@ -204,7 +206,7 @@ bool AreSame(const Values& a, const Values& b, bool if_unknown, int depth = 0) {
 }
 
 struct Fit {
-  // Of the worst argument; beyond kImpossible if their number is wrong.
+  // Of the worst argument, or kMisshapen.
   Distance worst = kPerhaps;
   // Whether it takes the arguments as a variadic function.
   bool spreads = false;
@@ -220,13 +222,13 @@ Fit FitOf(Resolver& resolver, const Value& function, const Call& call) {
   const binding::Expr& callee = call.unit.bindings().exprs[call.callee];
   const bool takes_types = callee.op != Op::kApply || !call.unit.dialect().extension_functions ||
                            signature.type_parameters.size() == callee.list.size();
-  if (!TakesCount(signature, count) || !takes_types) return {.worst = kImpossible + 1};
+  if (!TakesCount(signature, count) || !takes_types) return {.worst = kMisshapen};
   Fit fit{.spreads = std::ranges::any_of(signature.parameters, &Function::Parameter::variadic),
           .takes_defaults = count < signature.parameters.size(),
           .is_generic = !signature.type_parameters.empty()};
   for (size_t i = 0; i < count; ++i) {
     const Function::Parameter* parameter = ParameterFor(signature, i, call.NameAt(i));
-    if (parameter == nullptr) return {.worst = kImpossible + 1};
+    if (parameter == nullptr) return {.worst = kMisshapen};
     const Values wanted =
         Substitute(resolver.Evaluate(*function.unit, parameter->type), function.arguments.get());
     Values given = resolver.Evaluate(call.unit, call.arguments[i]);
@@ -315,7 +317,7 @@ Distance DistanceOf(Resolver& resolver, const Values& given, const Values& wante
 
 Choice Choose(Resolver& resolver, const Values& functions, const Call& call) {
   std::vector<Fit> fits;
-  Distance least = kImpossible + 1;
+  Distance least = kMisshapen;
   for (const Value& function : functions) {
     fits.push_back(function.Is(Kind::kFunction) ? FitOf(resolver, function, call) : Fit());
     least = std::min(least, fits.back().worst);
