@@ -1,7 +1,7 @@
 // What other files offer to a closed lookup: packages, partial types, global imports and
 // extension functions.
 #include "index/resolve/closed_lookup.h"
-#include "index/resolve/overloads.h"
+#include "index/resolve/distance.h"
 
 namespace tandem::resolve {
 namespace {

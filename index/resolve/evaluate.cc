@@ -1,6 +1,6 @@
 // Works out the values of expressions and of declarations.
 #include "index/resolve/closed_lookup.h"
-#include "index/resolve/overloads.h"
+#include "index/resolve/distance.h"
 
 namespace tandem::resolve {
 namespace {

@@ -1,5 +1,6 @@
 #include "index/resolve/hierarchy.h"
 
+#include "index/resolve/distance.h"
 #include "index/resolve/labels.h"
 #include "index/resolve/overloads.h"
 

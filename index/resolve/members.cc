@@ -1,5 +1,6 @@
 // Finds the members of values, through extensions and inheritance.
 #include "index/resolve/closed_lookup.h"
+#include "index/resolve/distance.h"
 #include "index/resolve/labels.h"
 #include "index/resolve/overloads.h"
 

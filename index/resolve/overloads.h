@@ -31,20 +31,6 @@ const binding::Function::Parameter* ParameterFor(const binding::Function& functi
                                                  std::string_view name);
 bool TakesCount(const binding::Function& function, size_t count);
 
-// How far what is given lies from the type that is wanted. Those between the first two count steps
-// up a lineage.
-using Distance = int;
-inline constexpr Distance kExact = 0;
-inline constexpr Distance kPerhaps = 1000;
-// It takes a conversion that is tried last, as of a literal to a byte.
-inline constexpr Distance kUnlikely = 1001;
-inline constexpr Distance kImpossible = 1002;
-
-Distance DistanceOf(Resolver& resolver, const Values& given, const Values& wanted);
-
-// Whether `type` is the class from which all others inherit.
-bool IsRootType(const Value& type);
-
 struct Choice {
   // The positions of those that the call may take. If none fits, of those that come nearest.
   std::vector<size_t> best;
