@@ -36,6 +36,8 @@ class [[nodiscard]] Setting {
   T before_;
 };
 
+inline bool IsCapitalized(std::string_view name) { return !name.empty() && IsUpper(name.front()); }
+
 class Binder {
  public:
   explicit Binder(const BinderInput& input);
@@ -123,6 +125,10 @@ class Binder {
   ExprId ParameterOf(ExprId function, size_t index) { return Of(Op::kParameter, function, index); }
   ExprId Tuple(const Exprs& items) { return Add({.op = Op::kTuple}, items); }
   ExprId Either(const Exprs& choices);
+  // An Either of no choices is nothing at all, where this is unknown.
+  ExprId EitherOrUnknown(const Exprs& choices) {
+    return choices.empty() ? kUnknown : Either(choices);
+  }
   ExprId FirstKnown(const Exprs& choices);
   ExprId Apply(ExprId generic, const Exprs& types);
   ExprId Call(ExprId callee, const Exprs& arguments = {});

@@ -72,6 +72,7 @@ enum class Op : uint8_t {
   kObject,      // An instance of the type scope `index`.
   kFunction,    // The function `index`.
   kCall,        // `operand` called with `list`. Calling a type makes an instance.
+                // `index` is the type that its place calls for, or kUnknown.
   kNamed,       // The argument `operand`, passed by `name`.
   kApply,       // `operand` with the type arguments `list`.
   kInstanceOf,  // An instance of the type `operand`.

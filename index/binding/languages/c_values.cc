@@ -74,7 +74,8 @@ ExprId CBinder::BindExpression(size_t& i, size_t end, ExprId expected) {
     }
     i = std::max(i, Skip(first));
   }
-  if (assigned != kUnknown || branches.empty()) return assigned != kUnknown ? assigned : value;
+  if (assigned != kUnknown) return assigned;
+  if (branches.empty()) return value;
   branches.push_back(value);
   return Either(branches);
 }
@@ -166,12 +167,7 @@ ExprId CBinder::BindPrimary(size_t& i, size_t end, ExprId expected) {
 
 ExprId CBinder::BindWord(size_t& i, size_t end) {
   const std::string_view word = Word(i);
-  if (StartsType(i)) {
-    size_t last = i;
-    const ExprId type = BindSpecifiers(last, end).type;
-    i = last;
-    return TypeOf(type);
-  }
+  if (StartsType(i)) return TypeOf(BindSpecifiers(i, end).type);
   if (word == "sizeof" && Is(i + 1, '(')) {
     BindTypeOrValue(i + 2, Closer(i + 1));
     i = Skip(i + 1);

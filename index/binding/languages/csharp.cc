@@ -116,8 +116,7 @@ std::vector<std::string_view> CSharpBinder::BindTypeParameters(Node declaration)
         if (constraint["type"]) bounds.push_back(Type(constraint["type"]));
       }
     }
-    DeclareWord(Kind::kTypeParameter, name, space::kType).type =
-        bounds.empty() ? kUnknown : Either(bounds);
+    DeclareWord(Kind::kTypeParameter, name, space::kType).type = EitherOrUnknown(bounds);
     names.push_back(name.text);
   }
   return names;

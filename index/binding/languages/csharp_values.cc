@@ -132,7 +132,7 @@ ExprId CSharpBinder::BindCreation(Node node, ExprId expected) {
   for (const Argument& argument : arguments) {
     // Only a record names its parameters as it does its properties.
     const std::string_view name = argument.name.text();
-    if (!name.empty() && IsUpper(name.front())) Keyword(type, argument.name, space::kValue);
+    if (IsCapitalized(name)) Keyword(type, argument.name, space::kValue);
   }
   BindInitializer(node.ChildOfType("initializer_expression"), type);
   // What is expected of an argument follows from the arguments.

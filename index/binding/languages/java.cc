@@ -12,8 +12,8 @@ namespace {
 std::string Decapitalized(std::string_view name) {
   std::string lowered(name);
   for (size_t i = 0; i < name.size() && IsUpper(name[i]); ++i) {
-    if (i > 0 && i + 1 < name.size() && name[i + 1] >= 'a' && name[i + 1] <= 'z') break;
-    lowered[i] = static_cast<char>(name[i] - 'A' + 'a');
+    if (i > 0 && i + 1 < name.size() && IsLower(name[i + 1])) break;
+    lowered[i] = ToLower(name[i]);
   }
   return lowered;
 }
@@ -49,8 +49,7 @@ std::vector<std::string_view> JavaBinder::BindTypeParameters(Node list) {
   for (const Node parameter : list.Children()) {
     const Node name = parameter.ChildOfType("type_identifier");
     const Exprs bounds = Types(parameter.ChildOfType("type_bound").Children());
-    DeclareWord(Kind::kTypeParameter, name, space::kType).type =
-        bounds.empty() ? kUnknown : Either(bounds);
+    DeclareWord(Kind::kTypeParameter, name, space::kType).type = EitherOrUnknown(bounds);
     names.push_back(name.text());
   }
   return names;

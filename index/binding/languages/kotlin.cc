@@ -74,8 +74,7 @@ std::vector<std::string_view> KotlinBinder::BindTypeParameters(Node declaration)
       if (constraint.FirstChild().text() == name.text)
         bounds.push_back(Type(TypeIn(constraint, 0)));
     }
-    DeclareWord(Kind::kTypeParameter, name, space::kType).type =
-        bounds.empty() ? kUnknown : Either(bounds);
+    DeclareWord(Kind::kTypeParameter, name, space::kType).type = EitherOrUnknown(bounds);
     names.push_back(name.text);
   }
   return names;
@@ -149,7 +148,7 @@ void KotlinBinder::DeclareAccessors(const Declaration& property, const Head& hea
   const std::string_view name = property.name;
   const bool is_flag = name.size() > 2 && name.starts_with("is") && IsUpper(name[2]);
   std::string stem(name.substr(is_flag ? 2 : 0));
-  if (stem[0] >= 'a' && stem[0] <= 'z') stem[0] = static_cast<char>(stem[0] - 'a' + 'A');
+  if (IsLower(stem[0])) stem[0] = static_cast<char>(stem[0] - 'a' + 'A');
   const ExprId type = FirstKnown({property.type, property.value});
   DeclareImplied({is_flag ? name : Keep("get" + stem), property.offset}, {}, type, jvm::kAccessor);
   if (head.Has("var")) {

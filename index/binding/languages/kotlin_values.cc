@@ -151,8 +151,7 @@ ExprId KotlinBinder::BindCallOf(Node node) {
     if (made != kUnknown) out_.lists[out_.exprs[made].list.end - 1] = passed;
   }
   // A library's class is known by its name alone.
-  const bool may_construct = !name.empty() && name.front() >= 'A' && name.front() <= 'Z';
-  return may_construct ? FirstKnown({made, InstanceOf(callee)}) : made;
+  return IsCapitalized(name) ? FirstKnown({made, InstanceOf(callee)}) : made;
 }
 
 ExprId KotlinBinder::BindLambda(Node node, ExprId expected, std::string_view label) {
@@ -171,10 +170,10 @@ ExprId KotlinBinder::BindLambda(Node node, ExprId expected, std::string_view lab
       Pattern(parameter, ParameterOf(expected, function->parameters.size()));
       function->parameters.emplace_back();
     }
-  } else if (!lends_receiver && !IsOneOf(label, {"lazy", "synchronized", "runCatching"})) {
-    Local({"it", kNowhere}, ParameterOf(expected, 0));
-    function->parameters.push_back({.optional = true});
   } else {
+    if (!lends_receiver && !IsOneOf(label, {"lazy", "synchronized", "runCatching"})) {
+      Local({"it", kNowhere}, ParameterOf(expected, 0));
+    }
     function->parameters.push_back({.optional = true});
   }
   function->result = BindStatements(statements, Result(expected));

@@ -17,9 +17,8 @@ bool Leaves(Node block) {
 // A type variable that another module declares can be told only by its name.
 bool LooksLikeTypeVariable(std::string_view name) {
   if (name.starts_with('_')) name.remove_prefix(1);
-  return !name.empty() && IsUpper(name.front()) &&
-         (name.size() <= 2 || name.ends_with('T') || name.ends_with("_co") ||
-          name.ends_with("_contra") || (name[0] == 'T' && IsUpper(name[1])));
+  return IsCapitalized(name) && (name.size() <= 2 || name.ends_with('T') || name.ends_with("_co") ||
+                                 name.ends_with("_contra") || (name[0] == 'T' && IsUpper(name[1])));
 }
 
 }  // namespace
@@ -80,7 +79,7 @@ void PythonBinder::LowerPattern(Node node, ExprId value) {
       return;
     case Id("as_pattern_target"):
     case Id("parenthesized_expression"):
-      return Pattern(node.FirstChild() ? node.FirstChild() : Node(), value);
+      return Pattern(node.FirstChild(), value);
     case Id("list_splat_pattern"):
     case Id("list_splat"):
       return Pattern(node.FirstChild(), Builtin("list", {value}));
@@ -116,7 +115,7 @@ bool PythonBinder::BindTypeVariable(Node name, Node call) {
     const ExprId type = Type(arguments[i]["value"]);
     if (arguments[i]["name"].text() == "bound") bounds.push_back(type);
   }
-  Declare(Kind::kTypeParameter, name).type = bounds.empty() ? kUnknown : Either(bounds);
+  Declare(Kind::kTypeParameter, name).type = EitherOrUnknown(bounds);
   return true;
 }
 

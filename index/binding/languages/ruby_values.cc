@@ -270,7 +270,7 @@ ExprId RubyBinder::LowerValue(Node node) {
       return Nothing();
     case Id("simple_symbol"): {
       const std::string_view name = node.text().substr(1);
-      const bool is_constant = !name.empty() && IsUpper(name.front());
+      const bool is_constant = IsCapitalized(name);
       MemberAt(kUnknown, name, node.begin() + 1, is_constant ? space::kType : space::kCallable);
       return Plain();
     }
@@ -348,7 +348,7 @@ ExprId RubyBinder::LowerValue(Node node) {
     case Id("rescue"): {
       const Exprs types = Types(node["exceptions"].Children());
       const Setting from(assigned_from_, node["variable"].end());
-      Pattern(node["variable"].FirstChild(), types.empty() ? kUnknown : Either(types));
+      Pattern(node["variable"].FirstChild(), EitherOrUnknown(types));
       return Bind(node["body"]);
     }
     case Id("return"): {

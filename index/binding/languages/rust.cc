@@ -45,8 +45,7 @@ std::vector<std::string_view> RustBinder::BindGenerics(Node item) {
     } else if (parameter.Is("type_parameter")) {
       Exprs all = Bounds(parameter["bounds"]);
       std::ranges::copy(bounds[parameter["name"].text()], std::back_inserter(all));
-      Declare(Kind::kTypeParameter, parameter["name"], space::kType).type =
-          all.empty() ? kUnknown : Either(all);
+      Declare(Kind::kTypeParameter, parameter["name"], space::kType).type = EitherOrUnknown(all);
       Type(parameter["default_type"]);
     } else {
       continue;
@@ -203,8 +202,7 @@ bool RustBinder::BindItem(Node node) {
     case Id("associated_type"): {
       // Each `impl` passes it to the trait by name.
       const Exprs bounds = Bounds(node["bounds"]);
-      Declare(Kind::kTypeParameter, node["name"], space::kType).type =
-          bounds.empty() ? kUnknown : Either(bounds);
+      Declare(Kind::kTypeParameter, node["name"], space::kType).type = EitherOrUnknown(bounds);
       break;
     }
     case Id("const_item"):

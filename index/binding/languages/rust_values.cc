@@ -11,7 +11,7 @@ std::vector<Node> WithoutAttributes(std::vector<Node> nodes) {
 }
 
 // Only case tells a constant or a variant from a new variable.
-bool IsVariable(Node name) { return name.text().empty() || !IsUpper(name.text().front()); }
+bool IsVariable(Node name) { return !IsCapitalized(name.text()); }
 
 }  // namespace
 

@@ -175,7 +175,7 @@ ExprId ScriptBinder::BindFunction(Node node, ExprId expected, std::optional<Expr
 
 // A plain function with a capital letter may be called with `new`.
 ExprId ScriptBinder::BindNamedFunction(Node node, std::string_view name, ExprId expected) {
-  const bool may_construct = !name.empty() && IsUpper(name.front());
+  const bool may_construct = IsCapitalized(name);
   const ScopeId members = may_construct ? NewScope(Scope::Kind::kType) : kNoScope;
   if (may_construct) ScopeAt(members).name = name;
   const Setting in_class(class_, members);

@@ -83,7 +83,7 @@ std::vector<std::string_view> SwiftBinder::BindGenerics(Node declaration) {
     const Node name = parameter.ChildOfType("type_identifier");
     Exprs all = Types(SwiftTypesIn(parameter));
     std::ranges::copy(bounds[name.text()], std::back_inserter(all));
-    Declare(Kind::kTypeParameter, name).type = all.empty() ? kUnknown : Either(all);
+    Declare(Kind::kTypeParameter, name).type = EitherOrUnknown(all);
     names.push_back(NameOf(name));
   }
   return names;

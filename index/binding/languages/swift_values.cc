@@ -99,7 +99,7 @@ ExprId SwiftBinder::BindCallOf(Node node, ExprId expected) {
   const Setting spreads(spreads_tuples_,
                         !IsOneOf(name, {"sorted", "sort", "reduce", "min", "max"}));
   const ExprId call = BindCall(callee, arguments);
-  const bool makes_value = !name.empty() && IsUpper(name.front());
+  const bool makes_value = IsCapitalized(name);
   for (size_t i = 0; i < arguments.size() && call != kUnknown; ++i) {
     const auto [value, label] = arguments[i];
     if (makes_value && label) InRole(Role::kKeyword, Member(Member(callee, kProperties), label));
