@@ -6,7 +6,6 @@ namespace tandem::binding {
 namespace {
 
 constexpr int kDeepest = 600;
-constexpr size_t kVisitsBetweenChecks = 4096;
 constexpr size_t kMostNarrowings = 32;
 
 size_t EscapeOf(std::string_view name) {
@@ -27,15 +26,12 @@ std::string_view Binder::NameOf(Node name) {
 Binder::Binder(const BinderInput& input)
     : language_(input.language),
       tokens_(input.tokens),
+      stop_(input.stop),
       out_(input.out),
       root_(input.root),
-      parts_(input.parts),
-      stop_(input.stop) {}
+      parts_(input.parts) {}
 
-bool Binder::MayDescend(Node node) {
-  if (++visits_ % kVisitsBetweenChecks == 0 && stop_.ShouldStop()) stopped_ = true;
-  return node && depth_ < kDeepest && !stopped_;
-}
+bool Binder::MayDescend(Node node) { return !IsStopped() && node && depth_ < kDeepest; }
 
 ExprId Binder::Bind(Node node, ExprId expected) {
   if (!MayDescend(node)) return kUnknown;

@@ -186,26 +186,34 @@ class Binder {
   // `value`, or what is known better of the thing that `node` spells.
   ExprId Narrowed(Node node, ExprId value);
 
+  // Counts a step of work, and now and then asks whether to give up.
+  bool IsStopped() {
+    if (++steps_ % kStepsBetweenChecks == 0 && stop_.ShouldStop()) stopped_ = true;
+    return stopped_;
+  }
+
   std::string_view Keep(std::string spelling);
   // Without the backticks or the `r#` that make a name of a keyword.
   static std::string_view NameOf(Node name);
 
   const Language language_;
   const syntax::Tokens& tokens_;
+  const Cancellation& stop_;
   Bindings& out_;
   ScopeId scope_ = kFileScope;
   InFunction* function_ = nullptr;
 
  private:
+  static constexpr size_t kStepsBetweenChecks = 4096;
+
   bool MayDescend(Node node);
   ExprId OfScope(Op op, ScopeId scope);
   void MarkCallee(ExprId callee, ExprId call);
 
   const Node root_;
   const std::span<const Node> parts_;
-  const Cancellation& stop_;
   bool stopped_ = false;
-  size_t visits_ = 0;
+  size_t steps_ = 0;
   int depth_ = 0;
   uint32_t branch_end_ = kNowhere;
   Narrowings narrowings_;

@@ -11,7 +11,6 @@ namespace c {
 namespace {
 
 constexpr int kDeepest = 300;
-constexpr size_t kStepsBetweenChecks = 4096;
 
 }  // namespace
 
@@ -19,13 +18,9 @@ CBinder::CBinder(const BinderInput& input)
     : Binder(input),
       is_cpp_(input.language == Language::kCpp),
       skipped_bodies_(input.skipped_bodies),
-      cancellation_(input.stop),
       code_(&input.tokens) {}
 
-bool CBinder::MayNest() {
-  if (++steps_ % kStepsBetweenChecks == 0 && cancellation_.ShouldStop()) is_cancelled_ = true;
-  return nesting_ < kDeepest && !is_cancelled_;
-}
+bool CBinder::MayNest() { return !IsStopped() && nesting_ < kDeepest; }
 
 bool CBinder::IsSkipped(size_t opener) const {
   const uint32_t offset = code()[opener].begin;

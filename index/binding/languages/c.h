@@ -163,12 +163,9 @@ class CBinder final : public Binder {
 
   const bool is_cpp_;
   const std::span<const ByteRange> skipped_bodies_;
-  const Cancellation& cancellation_;
   // The file's, or those of one directive.
   const syntax::Tokens* code_;
   int nesting_ = 0;
-  size_t steps_ = 0;
-  bool is_cancelled_ = false;
   // Of the namespaces and classes around, dotted.
   std::string_view path_;
   std::string_view class_name_;

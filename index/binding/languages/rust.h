@@ -8,8 +8,7 @@ namespace tandem::binding {
 
 class RustBinder final : public Binder {
  public:
-  explicit RustBinder(const BinderInput& input)
-      : Binder(input), cancellation_(input.stop), whole_text_(input.out.text) {}
+  explicit RustBinder(const BinderInput& input) : Binder(input), whole_text_(input.out.text) {}
 
  private:
   // A field and a method may have one name.
@@ -80,7 +79,6 @@ class RustBinder final : public Binder {
   void BindLoneName(size_t token);
   void BindAttribute(Node node);
 
-  const Cancellation& cancellation_;
   const syntax::Excerpt whole_text_;
   std::vector<OpenModule> modules_;
   // The `macro_rules!` so far, which are seen in the modules that follow them.

@@ -64,8 +64,8 @@ bool RustBinder::Reparse(std::string_view before, size_t first, size_t end, std:
   const ByteRange range{tokens_[first].begin, tokens_[end - 1].end};
   const syntax::ParsedExcerpt parsed = {syntax::GrammarOf(language_), whole_text_,
                                         static_cast<uint32_t>(range.begin - before.size())};
-  const StatusOr<syntax::Tree> tree = parsed.grammar.Parse(
-      fmt::format("{}{}{}", before, range.In(out_.text), after), cancellation_);
+  const StatusOr<syntax::Tree> tree =
+      parsed.grammar.Parse(fmt::format("{}{}{}", before, range.In(out_.text), after), stop_);
   if (!tree.ok() || ts_node_has_error(ts_tree_root_node(tree->get()))) return false;
   const auto inside = Enter(Scope::Kind::kBlock);
   bind(Node(ts_tree_root_node(tree->get()), &parsed).FirstChild().FirstChild());
