@@ -37,6 +37,7 @@ class [[nodiscard]] Setting {
 };
 
 inline bool IsCapitalized(std::string_view name) { return !name.empty() && IsUpper(name.front()); }
+inline bool StartsInLowerCase(std::string_view name) { return !name.empty() && IsLower(name[0]); }
 
 class Binder {
  public:

@@ -101,7 +101,7 @@ void RustBinder::BindUse(Node node) {
       }
     } else {
       const Node path = tree.Is("use_as_clause") ? tree["path"] : tree;
-      const bool is_crate = !outer && path.Is("identifier") && IsLower(path.text().front());
+      const bool is_crate = !outer && path.Is("identifier") && StartsInLowerCase(path.text());
       // `use m;` is how a macro gets a path.
       const bool is_local = ScopeDeclaring(path.text()) != kNoScope;
       const ExprId value =

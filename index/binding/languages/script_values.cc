@@ -127,7 +127,7 @@ ExprId ScriptBinder::BindCallOf(Node node, ExprId expected) {
 
 ExprId ScriptBinder::BindElement(Node node) {
   const Node name = node["name"];
-  const bool is_intrinsic = name.Is("identifier") && IsLower(name.text().front());
+  const bool is_intrinsic = name.Is("identifier") && StartsInLowerCase(name.text());
   if (is_intrinsic) Ignore(name);
   const ExprId component = is_intrinsic ? kUnknown : Bind(name);
   Types(node["type_arguments"].Children());
