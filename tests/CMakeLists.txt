@@ -6,6 +6,8 @@ add_subdirectory(fuzz EXCLUDE_FROM_ALL)
 
 add_library(sanitizer_options OBJECT EXCLUDE_FROM_ALL sanitize/options.cc)
 target_compile_definitions(sanitizer_options PRIVATE TANDEM_REPORTS="${PROJECT_BINARY_DIR}/reports")
+add_executable(canary EXCLUDE_FROM_ALL sanitize/canary.cc)
+target_link_libraries(canary PRIVATE sanitizer_options)
 set(timeout 600)
 if(TANDEM_SANITIZE)
   target_link_libraries(tandem_common INTERFACE $<TARGET_OBJECTS:sanitizer_options>)

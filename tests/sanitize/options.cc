@@ -10,4 +10,7 @@ const char* __asan_default_options() { return COMMON_OPTIONS ":check_initializat
 const char* __ubsan_default_options() { return "print_stacktrace=1"; }
 const char* __tsan_default_options() { return COMMON_OPTIONS ":second_deadlock_stack=1"; }
 
+// A Status counts its owners inside abseil's library, where TSan cannot see that it does.
+const char* __tsan_default_suppressions() { return "race:Status::UnrefNonInlined\nrace:^Unref$\n"; }
+
 }  // extern "C"
