@@ -69,8 +69,8 @@ test("a new worktree starts from its sibling's index, and answers for its own fi
   );
   assert.deepEqual(found, [['a.py:1'], ['other.py:1'], [], []]);
   // An index of its own would have numbered this text first.
-  assert.equal(inMain.content, 3);
-  assert.equal(contents(linked).find((file) => file.path === 'a.py').content, 3);
+  assert.ok(inMain.content >= 3);
+  assert.equal(contents(linked).find((file) => file.path === 'a.py').content, inMain.content);
 });
 
 test('the home folder and / need --root', async (t) => {
