@@ -3,9 +3,11 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { audit } from '../soak/audit.mjs';
+import { File, Model } from '../soak/model.mjs';
 import { read } from '../soak/queries.mjs';
 import { GAUGES, stillGrowing } from '../soak/resources.mjs';
 import { Soak } from '../soak/soak.mjs';
+import { Window } from '../soak/window.mjs';
 import { workspace } from '../support/workspace.mjs';
 
 const ROUNDS = 12;
@@ -39,6 +41,20 @@ test('the soak fails on a lost edit and on a stale answer', async (t) => {
   await assert.rejects(soak.auditor.ask(read(file.path)), /wrong answer about/);
   await assert.rejects(audit(soak), /lost edit: the disk has/);
   assert.throws(() => pretend(2), /lost edit: .* transaction 2 replaced/);
+});
+
+test('a write under unsaved text may show only to a query that began before that text', async () => {
+  const model = new Model();
+  const file = new File('a.py', ['saved\n']);
+  model.files.set(file.path, file);
+  const early = new Window(model);
+  model.hold(file, 'an editor');
+  await model.type(file.slots[0], 'typed\n', () => {});
+  const late = new Window(model);
+  await model.overwrite(new Map([[file, ['written\n']]]), () => {});
+
+  early.expect(file.path, file.diskText, (text) => text);
+  assert.deepEqual(late.textsOf(file), [file.text]);
 });
 
 test('the soak tells a resource that levels off from one that leaks', () => {

@@ -11,6 +11,8 @@ import { textOf } from './source.mjs';
 class Slot {
   /** Its value in the editor that has unsaved text of the file. */
   buffer = undefined;
+  /** What another program is writing to the disk. */
+  incoming = undefined;
   /** Changes, `{slot, from, to}`, that are under way. */
   pending = new Set();
   /** Changes that were made while others were under way, in the order of their transactions. */
@@ -28,8 +30,13 @@ class Slot {
 
   /** All that they may see at this moment. */
   get candidates() {
-    const coming = [...this.pending].map(({ to }) => to);
-    return [this.value, ...coming, ...(this.file.losingBuffer ? [this.disk] : [])];
+    return [this.value, ...[...this.pending].map(({ to }) => to)];
+  }
+
+  /** The same for those who see no unsaved text of its file. */
+  get candidatesOnDisk() {
+    const last = this.landed.findLast(({ target }) => target === 'disk');
+    return [last ? last.to : this.disk, ...(this.incoming === undefined ? [] : [this.incoming])];
   }
 
   /** Checks the chain, once every link of it is known. */
@@ -71,7 +78,7 @@ export class File {
   }
 
   get idle() {
-    return this.slots.every(({ pending }) => pending.size === 0);
+    return !this.torn && this.slots.every(({ pending }) => pending.size === 0);
   }
 }
 
@@ -142,19 +149,14 @@ export class Model {
     const changes = files.flatMap((file) =>
       file.slots.map((slot, i) => ({ slot, to: valuesByFile.get(file)[i] })),
     );
-    // Unsaved text hides all of this.
-    const visible = changes.filter(({ slot }) => !slot.file.holder);
     this.#update(files, () => {
-      for (const file of files) file.torn = !file.holder;
-      for (const change of visible) change.slot.pending.add(change);
+      for (const file of files) file.torn = true;
+      for (const { slot, to } of changes) slot.incoming = to;
     });
     await write();
     this.#update(files, () => {
       for (const file of files) file.torn = false;
-      for (const change of changes) {
-        change.slot.pending.delete(change);
-        change.slot.disk = change.to;
-      }
+      for (const { slot, to } of changes) Object.assign(slot, { disk: to, incoming: undefined });
     });
   }
 

@@ -96,8 +96,10 @@ export class Soak {
     for (const { shellId } of (await this.auditor.data('workspace', { brief: true })).shells) {
       await this.auditor.data('shell_close', { shellId });
     }
+    // To look up a suppression, TSan starts a symbolizer and keeps its two pipes.
+    const spare = { descriptors: process.env.TANDEM_SANITIZED ? 2 : 0, threads: 0 };
     for (const gauge of ['descriptors', 'threads']) {
-      const before = this.#alone[gauge];
+      const before = this.#alone[gauge] + spare[gauge];
       await until(`the daemon to go back to ${before} ${gauge}`, () => {
         return measure(this.daemon)[gauge] <= before;
       });

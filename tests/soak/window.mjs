@@ -12,7 +12,7 @@ export class Window {
   /** How many comparisons with the model it has made. */
   checks = 0;
   #model;
-  /** For each file that was written meanwhile: `{values, torn, held}`, with a set for each slot. */
+  /** For each file that was written meanwhile: `{values, torn, held, readsDisk}`. */
   #seen = new Map();
 
   constructor(model) {
@@ -29,8 +29,13 @@ export class Window {
   see(file) {
     if (!this.#seen.has(file)) this.#seen.set(file, { values: file.slots.map(() => new Set()) });
     const seen = this.#seen.get(file);
-    file.slots.forEach((slot, i) => slot.candidates.forEach((value) => seen.values[i].add(value)));
-    seen.torn ||= file.torn;
+    // A query that began before a file had unsaved text goes on reading it from the disk.
+    seen.readsDisk ||= file.holder === null || file.losingBuffer || file.text === file.diskText;
+    for (const [i, slot] of file.slots.entries()) {
+      const values = [...slot.candidates, ...(seen.readsDisk ? slot.candidatesOnDisk : [])];
+      for (const value of values) seen.values[i].add(value);
+    }
+    seen.torn ||= file.torn && seen.readsDisk;
     seen.held ||= file.holder !== null;
   }
 
