@@ -1,5 +1,9 @@
 #include "clients/cli/advice.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "protocol/api/guesses.h"
 #include "protocol/base/strings.h"
 
