@@ -49,7 +49,7 @@ std::vector<std::pair<std::string, bool>> NamesTouchedBy(Search& search,
     const bool is_moved = before != nullptr && after != nullptr && before->path() != after->path();
     std::vector<git::Hunk> hunks = {{{0, UINT32_MAX}, {0, UINT32_MAX}}};
     if (before != nullptr && after != nullptr && !is_moved)
-      hunks = git::DiffLines(before->text(), after->text()).value_or(hunks);
+      hunks = git::DiffEditorLines(before->text(), after->text()).value_or(hunks);
     for (const auto& [document, side] :
          {std::pair(before, &git::Hunk::before), std::pair(after, &git::Hunk::after)}) {
       std::vector<git::LineSpan> changed;

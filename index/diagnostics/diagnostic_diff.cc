@@ -58,7 +58,7 @@ void CancelOut(std::span<DiagnosedRewrite> files) {
     const DiagnosedRewrite& file = files[i];
     if (file.found_before.empty() || file.found_after.empty() || file.before == file.after)
       continue;
-    hunks[i] = git::DiffLines(file.before->text(), file.after->text()).value_or(hunks[i]);
+    hunks[i] = git::DiffEditorLines(file.before->text(), file.after->text()).value_or(hunks[i]);
   }
   const auto by_place = [&](size_t file, Side side, const Diagnostic& diagnostic) {
     return fmt::format("{} {}", file, PlaceOf(diagnostic.range.start.line, side, hunks[file]));

@@ -4,6 +4,8 @@
 #include <git2/errors.h>
 #include <git2/global.h>
 
+#include "protocol/base/text.h"
+
 namespace tandem::git {
 namespace {
 
@@ -43,6 +45,11 @@ StatusOr<std::vector<Hunk>> DiffLines(std::string_view before, std::string_view 
   std::vector<Hunk> hunks;
   RETURN_IF_ERROR(Compare(before, after, 0, on_hunk, nullptr, &hunks));
   return hunks;
+}
+
+StatusOr<std::vector<Hunk>> DiffEditorLines(std::string_view before, std::string_view after) {
+  const auto even = [](std::string_view text) { return text.empty() ? "" : AsEditorsKeepIt(text); };
+  return DiffLines(even(before), even(after));
 }
 
 StatusOr<std::string> FormatHunks(std::string_view before, std::string_view after) {

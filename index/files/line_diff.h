@@ -1,4 +1,4 @@
-// Line diffs, by libgit2. As in git, only \n ends a line here. Any thread may call these.
+// Line diffs, by libgit2. Any thread may call these.
 #pragma once
 
 #include <cstdint>
@@ -25,8 +25,11 @@ struct Hunk {
   LineSpan after;
 };
 
-// In order, with at least one unchanged line between neighbours.
+// In order, with at least one unchanged line between neighbours. As in git, only \n ends a line.
 StatusOr<std::vector<Hunk>> DiffLines(std::string_view before, std::string_view after);
+
+// The same, but with lines as LineIndex counts them, and whatever breaks end them.
+StatusOr<std::vector<Hunk>> DiffEditorLines(std::string_view before, std::string_view after);
 
 // The hunks of a unified diff, without the lines that name the files.
 StatusOr<std::string> FormatHunks(std::string_view before, std::string_view after);

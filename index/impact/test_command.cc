@@ -7,6 +7,7 @@
 #include "index/roles/test_files.h"
 #include "protocol/base/find.h"
 #include "protocol/base/shell_word.h"
+#include "protocol/base/utf8.h"
 
 namespace tandem {
 namespace {
@@ -206,7 +207,10 @@ class Runners {
 
 std::string CommandOf(const Run& run, const std::set<std::string>& selections) {
   std::string command = run.program;
-  if (!selections.contains("") && selections.size() <= kMostArguments) {
+  // JSON cannot carry a stray byte.
+  const bool can_name_each = std::ranges::all_of(
+      selections, [](const std::string& each) { return !each.empty() && IsUtf8(each); });
+  if (can_name_each && selections.size() <= kMostArguments) {
     std::vector<std::string> words;
     words.reserve(selections.size());
     for (const std::string& each : selections) {

@@ -295,10 +295,7 @@ StatusOr<FileDiff> DiffOf(const Snapshot& snapshot, const ChangedFile& file) {
   if (file.kind != Kind::kDeleted) {
     ASSIGN_OR_RETURN(diff.after, snapshot.Load(file.path));
   }
-  const auto even = [](const DocumentPtr& side) {
-    return side->text().empty() ? "" : AsEditorsKeepIt(side->text());
-  };
-  ASSIGN_OR_RETURN(diff.hunks, git::DiffLines(even(diff.before), even(diff.after)));
+  ASSIGN_OR_RETURN(diff.hunks, git::DiffEditorLines(diff.before->text(), diff.after->text()));
   return diff;
 }
 

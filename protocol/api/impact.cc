@@ -145,7 +145,11 @@ std::string Impact::Result::ToText() const {
     text += tests.total == 0 ? "No tests were found to reach it.\n" : "Tests:\n";
   for (const Test& test : tests.items)
     text += fmt::format("{}: {}\n", ShownPath(test.path), EscapeControls(test.reason));
-  if (!test_command.empty()) text += fmt::format("Run: {}\n", EscapeControls(test_command));
+  if (const std::string shown = EscapeControls(test_command); !shown.empty()) {
+    text += fmt::format("Run{}: {}\n",
+                        shown == test_command ? "" : " (escaped here; format json has it exactly)",
+                        shown);
+  }
   return text;
 }
 

@@ -13,8 +13,13 @@ constexpr uint32_t kBytesPerCount = 512;
 }  // namespace
 
 std::string AsEditorsKeepIt(std::string_view text) {
-  std::string even(text);
-  if (text.find('\r') != std::string_view::npos) std::erase(even, '\r');
+  std::string even;
+  even.reserve(text.size() + 1);
+  for (size_t at = 0; (at = text.find('\r')) != std::string_view::npos;) {
+    even.append(text, 0, at).push_back('\n');
+    text.remove_prefix(at + (text.substr(at).starts_with("\r\n") ? 2 : 1));
+  }
+  even += text;
   if (!even.ends_with('\n')) even += '\n';
   return even;
 }

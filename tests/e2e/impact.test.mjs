@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { test } from 'node:test';
 
-import { repository, workspace } from '../support/workspace.mjs';
+import { def, repository, workspace } from '../support/workspace.mjs';
 
 const SHOP = {
   'shop/__init__.py': '',
@@ -88,6 +88,19 @@ test('a change is read from git and from unsaved text', async (t) => {
   assert.equal((await changed()).likelyTests.length, 2);
 });
 
+test('a change is placed alike whatever breaks the lines', async (t) => {
+  for (const lineBreak of ['\n', '\r\n', '\r']) {
+    const text = (value) =>
+      `${def('a')}\ndef b():\n    return ${value}\n`.replaceAll('\n', lineBreak);
+    const ws = repository(t, { 'a.py': text(1) }).write({ 'a.py': text(2) });
+    const { symbols } = await (await ws.agent()).data('impact', { changed: true });
+    assert.deepEqual(
+      symbols.map(({ name }) => name),
+      ['b'],
+    );
+  }
+});
+
 test('overrides and implementations are listed', async (t) => {
   const agent = await workspace(t, {
     'a.ts':
@@ -151,6 +164,10 @@ test("a test's path stays text in the command", async (t) => {
   });
   assert.deepEqual(printed.split('\0'), [`./${odd[0]}`, odd[1], '']);
   assert.ok(!fs.existsSync(ws.path('run')));
+  assert.match(ws.run(['impact', '--symbol', 'probe']).stdout, /^Run \(escaped here/m);
+
+  fs.copyFileSync(ws.path(odd[1]), Buffer.from(ws.path('test_caf\xe9.py'), 'latin1'));
+  assert.equal(ws.json(['impact', '--symbol', 'probe']).data.testCommand, 'pytest');
 });
 
 test('a request that names nothing, or several things, says so', async (t) => {
