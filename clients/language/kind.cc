@@ -14,12 +14,6 @@ namespace {
 
 constexpr uint64_t kLargestMarker = 1 << 20;
 
-std::string_view ExtensionOf(std::string_view path) {
-  const std::string_view name = NameOfFile(path);
-  const size_t dot = name.rfind('.');
-  return dot == std::string_view::npos ? "" : name.substr(dot + 1);
-}
-
 // An activated virtual environment, or `npm run`, puts the project's own programs on the PATH.
 std::string WithoutFoldersOf(const Root& root, std::string_view search_path) {
   std::vector<std::string> kept;
@@ -146,6 +140,7 @@ std::vector<Kind> KindsIn(const Config& config) {
 
 std::string LanguageIdOf(std::string_view path) {
   static const std::map<std::string_view, std::string_view> kIds = {{"bash", "shellscript"},
+                                                                    {"c++", "cpp"},
                                                                     {"cc", "cpp"},
                                                                     {"cjs", "javascript"},
                                                                     {"cs", "csharp"},
@@ -153,6 +148,7 @@ std::string LanguageIdOf(std::string_view path) {
                                                                     {"cxx", "cpp"},
                                                                     {"ex", "elixir"},
                                                                     {"h", "cpp"},
+                                                                    {"h++", "cpp"},
                                                                     {"hh", "cpp"},
                                                                     {"hpp", "cpp"},
                                                                     {"hs", "haskell"},
@@ -173,8 +169,9 @@ std::string LanguageIdOf(std::string_view path) {
                                                                     {"ts", "typescript"},
                                                                     {"tsx", "typescriptreact"},
                                                                     {"yml", "yaml"}};
-  const auto id = kIds.find(ExtensionOf(path));
-  return std::string(id == kIds.end() ? ExtensionOf(path) : id->second);
+  const std::string extension = ExtensionOf(path) == "C" ? "cpp" : ToLower(ExtensionOf(path));
+  const auto id = kIds.find(extension);
+  return id == kIds.end() ? extension : std::string(id->second);
 }
 
 }  // namespace tandem::language

@@ -172,7 +172,8 @@ Status AdaptRustAnalyzer(const Site& site, Launch& launch) {
 std::span<const Kind> KnownKinds() {
   static const std::vector<Kind> kKinds = {
       {.name = "clangd",
-       .extensions = {"c", "h", "cc", "cpp", "cxx", "hh", "hpp", "hxx"},
+       .extensions = {"c", "h", "cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "C", "H",
+                      "CC", "CPP", "CXX", "HH", "HPP", "HXX"},
        .inputs = {"*.inc", "*.def", "*.inl", "*.ipp", "*.tcc"},
        .unwatched = {"compile_*", "*/compile_commands.json", ".clangd"},
        // Its background index would be written beside compile_commands.json.

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "protocol/base/encoding.h"
+#include "protocol/base/strings.h"
 #include "protocol/lsp.h"
 
 namespace tandem::language {
@@ -15,8 +16,7 @@ constexpr size_t kMostOpen = 24;
 constexpr auto kTimeToReadDisk = std::chrono::milliseconds(500);
 
 bool IsTranslationUnit(std::string_view path) {
-  return path.ends_with(".c") || path.ends_with(".cc") || path.ends_with(".cpp") ||
-         path.ends_with(".cxx");
+  return IsOneOf(ToLower(ExtensionOf(path)), {"c", "cc", "cpp", "cxx", "c++"});
 }
 
 }  // namespace

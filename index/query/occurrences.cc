@@ -28,7 +28,7 @@ std::vector<std::string> TemplatesHolding(const Search& search, std::string_view
                                           const std::string& scope) {
   const auto is_other = [](std::string_view path) {
     return !IsOneOf(
-        path.substr(path.rfind('.') + 1),
+        ExtensionOf(path),
         {"vue",   "svelte", "astro", "mdx", "ipynb", "pyx",  "erb", "haml", "jsp",   "cshtml",
          "razor", "xaml",   "jinja", "j2",  "twig",  "tmpl", "m",   "mm",   "scala", "groovy"});
   };

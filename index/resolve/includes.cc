@@ -5,9 +5,8 @@
 namespace tandem::resolve {
 
 bool IsHeader(std::string_view path) {
-  const std::string_view name = NameOfFile(path);
-  const std::string_view extension = name.substr(std::min(name.size(), name.rfind('.')));
-  return (!extension.starts_with(".c") && extension != ".C") || extension == ".cuh";
+  const std::string extension = ToLower(ExtensionOf(path));
+  return !extension.starts_with('c') || extension == "cuh";
 }
 
 bool IncludeWalk::Reaches(std::string_view path) {

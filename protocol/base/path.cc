@@ -33,6 +33,12 @@ std::string_view StemOf(std::string_view path) {
   return NameOfFile(path).substr(0, NameOfFile(path).rfind('.'));
 }
 
+std::string_view ExtensionOf(std::string_view path) {
+  const std::string_view name = NameOfFile(path);
+  const size_t dot = name.rfind('.');
+  return dot == std::string_view::npos ? "" : name.substr(dot + 1);
+}
+
 size_t FoldersShared(std::string_view a, std::string_view b) {
   return std::count(a.begin(), std::ranges::mismatch(a, b).in1, '/');
 }

@@ -13,8 +13,9 @@ namespace tandem {
 // "a/b" for "a/b/c"; "" for "a" and for "/a".
 std::string_view ParentOf(std::string_view path);
 std::string_view NameOfFile(std::string_view path);
-// "a.test" for "src/a.test.ts".
+// "a.test" and "ts" for "src/a.test.ts".
 std::string_view StemOf(std::string_view path);
+std::string_view ExtensionOf(std::string_view path);
 std::string JoinPath(std::string_view folder, std::string_view name);
 
 // Whether `path` is `folder` or lies under it. Everything lies under "".

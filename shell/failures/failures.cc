@@ -31,8 +31,6 @@ bool TakeNumber(std::string_view& text, int64_t& number) {
   return true;
 }
 
-std::string_view ExtensionOf(std::string_view path) { return path.substr(path.rfind('.') + 1); }
-
 Severity SeverityOf(std::string_view word) {
   return word == "warning" ? Severity::kWarning : Severity::kError;
 }

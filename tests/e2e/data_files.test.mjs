@@ -114,6 +114,7 @@ test('diagnostics finds broken data, and spares comments and templates', async (
   const agent = await workspace(t, {
     ...FILES,
     'tsconfig.json': '{\n  // Why.\n  "a": 1,\n}\n',
+    'A.JSONC': '{\n  // Why.\n  "a": 1\n}\n',
     'chart/a.yaml': '{{- if .A }}\na: 1\n{{- else }}\n- b\n{{- end }}\n',
     'log.jsonl': '{}\n{}\n',
     'bad.json': '{\n  "a": 1,\n}\n',

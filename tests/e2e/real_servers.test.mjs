@@ -78,6 +78,19 @@ test('clangd sees a header change that keeps its size and its second', async (t)
   }
 });
 
+test('clangd checks and renames in files whose extensions are in capitals', async (t) => {
+  const ws = workspace(t, {
+    'UTIL.H': 'int add(int a);\n',
+    'UTIL.C': '#include "UTIL.H"\nint add(int a) { return a; }\n',
+    'MAIN.CPP': '#include "UTIL.H"\nint main() { return add(1); }\n',
+    'BAD.CPP': 'int bad() { return nope; }\n',
+  });
+  const agent = await ws.withServers().agent();
+  assert.equal((await agent.data('diagnostics', { path: 'BAD.CPP', waitMs: 50_000 })).total, 1);
+  await agent.data('rename', { symbol: 'add', newName: 'plus' });
+  for (const file of ['UTIL.H', 'UTIL.C', 'MAIN.CPP']) assert.match(ws.read(file), /plus\(/);
+});
+
 test('deleting or moving a file reports the imports that it broke', async (t) => {
   const agent = await workspace(t, python.files).withServers().agent();
   await agent.data('diagnostics', { path: 'main.py', waitMs: 50_000 });

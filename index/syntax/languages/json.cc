@@ -63,7 +63,7 @@ bool Matches(std::string_view text, const re2::LazyRE2& pattern) {
 
 bool TakesComments(std::string_view path) {
   static const re2::LazyRE2 kPaths = {
-      R"((?s).*\.(jsonc|code-workspace|code-snippets)|)"
+      R"((?s).*\.(?i:jsonc|code-workspace|code-snippets)|)"
       R"((.*/)?\.(vscode|devcontainer|zed|cursor|vs)/.*|)"
       R"((.*[/.-])?([tj]sconfig|appsettings|api-extractor)([.-][^/]*|s?/[^/]*)?\.json|)"
       R"(.*(language-configuration|-color-theme|-icon-theme)\.json|)"
