@@ -5,6 +5,7 @@
 
 #include "editing/patch/header.h"
 #include "editing/patch/hunk.h"
+#include "protocol/base/find.h"
 #include "protocol/base/strings.h"
 
 namespace tandem::editing {
@@ -48,12 +49,16 @@ std::string_view WhyUnsupported(std::string_view line) {
 class PatchReader {
  public:
   PatchReader(std::string_view patch, std::string_view default_path)
-      : lines_(patch), default_path_(default_path) {}
+      : lines_(patch), default_path_(default_path), is_coloured_(Holds(patch, "\x1b[")) {}
 
   StatusOr<std::vector<Section>> Read() && {
     while (at_ < lines_.size()) RETURN_IF_ERROR(ReadNext());
     RETURN_IF_ERROR(FinishFile());
     if (sections_.empty()) {
+      if (is_coloured_) {
+        return Error(ErrorCode::kInvalidInput,
+                     "the patch has a terminal's colour codes; make it with `git diff --no-color`");
+      }
       return Error(ErrorCode::kInvalidInput,
                    "the patch has no hunks; a unified diff has `--- a/PATH`, `+++ b/PATH`, `@@`, "
                    "and then lines that start with a space, `-` or `+`");
@@ -195,6 +200,7 @@ class PatchReader {
 
   const PatchLines lines_;
   const std::string_view default_path_;
+  const bool is_coloured_;
   size_t at_ = 0;
   Surroundings surroundings_ = Surroundings::kProse;
   // Of the file being read.

@@ -223,9 +223,10 @@ class Daemon {
                           hello->build.version, ProductVersion())};
     }
     if (outdated == nullptr) return {};
-    return {kAccepted, fmt::format("{} since the daemon started, but others are using it; `tandem "
-                                   "daemon stop` restarts it",
-                                   outdated)};
+    return {
+        kAccepted,
+        fmt::format("{} since the daemon started, but {}; `tandem daemon stop` restarts it",
+                    outdated, ClientCount() > 0 ? "others are using it" : "it has open shells")};
   }
 
   void Drop(EditorId id) {

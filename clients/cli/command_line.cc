@@ -99,7 +99,8 @@ class CommandLine {
     try {
       app_.parse(argc, argv);
     } catch (const CLI::Success& success) {
-      return app_.exit(success);
+      if (app_.remaining_size() == 0 || &Chosen() != &app_) return app_.exit(success);
+      return Fail(Error(ErrorCode::kInvalidInput, "{}", Explain(success)), false, kWrongUsage);
     } catch (const CLI::ParseError& error) {
       const bool json = std::find(argv, argv + argc, std::string_view("--json")) != argv + argc;
       return Fail(Error(ErrorCode::kInvalidInput, "{}", Explain(error)), json, kWrongUsage);

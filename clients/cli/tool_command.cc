@@ -11,6 +11,8 @@
 #include "clients/daemon_link.h"
 #include "protocol/api/catalogue.h"
 #include "protocol/base/encoding.h"
+#include "protocol/base/environment.h"
+#include "protocol/base/shell_word.h"
 #include "protocol/base/strings.h"
 #include "protocol/base/utf8.h"
 #include "protocol/compat/families.h"
@@ -59,6 +61,7 @@ StatusOr<std::string> ReadArguments() {
 // git copies each file's bytes, so one patch can hold both UTF-8 and Latin-1.
 StatusOr<std::string> ReadPatch() {
   ASSIGN_OR_RETURN(std::string bytes, ReadStandardInput());
+  if (bytes.empty()) return Error(ErrorCode::kInvalidInput, "standard input holds no patch");
   if (bytes.find('\0') != std::string::npos) return TextOfInput(std::move(bytes));
   std::vector<std::string> lines;
   for (const std::string_view line : Split(bytes, '\n'))
@@ -72,6 +75,10 @@ StatusOr<std::string> ValueOf(const StatusOr<Root>& root, const api::Field& fiel
                               const std::string& given) {
   const bool is_patch = field.name == "patch";
   if (is_patch && given == "-") return ReadPatch();
+  if (is_patch && given.find('\n') == std::string::npos && Exists(given)) {
+    return Error(ErrorCode::kInvalidInput, "--patch takes the text; for a file, use --patch - < {}",
+                 ShellWord(given));
+  }
   if (field.is_path) {
     std::string path = root.ok() ? FromWorkingDirectory(*root, given) : given;
     std::error_code ignored;

@@ -4,10 +4,17 @@
 #include "protocol/base/hash.h"
 
 namespace tandem {
+namespace {
+
+constexpr std::string_view kUtf32LeMark("\xff\xfe\0\0", 4);
+constexpr std::string_view kUtf32BeMark("\0\0\xfe\xff", 4);
+
+}  // namespace
 
 StatusOr<DocumentPtr> Document::FromBytes(std::string path, std::string bytes) {
+  const std::string start = bytes.substr(0, kUtf32LeMark.size());
   std::optional<DecodedText> decoded = Decode(std::move(bytes));
-  if (!decoded) return BinaryFileError(path);
+  if (!decoded) return NotTextError(path, start);
   return std::make_shared<const Document>(std::move(path), std::move(decoded->text));
 }
 
@@ -42,7 +49,9 @@ const LineIndex& Document::lines() const {
   return *lines_;
 }
 
-Status BinaryFileError(std::string_view path) {
+Status NotTextError(std::string_view path, std::string_view bytes) {
+  if (bytes.starts_with(kUtf32LeMark) || bytes.starts_with(kUtf32BeMark))
+    return Error(ErrorCode::kUnsupportedFormat, "{} is in UTF-32; save it as UTF-8", path);
   return Error(ErrorCode::kUnsupportedFormat, "{} is a binary file, not text", path);
 }
 

@@ -46,7 +46,8 @@ class Document {
 
 using DocumentPtr = std::shared_ptr<const Document>;
 
-Status BinaryFileError(std::string_view path);
+// For a file that starts with `bytes`, and has no encoding that is known.
+Status NotTextError(std::string_view path, std::string_view bytes);
 
 // Whether a later write is sure to change `stamp`. Clocks of file systems tick as slowly as every
 // two seconds, so a write just after a recent one can leave it as it is.

@@ -104,7 +104,7 @@ Status StreamFile(const Root& root, const std::string& path, uint64_t max_bytes,
   }
   ASSIGN_OR_RETURN(std::string chunk, ReadAt(file.descriptor.get(), 0, kChunkBytes, path));
   const std::optional<Encoding> encoding = DetectEncoding(chunk);
-  if (!encoding) return BinaryFileError(path);
+  if (!encoding) return NotTextError(path, chunk);
   for (uint64_t at = ByteOrderMarkSize(*encoding); at < file.stamp.size && !chunk.empty();
        at += chunk.size()) {
     if (stop.ShouldStop()) return Error(ErrorCode::kTimeout, "reading {} took too long", path);

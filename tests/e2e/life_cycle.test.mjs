@@ -85,6 +85,16 @@ test('changed settings take effect at the next command', async (t) => {
   assert.equal(ws.json(['index']).data.symbols, 0);
 });
 
+test('changed settings that must wait say what for', async (t) => {
+  const ws = workspace(t);
+  ws.json(['shell', 'true']);
+  await until('it to be idle', () => ws.status().clients === 0);
+  ws.write({ '.tandem.toml': 'index.maxFileBytes = 5\n' });
+  assert.match(ws.run(['files']).stderr, /settings have changed.*it has open shells/);
+  await ws.agent();
+  await until('the agent to attach', () => /others are using it/.test(ws.run(['files']).stderr));
+});
+
 test('bad settings are named by file and line', (t) => {
   const ws = workspace(t);
   for (const toml of ['\n[daemon', '[daemon]\nidleSeconds = "soon"']) {

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import { replacing } from '../support/agent.mjs';
-import { def, workspace } from '../support/workspace.mjs';
+import { def, repository, workspace } from '../support/workspace.mjs';
 
 const files = { 'src/pets.py': def('speak'), 'tests/test_pets.py': '' };
 const guesses = (text) => [...text.matchAll(/did you mean (.*?)\?/g)].map((match) => match[1]);
@@ -139,4 +139,21 @@ test('a command that missed unsaved text says how to have it saved', async (t) =
   const [editor, agent] = [await ws.editor(), await ws.agent()];
   await editor.type('a.txt', 'saved\n', 'typed\n');
   assert.match(await agent.text('shell', { command: 'true' }), /a\.txt; shell with save has/);
+});
+
+test('a patch that is a path, is in colour or is missing is said to be that', (t) => {
+  const ws = repository(t, { 'a.txt': 'one\n' }).write({ 'a.txt': 'two\n' });
+  ws.write({ 'my fix.patch': ws.git('diff') });
+  for (const [patch, input, cause] of [
+    ['my fix.patch', '', /--patch - < 'my fix.patch'/],
+    ['-', ws.git('diff', '--color=always'), /colour codes/],
+    ['-', '', /standard input holds no patch/],
+  ]) {
+    assert.match(ws.run(['apply-diff', '--patch', patch], { input }).stderr, cause);
+  }
+});
+
+test('help on a command that does not exist names the nearest', (t) => {
+  const { status, stderr } = workspace(t).run(['help', 'symbls']);
+  assert.deepEqual([status, guesses(stderr)], [2, ['symbols']]);
 });

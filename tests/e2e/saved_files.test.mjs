@@ -200,6 +200,17 @@ test("git's patch of files in several encodings applies, and says how to pass it
   assert.equal(ws.git('diff', 'main'), '');
 });
 
+test('a file in UTF-32 is said to be that', async (t) => {
+  const little = Buffer.from(new Uint32Array([0xfeff, 0x61, 0x0a]).buffer);
+  const ws = workspace(t, { 'le.py': little, 'be.py': Buffer.from(little).swap32() });
+  const agent = await ws.agent();
+  for (const path of ['le.py', 'be.py']) {
+    for (const tool of ['read', 'skeleton']) {
+      assert.match(await agent.refused('UNSUPPORTED_FORMAT', tool, { path }), /UTF-32/);
+    }
+  }
+});
+
 test("white space around a pattern is overlooked, but for git's own rules", async (t) => {
   const ws = repository(t).write({ a: '', b: '', c: '', d: '', ' e': '' });
   const agent = await ws.agent();
