@@ -1,12 +1,14 @@
 // The launcher and `tandem patch`, against a stand-in client and a made-up bundle.
 import assert from 'node:assert/strict';
-import { execFile, spawnSync } from 'node:child_process';
+import { execFile, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 
 import { tandem } from '../support/home.mjs';
 import { BUNDLE, HOST, installStandIn } from '../support/stand_in.mjs';
+import { until, whileFrozen } from '../support/wait.mjs';
 import { workspace } from '../support/workspace.mjs';
 
 const FLAG = ['--thinking-display', 'summarized'];
@@ -159,6 +161,33 @@ test('nothing that goes wrong with a patch blocks the launch or changes the file
   fs.chmodSync(at(SCRIPT), 0o644);
   ws.configure('[[patches]\n');
   leaves(SHOWN, /config\.toml:1/);
+});
+
+test('a launch waits for another writer, and keeps an update that came meanwhile', async (t) => {
+  const { ws, launch, client, at, read } = start(t);
+  launch();
+  fs.writeFileSync(at(SCRIPT), BUNDLE);
+  const lock = path.resolve(ws.status().journalPath, '../../user/lock');
+  const held = fs.openSync(lock);
+  assert.equal(spawnSync('flock', ['0'], { stdio: [held] }).status, 0);
+
+  const child = spawn(tandem, ['launch', client], { env: ws.home.env, stdio: 'ignore' });
+  const exited = once(child, 'exit');
+  const opened = `/proc/${child.pid}/fd`;
+  await until('it to wait for the lock', () => {
+    assert.equal(child.exitCode, null);
+    try {
+      return fs.readdirSync(opened).some((fd) => fs.readlinkSync(`${opened}/${fd}`) === lock);
+    } catch {
+      return false;
+    }
+  });
+  await whileFrozen(child.pid, () => {
+    assert.equal(read(SCRIPT), BUNDLE);
+    fs.writeFileSync(at(SCRIPT), `updated();${BUNDLE}`);
+    fs.closeSync(held);
+  });
+  assert.deepEqual([(await exited)[0], read(SCRIPT)], [7, `updated();${SHOWN}`]);
 });
 
 test('launches at the same time patch once', async (t) => {

@@ -120,6 +120,22 @@ capped('a call takes 1,000 sections, as a list or as a patch', async ({ ws, agen
   }
 });
 
+capped('a count takes 100 ranges', async ({ agent, refuses }) => {
+  const ranges = (count) => ({
+    filepath: 'a.py',
+    lineRanges: times(count, () => ({ startLine: 1, endLine: 1 })),
+  });
+  await refuses(/100 ranges/, 'count_tokens', ranges(101));
+  await agent.data('count_tokens', ranges(100));
+});
+
+capped('grep takes a pattern of 64 KiB and 1,000 lines of context', async ({ agent, refuses }) => {
+  await refuses(/64 KiB/, 'grep', { pattern: 'x'.repeat((64 << 10) + 1) });
+  assert.equal((await agent.data('grep', { pattern: 'x'.repeat(64 << 10) })).total, 0);
+  await refuses(/1000 lines/, 'grep', { pattern: 'def', context: 1001 });
+  assert.equal((await agent.data('grep', { pattern: 'def', context: 1000 })).total, 1);
+});
+
 capped('a batch takes 100 operations', async ({ agent, refuses }) => {
   const reads = (count) => ({ operations: times(count, () => ({ op: 'read', path: 'a.py' })) });
   await refuses(/100/, 'batch', reads(101));
