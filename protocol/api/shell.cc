@@ -178,7 +178,7 @@ Status Shell::Params::Check() const {
 void ShellInput::Params::Declare(Fields& fields) {
   fields.Add("shellId", shell_id, "The shell").Required().Positional();
   fields.Add("input", input, "Text to type").Positional();
-  fields.Add("keys", keys, "Keys to press after it: Down, Enter, Tab, Esc, C-c, ...");
+  fields.Add("keys", keys, "Keys to press after it: Down, Enter, Tab, Esc, C-c and the like");
   fields.Add("includeNewline", include_newline, "Press Enter after input, unless there are keys");
   fields.Add("waitFor", wait_for, "Return when the new output matches this RE2");
   fields.Add("timeoutMs", timeout_ms, "How long to wait").AtLeast(0);
