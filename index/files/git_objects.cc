@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "index/files/git_config.h"
 #include "protocol/base/path.h"
 #include "protocol/base/strings.h"
 
@@ -77,14 +78,25 @@ StatusOr<Object> FindBase(git_repository* repository, std::string_view revision)
 
 StatusOr<std::shared_ptr<const GitObjects>> GitObjects::Open(const std::string& git_dir) {
   static const bool ready = StartLibrary();
-  git_repository* repository = nullptr;
-  constexpr unsigned kFlags =
-      GIT_REPOSITORY_OPEN_NO_SEARCH | GIT_REPOSITORY_OPEN_BARE | GIT_REPOSITORY_OPEN_NO_DOTGIT;
-  if (!ready || git_repository_open_ext(&repository, git_dir.c_str(), kFlags, nullptr) != 0) {
+  const auto cannot_read = [&](std::string_view why) {
     return Error(ErrorCode::kUnsupportedFormat, "cannot read the history in {}: {}",
-                 EscapeControls(git_dir), LastError());
+                 EscapeControls(git_dir), why);
+  };
+  // git_repository_open_ext would check the format, but in libgit2 1.5 it leaks 20 KB for each
+  // setting of a partial clone or a sparse checkout.
+  git_repository* repository = nullptr;
+  if (!ready || git_repository_open_bare(&repository, git_dir.c_str()) != 0)
+    return cannot_read(LastError());
+  auto objects = std::make_shared<const GitObjects>(repository);
+  Inputs unwatched;
+  GitConfig config(git_dir, "", unwatched);
+  config.Load(JoinPath(git_repository_commondir(repository), "config"));
+  for (const auto& [key, readable] : {std::pair("extensions.objectformat", "sha1"),
+                                      std::pair("extensions.refstorage", "files")}) {
+    if (const std::string format = config.Text(key).value_or(readable); format != readable)
+      return cannot_read(fmt::format("{} is {}, not {}", key, EscapeControls(format), readable));
   }
-  return std::make_shared<const GitObjects>(repository);
+  return objects;
 }
 
 GitObjects::~GitObjects() { git_repository_free(repository_); }

@@ -104,6 +104,11 @@ TEST(Changes, NeedARepositoryButNoCommit) {
   EXPECT_THAT(Listed(live), ElementsAre("A a"));
   folder.Run("rm -rf .git; git init -q -b main --object-format=sha256");
   EXPECT_THAT(ChangesIn(*live.Take()), Fails(ErrorCode::kUnsupportedFormat, "objectformat"));
+  folder.Run("rm -rf .git; git init -q -b main; git config core.repositoryformatversion 1");
+  folder.Run("git config extensions.partialclone origin");
+  EXPECT_THAT(Listed(live), ElementsAre("A a"));
+  folder.Run("git config extensions.refstorage reftable");
+  EXPECT_THAT(ChangesIn(*live.Take()), Fails(ErrorCode::kUnsupportedFormat, "reftable"));
 }
 
 TEST(Changes, AreThoseOfALinkedWorktreeAndOfItsSubmodules) {
