@@ -27,7 +27,10 @@ PathKind KindOfPath(const Snapshot& snapshot, const std::string& path) {
   if (stat(snapshot.root().Absolute(path).c_str(), &info) == 0) {
     return S_ISDIR(info.st_mode) ? PathKind::kFolder : PathKind::kFile;
   }
-  return snapshot.Files(path).empty() ? PathKind::kMissing : PathKind::kFolder;
+  // Either it holds only unsaved files, or it was removed after the snapshot was taken.
+  const std::vector<SnapshotFile> files = snapshot.Files(path);
+  if (files.empty()) return PathKind::kMissing;
+  return files.front().path == path ? PathKind::kFile : PathKind::kFolder;
 }
 
 std::vector<std::string> SourcesIn(const Snapshot& snapshot, const std::string& scope) {

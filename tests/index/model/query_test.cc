@@ -209,6 +209,15 @@ TEST_P(Query, ListsFoldersAndGlobs) {
   EXPECT_EQ(paths(ListMatches(*snapshot, "src", "deep/*")), "src/deep/c.py ");
 }
 
+TEST_P(Query, TakesNoFileThatHasJustGoneForAFolder) {
+  Given({{"src/a.c", ""}});
+  const std::unique_ptr<Snapshot> snapshot = live_.Take();
+  folder_.Run("rm -r src");
+  EXPECT_EQ(KindOfPath(*snapshot, "src/a.c"), PathKind::kFile);
+  EXPECT_EQ(KindOfPath(*snapshot, "src"), PathKind::kFolder);
+  EXPECT_EQ(KindOfPath(*live_.Take(), "src/a.c"), PathKind::kMissing);
+}
+
 TEST(Lines, AreCutAtWholeLinesOrElseAtACharacter) {
   const Document document("a", "one\r\n🚀🚀\rthree\n");
   EXPECT_THAT(LinesOf(document, {.first = 1}).lines, ElementsAre("🚀🚀", "three"));
