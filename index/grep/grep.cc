@@ -13,6 +13,8 @@ namespace {
 
 // For fetching the page, once time has run out.
 constexpr auto kGrace = std::chrono::seconds(5);
+// Of the texts that have hits. Other programs may write them before the page is fetched.
+constexpr size_t kMostKeptBytes = 4 << 20;
 
 std::vector<SnapshotFile> WalkIgnoredFolder(Search& search, const std::string& scope) {
   std::vector<SnapshotFile> files;
@@ -52,6 +54,8 @@ void NoteOutcome(Search& search, const Status& outcome) {
 struct Counted {
   const SnapshotFile* file;
   uint64_t hits = 0;
+  // The text that was counted, if there was room.
+  DocumentPtr kept;
 };
 
 // The files that have hits, in the order of results.
@@ -59,13 +63,19 @@ StatusOr<std::vector<Counted>> CountHits(Search& search, const LinePattern& patt
                                          const std::vector<SnapshotFile>& files, bool is_named) {
   Gathered<Counted> gathered;
   Status refusal;
+  std::atomic<size_t> bytes_with_hits = 0;
   search.snapshot().InParallel(files.size(), [&](size_t index) {
     if (search.OutOfTime()) return;
     Counted counted{&files[index]};
     const StatusOr<SearchedFile> file =
         SearchedFile::Open(search.snapshot(), files[index], search.stop());
     const Status outcome = file.ok() ? file->Count(pattern, counted.hits) : file.status();
-    if (counted.hits > 0) gathered.Add(counted);
+    if (counted.hits > 0) {
+      const DocumentPtr& document = file->document();
+      if (document != nullptr && (bytes_with_hits += document->text().size()) <= kMostKeptBytes)
+        counted.kept = document;
+      gathered.Add(std::move(counted));
+    }
     if (is_named && !outcome.ok() && CodeOf(outcome) != ErrorCode::kTimeout &&
         CodeOf(outcome) != ErrorCode::kLimitExceeded) {
       refusal = outcome;
@@ -84,31 +94,50 @@ StatusOr<std::vector<Counted>> CountHits(Search& search, const LinePattern& patt
   return counts;
 }
 
+// One file's part of a page.
+struct Slice {
+  const Counted* counted;
+  uint64_t skip;
+  uint64_t count;
+  std::vector<GrepHit> hits;
+};
+
+Status FetchSlice(const Snapshot& snapshot, const LinePattern& pattern, uint64_t context,
+                  const Cancellation& stop, Slice& slice) {
+  const auto& [entry, counted, kept] = *slice.counted;
+  const StatusOr<SearchedFile> file = kept != nullptr ? SearchedFile::Of(kept, snapshot, stop)
+                                                      : SearchedFile::Open(snapshot, *entry, stop);
+  uint64_t recounted = counted;
+  if (file.ok()) {
+    RETURN_IF_ERROR(file->Fetch(pattern, slice.skip, slice.count, context, slice.hits));
+    // Not one that is streamed, which may be huge.
+    if (kept == nullptr && file->document() != nullptr) {
+      recounted = 0;
+      RETURN_IF_ERROR(file->Count(pattern, recounted));
+    }
+  } else if (CodeOf(file.status()) != ErrorCode::kPathNotFound) {
+    return file.status();
+  }
+  if (slice.hits.size() == slice.count && recounted == counted) return OkStatus();
+  return Error(ErrorCode::kConflict, "{} changed during the search", entry->path);
+}
+
 std::vector<GrepHit> FetchPage(Search& search, const LinePattern& pattern,
                                const GrepRequest& request, const std::vector<Counted>& counts,
                                const Cancellation& stop) {
-  struct Slice {
-    const SnapshotFile* file;
-    uint64_t skip;
-    uint64_t count;
-    std::vector<GrepHit> hits;
-  };
   std::vector<Slice> slices;
   uint64_t skip = request.offset;
   uint64_t wanted = request.limit;
-  for (const auto& [file, hits] : counts) {
-    const uint64_t skipped = std::min(skip, hits);
-    const uint64_t count = std::min(wanted, hits - skipped);
-    if (count > 0) slices.push_back({file, skipped, count});
+  for (const Counted& counted : counts) {
+    const uint64_t skipped = std::min(skip, counted.hits);
+    const uint64_t count = std::min(wanted, counted.hits - skipped);
+    if (count > 0) slices.push_back({&counted, skipped, count});
     skip -= skipped;
     wanted -= count;
   }
   search.snapshot().InParallel(slices.size(), [&](size_t index) {
-    Slice& slice = slices[index];
-    const StatusOr<SearchedFile> file = SearchedFile::Open(search.snapshot(), *slice.file, stop);
-    NoteOutcome(search, file.ok() ? file->Fetch(pattern, slice.skip, slice.count, request.context,
-                                                slice.hits)
-                                  : file.status());
+    NoteOutcome(search,
+                FetchSlice(search.snapshot(), pattern, request.context, stop, slices[index]));
   });
   std::vector<GrepHit> page;
   for (Slice& slice : slices) {

@@ -106,6 +106,13 @@ StatusOr<SearchedFile> SearchedFile::Open(const Snapshot& snapshot, const Snapsh
   return searched;
 }
 
+SearchedFile SearchedFile::Of(DocumentPtr document, const Snapshot& snapshot,
+                              const Cancellation& stop) {
+  SearchedFile searched(snapshot, document->path(), stop);
+  searched.document_ = std::move(document);
+  return searched;
+}
+
 SearchedFile SearchedFile::Of(TextStream stream, const Snapshot& snapshot, const std::string& path,
                               const Cancellation& stop) {
   SearchedFile searched(snapshot, path, stop);

@@ -13,9 +13,13 @@ class SearchedFile {
  public:
   static StatusOr<SearchedFile> Open(const Snapshot& snapshot, const SnapshotFile& file,
                                      const Cancellation& stop);
+  static SearchedFile Of(DocumentPtr document, const Snapshot& snapshot, const Cancellation& stop);
   // A text that is no file of the workspace. `path` only names it.
   static SearchedFile Of(TextStream stream, const Snapshot& snapshot, const std::string& path,
                          const Cancellation& stop);
+
+  // Null if it is streamed.
+  const DocumentPtr& document() const { return document_; }
 
   // Both keep what they have found if they fail midway.
   Status Count(const LinePattern& pattern, uint64_t& count) const;
@@ -34,7 +38,6 @@ class SearchedFile {
   const Snapshot& snapshot_;
   const std::string& path_;
   const Cancellation& stop_;
-  // Null if it is streamed.
   DocumentPtr document_;
   TextStream stream_;
 };

@@ -40,6 +40,29 @@ test('a file that is saved in the middle of a search still shows its uses', asyn
   }
 });
 
+for (const [size, padding, mayBePartial] of [
+  ['small', '', false],
+  ['large', `${'#'.repeat(99)}\n`.repeat(4000), true],
+]) {
+  test(`grep's total fits its matches, or it says why not, as ${size} files are saved`, async (t) => {
+    const text = (hits) => padding + 'needle\n'.repeat(hits);
+    const ws = workspace(t, { ...many(20, (i) => [`f${i}.txt`, text(1)]), 'last.txt': text(1) });
+    const agent = await ws.agent();
+    for (let saves = 0, searches = 0; searches < 30; ++searches) {
+      let answered = false;
+      const reply = agent.envelope('grep', { pattern: 'needle' }).finally(() => (answered = true));
+      while (!answered) {
+        ws.write({ '../saved': text(++saves % 5) });
+        fs.renameSync(ws.path('../saved'), ws.path('last.txt'));
+        await nextTurn();
+      }
+      const { data, warnings } = await reply;
+      const saysWhy = mayBePartial && /last.txt changed during the search/.test(warnings.join());
+      if (!saysWhy) assert.equal(data.matches.length, data.total);
+    }
+  });
+}
+
 test('unsaved text stays visible to a query that is under way as it is saved', async (t) => {
   const files = many(60, (i) => [`f${i}.py`, def(`f${i}`)]);
   const ws = workspace(t, { ...files, 'last.py': def('v') });
